@@ -1,0 +1,3 @@
+driver: build
+large: true
+jobs: 2

@@ -1,0 +1,2 @@
+driver: proof
+sources: ../../coverage_test/stack

@@ -1,0 +1,3 @@
+driver: exec
+large: true
+timeout: 600

@@ -1,0 +1,2 @@
+driver: proof
+config_dir: config # Delete moves the last item into the gap

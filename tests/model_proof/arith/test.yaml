@@ -1,0 +1,2 @@
+driver: why3
+files: [model.mlw]
