@@ -23,12 +23,11 @@ package body SPARK.Bounded_Vectors with SPARK_Mode is
    end Replace;
 
    procedure Delete (V : in out Vector; Index : Positive) is
+      --  How many items move from the end to close the gap.
+      Moved : constant Count := (if Stable_Delete then V.Last - Index else 1);
    begin
-      if Stable_Delete then
-         V.Items (Index .. V.Last - 1) := V.Items (Index + 1 .. V.Last);
-      else
-         V.Items (Index) := V.Items (V.Last);
-      end if;
+      V.Items (Index .. Index + Moved - 1) :=
+        V.Items (V.Last - Moved + 1 .. V.Last);
       V.Last := V.Last - 1;
    end Delete;
 
