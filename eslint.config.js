@@ -1,0 +1,58 @@
+import { readdirSync } from 'node:fs';
+import js from '@eslint/js';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+// A folder may import from the rows above its own, and from no other.
+const LAYERS = [
+  ['files'],
+  ['process', 'ada', 'cache'],
+  ['suite', 'baseline', 'sessions', 'report'],
+  ['toolchain', 'library'],
+  ['steps'],
+  ['harness', 'coverage'],
+  ['drivers'],
+  ['plan'],
+  ['run'],
+  ['nx'],
+  ['cli'],
+];
+
+const ONLY_NX = { regex: '^(nx|nx/.*|@nx/.*)$', message: 'Only nx/ imports Nx.' };
+const ONLY_PROCESS = { group: ['execa', 'node:child_process'], message: 'Only process/ starts processes.' };
+
+function importRule(files, folder, more = []) {
+  const row = LAYERS.findIndex((folders) => folders.includes(folder));
+  const forbidden = LAYERS.slice(row).flat().filter((other) => other !== folder);
+  const patterns = [
+    ...(forbidden.length > 0 ? [{ regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: 'See LAYERS in eslint.config.js.' }] : []),
+    ...(folder === 'nx' ? [] : [ONLY_NX]),
+    ...(folder === 'process' ? [] : [ONLY_PROCESS]),
+    ...more,
+  ];
+  return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+const foldersIn = (path) => readdirSync(path, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
+const unplaced = foldersIn('tools/src').filter((folder) => !LAYERS.flat().includes(folder));
+if (unplaced.length > 0) throw new Error(`Give tools/src/${unplaced.join(', ')} a place in LAYERS.`);
+const otherDrivers = { regex: `^(\\.\\./)+(${foldersIn('tools/src/drivers').join('|')})/`, message: 'A driver knows no other.' };
+
+export default tseslint.config(
+  { ignores: ['dist', 'coverage', 'out', 'sparklib-report', '.nx'] },
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.node } } },
+  { files: ['tools/test/**'], languageOptions: { globals: { ...globals.jest } } },
+  {
+    files: ['tools/**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  ...LAYERS.flat().map((folder) => importRule(`tools/src/${folder}/**`, folder)),
+  importRule('tools/src/drivers/*/**', 'drivers', [otherDrivers]),
+);

@@ -1,0 +1,101 @@
+import { projectClosure, type Project, type Value } from './project.js';
+import type { TokenCursor } from './token-cursor.js';
+
+export interface Scope {
+  project: Project;
+  /** The package being declared, or ''. */
+  packageName: string;
+  external: (name: string) => string | undefined;
+}
+
+const LIST_ATTRIBUTE = /(dirs|files|switches|options|languages|main|interfaces?)(\(|$)/;
+const FOLDER_DEFAULTS: Record<string, Value> = { source_dirs: ['.'], object_dir: '.', exec_dir: '.' };
+
+export function qualified(packageName: string, name: string): string {
+  return packageName ? `${packageName}.${name}` : name;
+}
+
+/** An attribute's name and index, as a key of `Project.attributes`. */
+export function readAttributeKey(cursor: TokenCursor): string {
+  const name = cursor.name();
+  if (!cursor.accept('(')) return name;
+  const index = cursor.next()?.value.toLowerCase() ?? '';
+  cursor.skipPast(')');
+  return `${name}(${index})`;
+}
+
+/** Splits a dotted name into the project that it starts with and the rest. With no such project, ours. */
+export function resolvePrefix(name: string, own: Project): [Project, string] {
+  const [project] = projectClosure([own])
+    .filter((other) => `${name}.`.startsWith(`${other.name}.`))
+    .sort((a, b) => b.name.length - a.name.length);
+  return project ? [project, name.slice(project.name.length + 1)] : [own, name.replace(/^project(\.|$)/, '')];
+}
+
+export function readExpression(cursor: TokenCursor, scope: Scope): Value {
+  let value = readTerm(cursor, scope);
+  while (cursor.accept('&')) {
+    const right = readTerm(cursor, scope);
+    value = typeof value === 'string' && typeof right === 'string' ? value + right : [value, right].flat();
+  }
+  if (cursor.accept('at')) cursor.next();
+  return value;
+}
+
+function readArguments(cursor: TokenCursor, scope: Scope): Value[] {
+  const values: Value[] = [];
+  if (!cursor.at(')')) {
+    do values.push(readExpression(cursor, scope));
+    while (cursor.accept(','));
+  }
+  cursor.skipPast(')');
+  return values;
+}
+
+function readTerm(cursor: TokenCursor, scope: Scope): Value {
+  if (cursor.peek()?.kind === 'string') return cursor.next()?.value ?? '';
+  if (cursor.accept('(')) return readArguments(cursor, scope).flat();
+  const name = cursor.name();
+  if (cursor.accept('(')) return callFunction(name, readArguments(cursor, scope), scope);
+  if (cursor.accept("'")) return attributeValue(...resolvePrefix(name, scope.project), readAttributeKey(cursor));
+  return variableValue(name, scope);
+}
+
+function callFunction(name: string, [first = '', second = '']: Value[], scope: Scope): Value {
+  const text = String(first);
+  const split = (whole: string): string[] => whole.split(String(second)).filter(Boolean);
+  switch (name) {
+    case 'external':
+      return scope.external(text) ?? second;
+    case 'external_as_list':
+      return split(scope.external(text) ?? '');
+    case 'split':
+      return split(text);
+    case 'lower':
+      return text.toLowerCase();
+    case 'upper':
+      return text.toUpperCase();
+    case 'default':
+      return first.length > 0 ? first : second;
+    case 'alternative':
+      return first.length > 0 ? second : first;
+    default:
+      return first;
+  }
+}
+
+function attributeValue(project: Project, packageName: string, name: string): Value {
+  if (name === 'project_dir') return `${project.folder}/`;
+  if (name === 'name') return project.name;
+  const key = qualified(packageName, name);
+  return project.attributes.get(key) ?? FOLDER_DEFAULTS[key] ?? (LIST_ATTRIBUTE.test(key) ? [] : '');
+}
+
+function variableValue(name: string, { project, packageName }: Scope): Value {
+  const local = project.variables.get(qualified(packageName, name)) ?? project.variables.get(name);
+  if (local !== undefined) return local;
+  const [owner, rest] = resolvePrefix(name, project);
+  // An unqualified name may also belong to the extended project, or to the parent of a child project.
+  const holders = owner === project ? projectClosure([project]) : [owner, ...projectClosure([owner])];
+  return holders.find((holder) => holder.variables.has(rest))?.variables.get(rest) ?? '';
+}

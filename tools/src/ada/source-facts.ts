@@ -1,0 +1,78 @@
+import type { InputFile } from '../files/input-file.js';
+import { remember } from '../files/memo.js';
+import { TokenCursor } from './token-cursor.js';
+import { sourceText, tokenize, type Token } from './tokens.js';
+
+/** What a source says about the units that it needs. Names are in lower case. */
+export interface SourceFacts {
+  /** Named in any kind of `with` clause, in any preprocessor branch. */
+  withs: string[];
+  /** A preprocessor symbol stands in a `with` clause, so `withs` may be incomplete. */
+  uncertain: boolean;
+  isSubunit: boolean;
+  hasStubs: boolean;
+  /** The body of a library-level procedure with no parameters. */
+  couldBeMain: boolean;
+  /** Strings that may name an environment variable which the program reads. */
+  variables: string[];
+}
+
+const FORMALS = ['function', 'procedure', 'package'];
+const READS_ENVIRONMENT = new Set(['environment_variables', 'getenv']);
+
+export function readSourceFacts(source: string): SourceFacts {
+  const tokens = tokenize(source).filter((token) => token.kind !== 'directive');
+  const facts: SourceFacts = {
+    withs: [],
+    uncertain: false,
+    isSubunit: false,
+    hasStubs: false,
+    couldBeMain: false,
+    variables: variablesNamedIn(tokens),
+  };
+  const cursor = new TokenCursor(tokens);
+  let inContextClause = true;
+  // Each turn starts after a semicolon. Preprocessor branches can put clauses after the start of a unit.
+  while (!cursor.done) {
+    while (cursor.accept('limited', 'private'));
+    if (cursor.accept('with')) {
+      if (!cursor.at(...FORMALS)) readWithClause(cursor, facts);
+    } else if (cursor.accept('separate')) {
+      facts.isSubunit = true;
+      inContextClause = false;
+    } else if (inContextClause && !cursor.at('use', 'pragma')) {
+      inContextClause = false;
+      facts.couldBeMain = cursor.accept('procedure') && cursor.name() !== '' && cursor.at('is', 'with');
+    }
+    for (let token = cursor.next(); token && token.text !== ';'; token = cursor.next()) {
+      if (token.kind === 'word' && token.value === 'separate') facts.hasStubs = true;
+    }
+  }
+  return facts;
+}
+
+function readWithClause(cursor: TokenCursor, facts: SourceFacts): void {
+  do {
+    const name = cursor.name();
+    if (cursor.at('$')) facts.uncertain = true;
+    else if (name) facts.withs.push(name);
+  } while (cursor.accept(','));
+}
+
+function variablesNamedIn(tokens: readonly Token[]): string[] {
+  if (!tokens.some((token) => READS_ENVIRONMENT.has(token.value))) return [];
+  return tokens
+    .filter(({ kind, value }) => kind === 'string' && /^[A-Za-z_]\w*$/.test(value))
+    .map(({ value }) => value);
+}
+
+const known = new Map<string, SourceFacts>();
+
+export function factsOf(file: InputFile): SourceFacts {
+  return remember(known, file.digest, () => readSourceFacts(sourceText(file.bytes)));
+}
+
+/** `a.b.c` gives `a`, `a.b` and `a.b.c`. */
+export function withAncestors(unit: string): string[] {
+  return unit.split('.').map((_, index, parts) => parts.slice(0, index + 1).join('.'));
+}

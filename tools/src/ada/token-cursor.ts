@@ -1,0 +1,46 @@
+import type { Token } from './tokens.js';
+
+export class TokenCursor {
+  constructor(
+    private readonly tokens: readonly Token[],
+    public position = 0,
+  ) {}
+
+  get done(): boolean {
+    return this.position >= this.tokens.length;
+  }
+
+  peek(ahead = 0): Token | undefined {
+    return this.tokens[this.position + ahead];
+  }
+
+  next(): Token | undefined {
+    return this.tokens[this.position++];
+  }
+
+  /** Whether the next token is one of these lower-case words or symbols. */
+  at(...values: string[]): boolean {
+    const token = this.peek();
+    return token !== undefined && token.kind !== 'string' && values.includes(token.value);
+  }
+
+  accept(...values: string[]): boolean {
+    const found = this.at(...values);
+    if (found) this.position++;
+    return found;
+  }
+
+  skipPast(value: string): void {
+    while (!this.done && !this.accept(value)) this.position++;
+  }
+
+  /** A dotted name in lower case, or '' if none comes next. */
+  name(): string {
+    const parts: string[] = [];
+    while (this.peek()?.kind === 'word') {
+      parts.push(this.next()?.value ?? '');
+      if (!this.accept('.')) break;
+    }
+    return parts.join('.');
+  }
+}

@@ -1,0 +1,48 @@
+export interface Token {
+  kind: 'word' | 'number' | 'string' | 'character' | 'symbol' | 'directive';
+  /** As written. */
+  text: string;
+  /** Words in lower case, strings without their quotes, the rest as written. */
+  value: string;
+  offset: number;
+}
+
+const LEXEME = new RegExp(
+  [
+    /--[^\r\n]*/,
+    /(?<directive>(?<=^[ \t]*)#[^\r\n]*)/,
+    /(?<word>[A-Za-z\u0080-\uffff][\w\u0080-\uffff]*)/,
+    /(?<number>\d[\d_]*(?:#[\dA-Fa-f_.]+#|\.\d[\d_]*)?(?:[Ee][+-]?\d[\d_]*)?)/,
+    /(?<string>"(?:[^"\r\n]|"")*")/,
+    // Straight after a name or a bracket, a tick starts an attribute or a qualified expression.
+    /(?<character>(?<![\w)])'[^\r\n]')/,
+    /(?<symbol>=>|\.\.|\*\*|:=|\/=|>=|<=|<<|>>|<>|\S)/,
+  ]
+    .map((part) => part.source)
+    .join('|'),
+  'gm',
+);
+const KINDS = ['directive', 'word', 'number', 'string', 'character', 'symbol'] as const;
+
+/** The tokens of Ada or project-file text, without comments. A preprocessor line is one token. */
+export function tokenize(source: string): Token[] {
+  const tokens: Token[] = [];
+  for (const match of source.matchAll(LEXEME)) {
+    const kind = KINDS.find((_, group) => match[group + 1] !== undefined);
+    if (!kind) continue;
+    const [text] = match;
+    const value =
+      kind === 'word' ? text.toLowerCase() : kind === 'string' ? text.slice(1, -1).replaceAll('""', '"') : text;
+    tokens.push({ kind, text, value, offset: match.index });
+  }
+  return tokens;
+}
+
+/** Everything that gives Ada text its structure is ASCII, so one lenient decoding serves Latin-1 sources too. */
+export function sourceText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+export function stringLiteral(text: string): string {
+  return `"${text.replaceAll('"', '""')}"`;
+}

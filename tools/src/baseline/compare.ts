@@ -1,0 +1,45 @@
+import { TestFailure } from '../errors.js';
+import { remove, replaceUserFile } from '../files/write.js';
+import { comparedLines, type BaselineStyle } from './normalise.js';
+
+const MAX_EDITS_SHOWN = 2000;
+
+/** The baseline that a run's output would make. */
+export interface ProposedBaseline {
+  /** Relative to the test's directory. */
+  file: string;
+  /** Null when there should be no file. */
+  content: string | null;
+}
+
+export class OutputMismatch extends TestFailure {
+  constructor(
+    readonly diff: string,
+    readonly proposed?: ProposedBaseline,
+  ) {
+    super('unexpected output');
+  }
+}
+
+export const textOf = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
+
+/** A unified diff of the lines that count, or undefined when they are the same. */
+export async function differences(expected: string, output: string, style: BaselineStyle): Promise<string | undefined> {
+  const [before, after] = [comparedLines(expected, style), comparedLines(output, style)];
+  if (textOf(before) === textOf(after)) return undefined;
+  const { structuredPatch } = await import('diff');
+  const patch = structuredPatch('', '', textOf(before), textOf(after), '', '', {
+    context: 1,
+    maxEditLength: MAX_EDITS_SHOWN,
+  });
+  const body = patch?.hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ]) ?? [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
+  return textOf(['--- expected', '+++ output', ...body]);
+}
+
+export function writeBaseline(path: string, content: string | null): void {
+  if (content === null) remove(path);
+  else replaceUserFile(path, content);
+}

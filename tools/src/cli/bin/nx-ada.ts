@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { acceptCommand } from '../commands/accept.js';
+import { explainCommand } from '../commands/explain.js';
+import { main } from '../main.js';
+
+const commands = [
+  // One line a command.
+  acceptCommand(),
+  explainCommand(),
+];
+
+const program = new Command('nx-ada').description('Tools around the Ada tests of an Nx workspace.');
+for (const command of commands) program.addCommand(command);
+await main(program);

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { writeBaseline, type ProposedBaseline } from '../../baseline/compare.js';
+import { Planner } from '../../plan/planner.js';
+import { PROPOSED_BASELINE } from '../../run/judge.js';
+import { readLastRecord } from '../../run/record.js';
+import type { RunOptions } from '../../suite/run-options.js';
+import { selectMatching } from '../../suite/select.js';
+import { openSuite, pick } from '../conditions.js';
+import { EXIT } from '../main.js';
+
+interface Proposal extends ProposedBaseline {
+  unfit?: string;
+  /** The options of the run that made it. */
+  conditions: Partial<RunOptions>;
+}
+
+async function accept(patterns: string[]): Promise<void> {
+  const { workspace, entries, options } = openSuite({});
+  const selected =
+    patterns.length > 0 ? pick(entries, (tests) => selectMatching(tests, patterns, process.cwd())) : entries;
+  const writes: (() => void)[] = [];
+  for (const entry of selected) {
+    const { name, folder } = entry.test;
+    const last = readLastRecord(workspace.root, entry.project);
+    const proposal =
+      last?.result.status === 'FAIL' ? (last.attachments[PROPOSED_BASELINE] as Proposal | undefined) : undefined;
+    if (!proposal) continue;
+    const planner = await Planner.open(workspace, { ...options, ...proposal.conditions }, process.env);
+    const isCurrent = (await planner.plan(entry)).key === last?.result.key;
+    const refusal = isCurrent ? proposal.unfit : 'its inputs have changed since that run. Run it again.';
+    if (refusal === undefined) {
+      writes.push(() => {
+        writeBaseline(join(folder, proposal.file), proposal.content);
+        console.log(`${name}: ${proposal.content === null ? 'removed' : 'wrote'} ${proposal.file}`);
+      });
+    } else {
+      console.error(`${name}: not accepted: ${refusal}`);
+      process.exitCode = EXIT.failure;
+    }
+  }
+  // One test's baseline may be among another's inputs, so none is written until all are checked.
+  for (const write of writes) write();
+  if (writes.length === 0 && !process.exitCode)
+    console.log('Nothing to accept: no selected test last failed on its baseline.');
+}
+
+export function acceptCommand(): Command {
+  return new Command('accept')
+    .description('Writes baselines from the last run of each test that failed on a diff, without running it again.')
+    .argument('[tests...]', 'directories, names or patterns; by default, every test')
+    .action(accept);
+}

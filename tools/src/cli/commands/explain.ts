@@ -1,0 +1,45 @@
+import { Command } from 'commander';
+import { Planner, type KeyParts } from '../../plan/planner.js';
+import { printable } from '../../report/console.js';
+import { readLastRecord } from '../../run/record.js';
+import { selectExactly } from '../../suite/select.js';
+import { openSuite, pick, withConditions, type Conditions } from '../conditions.js';
+
+function changes(before: KeyParts, now: KeyParts): string[] {
+  return [...new Set([...Object.keys(before), ...Object.keys(now)])].sort().flatMap((label) => {
+    if (before[label] === now[label]) return [];
+    return [`  ${(!(label in before) ? 'added' : !(label in now) ? 'removed' : 'changed').padEnd(8)} ${label}`];
+  });
+}
+
+async function explain(name: string, given: Conditions): Promise<void> {
+  const { workspace, entries, options } = openSuite(given);
+  const planner = await Planner.open(workspace, options, process.env);
+  for (const entry of pick(entries, (tests) => selectExactly(tests, [name], 'The argument'))) {
+    const plan = await planner.plan(entry);
+    const last = readLastRecord(workspace.root, entry.project);
+    const changed = last ? changes(last.parts, plan.parts) : [];
+    const since = `since its last run, which gave ${last?.result.status ?? ''}`;
+    const lines = [
+      `${entry.test.name} has the key ${plan.key}, which covers:`,
+      ...Object.keys(plan.parts)
+        .sort()
+        .map((label) => `  ${(plan.parts[label] ?? '').slice(0, 8).padEnd(8)} ${label}`),
+      ...('decided' in plan ? [`It would not run: ${plan.decided.status}, ${plan.decided.message}`] : []),
+      !last
+        ? 'It has not run in this workspace.'
+        : changed.length === 0
+          ? `Nothing has changed ${since}.`
+          : `Changed ${since}:`,
+      ...changed,
+    ];
+    console.log(printable(lines.join('\n')));
+  }
+}
+
+export function explainCommand(): Command {
+  return withConditions(new Command('explain'))
+    .description("Lists what a test's key covers, and what changed since its last run.")
+    .argument('<test>', 'its path or name')
+    .action(explain);
+}

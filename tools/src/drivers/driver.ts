@@ -1,0 +1,63 @@
+import type { z } from 'zod';
+import type { ClientFiles } from '../library/client-files.js';
+import type { Libraries } from '../library/libraries.js';
+import type { AdaNeeds } from '../library/project-tree.js';
+import type { TestRun } from '../steps/test-run.js';
+import type { CommonSettings } from '../suite/fields.js';
+import type { TestCase, Variant } from '../suite/test-case.js';
+import type { ToolSpec } from '../toolchain/toolbox.js';
+
+export const TARGETS = ['test', 'prove', 'build'] as const;
+export type Target = (typeof TARGETS)[number];
+
+/** A command-line flag that a driver understands, under `nx` and `run-tests` alike. Its values join the key. */
+export interface DriverFlag {
+  name: string;
+  /** The placeholder for its value in the help. Absent for a flag that takes none. */
+  value?: string;
+  description: string;
+}
+
+export interface PlanningContext {
+  test: TestCase;
+  /** The test's own files. A driver may add to them: what it adds is hashed and staged too. */
+  client: ClientFiles;
+  libraries: Libraries;
+  /** The values given to the driver's flags. */
+  flags: Record<string, string[] | undefined>;
+}
+
+/** What a test depends on besides its own files. The key is made of exactly this. */
+export interface Needs {
+  tools: ToolSpec[];
+  /** Used where they are installed. */
+  optionalTools?: ToolSpec[];
+  ada?: AdaNeeds;
+  memoryMbPerCore?: number;
+  /** Nothing else runs beside it. */
+  alone?: boolean;
+  /** No stored result may stand in for it. */
+  uncached?: boolean;
+}
+
+export interface Driver<Settings extends CommonSettings = CommonSettings> {
+  name: string;
+  description: string;
+  target: Target;
+  /** Gives the type, the validation and the JSON Schema of its test.yaml. */
+  schema: z.ZodType<Settings>;
+  /** Seconds for each process. */
+  defaultTimeout: number;
+  flags?: DriverFlag[];
+  /** Its tests are found by other means: no test.yaml may name it. */
+  internal?: boolean;
+  /** Its tests must fail, so a pass fails the run. */
+  mustFail?: boolean;
+  /** Whether the test has recorded sessions, which `run` makes again when the run asks for that. */
+  hasSessions?(settings: Settings): boolean;
+  /** Splits one directory into several tests, each with its own result and key. */
+  variants?(settings: Settings, libraries: Libraries): Variant[];
+  needs(settings: Settings, context: PlanningContext): Needs;
+  /** Returns for a pass. Throws TestFailure, TestError or TestSkip otherwise. */
+  run(settings: Settings, run: TestRun): Promise<void>;
+}

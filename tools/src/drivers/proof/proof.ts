@@ -1,0 +1,74 @@
+import { TestError } from '../../errors.js';
+import { WORKING_DIR } from '../../library/project-tree.js';
+import { SESSION_FILE } from '../../sessions/recorded.js';
+import { analyse, checkAnalysis, PROVER_MEMORY_MB, type Analysis } from '../../steps/analyse.js';
+import { rootProject } from '../../steps/build-project.js';
+import { clientProject, DEFAULT_PROJECT } from '../../steps/client-project.js';
+import type { TestRun } from '../../steps/test-run.js';
+import { gnat } from '../../toolchain/gnat.js';
+import { gnatprove } from '../../toolchain/gnatprove.js';
+import type { Driver } from '../driver.js';
+import { regenerate, replay } from './replay.js';
+import { analyseWithReuse } from './reuse.js';
+import { schema, type ProofSettings } from './settings.js';
+import { projectSwitches, proofSwitches } from './switches.js';
+
+function prove(run: TestRun, switches: string[]): Promise<Analysis> {
+  const inputs = [...run.setting.client.files.keys(), ...run.tree.files.keys()];
+  // gnatprove reads any session that it finds, but its cache of answers does not depend on them.
+  const hasSessions = inputs.some((path) => path.endsWith(SESSION_FILE));
+  return (hasSessions ? analyse : analyseWithReuse)(run, rootProject(run), switches);
+}
+
+function scenarioIn(switches: readonly string[]): Record<string, string> {
+  const pairs = switches.map((given) => /^-X([^=]+)=(.*)$/s.exec(given)?.slice(1, 3));
+  return Object.fromEntries(pairs.filter((pair) => pair !== undefined)) as Record<string, string>;
+}
+
+export const proof: Driver<ProofSettings> = {
+  name: 'proof',
+  description: 'Proves a project with gnatprove, and compares what stays unproved with the baseline.',
+  target: 'prove',
+  schema,
+  defaultTimeout: 300,
+  hasSessions: (settings) => settings.replay !== undefined,
+
+  needs(
+    { project = DEFAULT_PROJECT, library, config_dir: configFolder, body_mode: bodyMode, switches = [] },
+    { client, test },
+  ) {
+    if (
+      configFolder !== undefined &&
+      !client.folders.has(configFolder.replace(/^\.\/|\/$/g, '')) &&
+      configFolder !== '.'
+    ) {
+      throw new TestError(`${test.yaml.label}: config_dir: the test has no folder ${configFolder}.`);
+    }
+    return {
+      tools: [gnatprove],
+      optionalTools: [gnat],
+      memoryMbPerCore: PROVER_MEMORY_MB,
+      ada: {
+        projects: [library === undefined ? clientProject(project) : { library }],
+        compiles: 'project',
+        files: switches.filter((given) => !given.startsWith('-')),
+        bodyMode,
+        scenario: {
+          ...(configFolder !== undefined && { SPARKLIB_CONFIG_DIR: `${WORKING_DIR}/${configFolder}` }),
+          ...scenarioIn(switches),
+        },
+      },
+    };
+  },
+
+  async run(settings, run) {
+    const own = run.tree.projects.usesSparklib ? [] : projectSwitches(rootProject(run));
+    const switchesFor = (chosen: ProofSettings, cores: number): string[] => proofSwitches(chosen, cores, own);
+    if (run.setting.options.updateSessions) await regenerate(run, settings, switchesFor);
+    else if (settings.replay) await replay(run, switchesFor(settings, run.setting.cores));
+    else {
+      const analysis = await prove(run, switchesFor(settings, run.setting.cores));
+      await checkAnalysis(run, analysis, analysis.output, { style: 'proof' });
+    }
+  },
+};

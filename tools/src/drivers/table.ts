@@ -1,0 +1,33 @@
+import { closest } from 'fastest-levenshtein';
+import { TestError } from '../errors.js';
+import type { TestFolder } from '../suite/discover.js';
+import { locateKey } from '../suite/test-yaml.js';
+import { build } from './build/build.js';
+import type { Driver } from './driver.js';
+import { exec } from './exec/exec.js';
+import { compileCheck } from './compile-check/compile-check.js';
+import { proof } from './proof/proof.js';
+import { versions } from './versions/versions.js';
+
+export const DRIVERS: readonly Driver[] = [
+  // One line a driver.
+  build,
+  exec,
+  compileCheck,
+  proof,
+  versions,
+];
+
+export const PUBLIC_DRIVERS: readonly Driver[] = DRIVERS.filter(({ internal }) => !internal);
+
+export function driverOf(test: TestFolder): Driver {
+  if (test.problem !== undefined) throw new TestError(test.problem);
+  const isInferred = test.yaml.fields.driver === undefined;
+  const driver = (isInferred ? DRIVERS : PUBLIC_DRIVERS).find(({ name }) => name === test.driver);
+  if (driver) return driver;
+  const names = PUBLIC_DRIVERS.map(({ name }) => name);
+  throw new TestError(
+    `${locateKey(test.yaml, ['driver'])}: driver: unknown driver "${test.driver ?? ''}" ` +
+      `(did you mean "${closest(test.driver ?? '', names)}"?). The drivers are: ${names.join(', ')}`,
+  );
+}

@@ -1,0 +1,70 @@
+import { join, relative } from 'node:path';
+import { readInput, type InputFile } from '../files/input-file.js';
+import { isWithin } from '../files/paths.js';
+import type { Listing } from '../files/read.js';
+import { walkFolders } from '../files/walk.js';
+import { TestError } from '../errors.js';
+
+const MAX_TOTAL_MIB = 1024;
+const MAX_FILES = 100_000;
+
+/** Leftovers of a build by hand would be taken as up to date, or counted as results. */
+function withoutBuildProducts({ files }: Listing): string[] {
+  const stems = (suffix: string): string[] =>
+    files.flatMap((name) => (name.endsWith(suffix) ? [name.slice(0, -suffix.length)] : []));
+  if (!stems('.ali').some((stem) => files.includes(`${stem}.o`))) return files;
+  const programs = stems('.bexch');
+  return files.filter((name) => !/\.(ali|o|bexch|cswi|stdout|stderr)$|^b__/.test(name) && !programs.includes(name));
+}
+
+function isAnalysisFolder(path: string, { files, folders }: Listing): boolean {
+  return (
+    /(^|\/)gnatprove$/.test(path) &&
+    (folders.includes('phase1') || files.some((name) => /\.spark$|^gnatprove\.out$/.test(name)))
+  );
+}
+
+/** The content of a working directory before any tool has run. Paths are relative to it. */
+export class ClientFiles {
+  readonly files = new Map<string, InputFile>();
+  readonly folders = new Set<string>();
+  /** The real folders that the files came from. */
+  readonly origins: string[] = [];
+  private bytes = 0;
+
+  /** `home` is where the directory stands for paths that leave it, such as `with "../lib/x.gpr"`. */
+  constructor(readonly home: string) {}
+
+  /** Reads a folder into `into`. `takes` is asked about its top-level entries. */
+  addFolder(folder: string, into = '', takes: (name: string) => boolean = () => true): void {
+    this.origins.push(folder);
+    walkFolders(folder, (path, listing) => {
+      if (isAnalysisFolder(path, listing) || (path !== '' && !path.includes('/') && !takes(path))) return false;
+      if (path || into) this.folders.add(join(into, path));
+      for (const name of withoutBuildProducts(listing)) {
+        if (path === '' && !takes(name)) continue;
+        const file = readInput(join(folder, path, name));
+        this.files.set(join(into, path, name), file);
+        this.bytes += file.bytes.length;
+        if (this.bytes > MAX_TOTAL_MIB * 2 ** 20 || this.files.size > MAX_FILES) {
+          throw new TestError(
+            `${folder} is over the limit for one test, which is ${MAX_FILES} files and ${MAX_TOTAL_MIB} MiB.`,
+          );
+        }
+      }
+      return true;
+    });
+  }
+
+  has(path: string): boolean {
+    return this.files.has(path) || this.folders.has(path);
+  }
+
+  holds(absolutePath: string): boolean {
+    return isWithin(this.home, absolutePath);
+  }
+
+  at(absolutePath: string): InputFile | undefined {
+    return this.files.get(relative(this.home, absolutePath));
+  }
+}

@@ -1,0 +1,76 @@
+import { basename, join } from 'node:path';
+import { readInput, type InputFile } from '../files/input-file.js';
+import { remember } from '../files/memo.js';
+import { isWithin } from '../files/paths.js';
+import { listFolder, statIfPresent } from '../files/read.js';
+import { walkFolders } from '../files/walk.js';
+
+/** Paths under this folder do not exist: they show real folders in another layout. */
+export const MOUNT_ROOT = '/.nx-ada-mounts';
+
+export interface Mount {
+  at: string;
+  from: string;
+  /** Reads a file of the mount, when that is more than reading it. */
+  read?: (realPath: string) => InputFile;
+}
+
+/** The files of some source folders, by lower-case name. */
+export type SourceIndex = ReadonlyMap<string, readonly string[]>;
+
+/** The disk as one run sees it. Each file is read once, so every test of the run gets the same snapshot. */
+export class DiskView {
+  private readonly mounts = new Map<string, Mount>();
+  private readonly files = new Map<string, InputFile | undefined>();
+  private readonly trees = new Map<string, string[]>();
+  private readonly indexes = new Map<string, SourceIndex>();
+
+  mount(mount: Mount): void {
+    this.mounts.set(mount.at, mount);
+  }
+
+  private mountOf(path: string): Mount | undefined {
+    return path.startsWith(MOUNT_ROOT) ? [...this.mounts.values()].find(({ at }) => isWithin(at, path)) : undefined;
+  }
+
+  realPath(path: string): string {
+    const mount = this.mountOf(path);
+    return mount ? mount.from + path.slice(mount.at.length) : path;
+  }
+
+  file(path: string): InputFile | undefined {
+    return remember(this.files, path, () => {
+      const real = this.realPath(path);
+      return statIfPresent(real)?.isFile() ? (this.mountOf(path)?.read ?? readInput)(real) : undefined;
+    });
+  }
+
+  /** The folder and all below it, but for hidden ones and `node_modules`. */
+  foldersUnder(folder: string): string[] {
+    return remember(this.trees, folder, () => {
+      const folders: string[] = [];
+      walkFolders(this.realPath(folder), (path) => {
+        const wanted = !/^\.|^node_modules$/.test(basename(path));
+        if (wanted) folders.push(join(folder, path));
+        return wanted;
+      });
+      return folders;
+    });
+  }
+
+  index(folders: readonly string[]): SourceIndex {
+    return remember(this.indexes, folders.join('\0'), () => {
+      const index = new Map<string, string[]>();
+      for (const folder of folders) {
+        for (const name of listFolder(this.realPath(folder)).files) {
+          remember(index, name.toLowerCase(), () => []).push(join(folder, name));
+        }
+      }
+      return index;
+    });
+  }
+
+  filesIn(folder: string): string[] {
+    return [...this.index([folder]).values()].flat();
+  }
+}

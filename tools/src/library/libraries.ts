@@ -1,0 +1,92 @@
+import { delimiter, dirname, resolve } from 'node:path';
+import { TestError } from '../errors.js';
+import { isWithin } from '../files/paths.js';
+import type { Environment } from '../process/run-process.js';
+import type { LibraryConfig, Workspace } from '../suite/workspace.js';
+import { DiskView } from './disk-view.js';
+import { selectSparklib, sparklibAt, type Sparklib } from './sparklib.js';
+
+export interface LibraryChoice {
+  /** From `--sparklib-source`. */
+  source?: string | true | undefined;
+  gnatprovePath?: string | undefined;
+  /** Where the compiler looks for installed projects. */
+  systemFolders?: readonly string[] | undefined;
+}
+
+export interface PlainLibrary {
+  name: string;
+  project: string;
+}
+
+/** The libraries of a workspace as one run selects them. */
+export class Libraries {
+  readonly view = new DiskView();
+  readonly plain: PlainLibrary[];
+  /** The name of the library that has the `sparklib` preset. */
+  readonly presetName: string | undefined;
+  /** The scenario variables of all libraries: a project tree has one scenario. */
+  readonly scenario: Record<string, string>;
+  readonly systemFolders: readonly string[];
+  /** Where an import is looked for, after the importer's own folder and SPARKlib. */
+  readonly searchFolders: string[];
+  private selected?: Sparklib;
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly env: Environment,
+    private readonly choice: LibraryChoice,
+  ) {
+    const entries = Object.entries(workspace.libraries);
+    this.plain = entries.flatMap(([name, { project }]) =>
+      project ? [{ name, project: resolve(workspace.root, project) }] : [],
+    );
+    this.presetName = entries.find(([, library]) => library.preset)?.[0];
+    this.scenario = Object.fromEntries(entries.flatMap(([, library]) => Object.entries(library.scenario)));
+    this.systemFolders = choice.systemFolders ?? [];
+    const listed = [env.GPR_PROJECT_PATH, env.ADA_PROJECT_PATH].flatMap((folders) => folders?.split(delimiter) ?? []);
+    this.searchFolders = [
+      ...this.plain.map(({ project }) => dirname(project)),
+      ...listed.filter(Boolean).map((folder) => resolve(workspace.root, folder)),
+      ...this.systemFolders,
+    ];
+  }
+
+  sparklib(): Sparklib {
+    const { workspace, env, choice } = this;
+    const configured = configuredSource(workspace);
+    const fromEnvironment = env.SPARKLIB_PROJECT_PATH ? resolve(workspace.root, env.SPARKLIB_PROJECT_PATH) : undefined;
+    return (this.selected ??= selectSparklib([
+      ['--sparklib-source', choice.source === true ? (configured ?? workspace.root) : choice.source],
+      ['SPARKLIB_PROJECT_PATH', fromEnvironment],
+      ['"source" in workspace.json', configured],
+      ['The installation of gnatprove', choice.gnatprovePath && dirname(dirname(choice.gnatprovePath))],
+    ]));
+  }
+
+  /** The project file of a plain library. */
+  projectOf(name: string): string {
+    const library = this.plain.find((candidate) => candidate.name === name);
+    if (!library) {
+      const names = this.plain.map((candidate) => candidate.name).join(', ') || 'none';
+      throw new TestError(`workspace.json has no library "${name}" with a project file. It has: ${names}.`);
+    }
+    if (!this.view.file(library.project)) {
+      throw new TestError(
+        `workspace.json: libraries.${name}.project: there is no file ${library.project}. Mend the path.`,
+      );
+    }
+    return library.project;
+  }
+}
+
+function configuredSource(workspace: Workspace): string | undefined {
+  const preset: LibraryConfig | undefined = Object.values(workspace.libraries).find((library) => library.preset);
+  return preset?.source === undefined ? undefined : resolve(workspace.root, preset.source);
+}
+
+/** The SPARKlib sources that the workspace itself holds, whether or not they are the ones under test. */
+export function workspaceSparklib(workspace: Workspace): Sparklib | undefined {
+  const library = sparklibAt(configuredSource(workspace) ?? workspace.root);
+  return library && isWithin(workspace.root, library.root) ? library : undefined;
+}

@@ -1,0 +1,112 @@
+import { basename, resolve } from 'node:path';
+import { attribute, attributesLike, languagesOf, valuesLike, type Project } from '../ada/project.js';
+import type { InputFile } from '../files/input-file.js';
+import { isWithin } from '../files/paths.js';
+import type { DiskView, SourceIndex } from './disk-view.js';
+
+const FOREIGN_SUFFIXES = ['.c', '.h', '.cc', '.cpp', '.cxx', '.hh', '.hpp', '.inc', '.def', '.s', '.asm', '.f'];
+const lower = (names: string[]): string[] => names.map((name) => basename(name).toLowerCase());
+
+/** Which files, outside the test's own folder, are one project's sources, and which units they hold. */
+export class ProjectSources {
+  /** Every source folder, the test's own included. */
+  readonly allFolders: string[];
+  readonly folders: string[];
+  /** Lower-case names of the files that the project file mentions, and that must therefore exist. */
+  readonly mentioned: string[];
+  readonly excluded: ReadonlySet<string>;
+  readonly index: SourceIndex;
+  private readonly listed: ReadonlySet<string> | undefined;
+  private readonly suffixes: string[];
+  private readonly dot: string;
+  private readonly exceptions = new Map<string, string[]>();
+
+  constructor(
+    readonly project: Project,
+    home: string,
+    view: DiskView,
+    read: (path: string) => InputFile | undefined,
+  ) {
+    const expand = (written: string): string[] => {
+      const folder = resolve(project.folder, written.replaceAll('\\', '/').replace(/\*\*\/?$/, '.'));
+      return /\*\*\/?$/.test(written) && !isWithin(home, folder) ? view.foldersUnder(folder) : [folder];
+    };
+    const written = project.attributes.has('source_dirs') ? attribute(project, 'source_dirs') : ['.'];
+    this.allFolders = project.isAbstract ? [] : [...new Set(written.flatMap(expand))];
+    this.folders = this.allFolders.filter((folder) => !isWithin(home, folder));
+    this.index = view.index(this.folders);
+
+    const namesListed = (listKey: string, fileKey: string): string[] => [
+      ...attribute(project, listKey),
+      ...attribute(project, fileKey).flatMap(
+        (file) =>
+          read(resolve(project.folder, file))
+            ?.bytes.toString()
+            .match(/^(?!--)\S+/gm) ?? [],
+      ),
+    ];
+    const isListed = project.attributes.has('source_files') || project.attributes.has('source_list_file');
+    this.listed = isListed ? new Set(lower(namesListed('source_files', 'source_list_file'))) : undefined;
+    this.excluded = new Set(
+      lower([
+        ...namesListed('excluded_source_files', 'excluded_source_list_file'),
+        ...attribute(project, 'locally_removed_files'),
+      ]),
+    );
+
+    for (const [key, files] of attributesLike(project, /^naming\.(spec|specification|body|implementation)\(/)) {
+      const unit = key.slice(key.indexOf('(') + 1, -1);
+      this.exceptions.set(unit, [...(this.exceptions.get(unit) ?? []), ...lower(files)]);
+    }
+    const suffix = (key: RegExp, fallback: string): string => valuesLike(project, key)[0]?.toLowerCase() ?? fallback;
+    const body = suffix(/^naming\.(body|implementation)_suffix\(ada\)/, '.adb');
+    const spec = suffix(/^naming\.spec(ification)?_suffix\(ada\)/, '.ads');
+    this.suffixes = [...new Set([spec, body, suffix(/^naming\.separate_suffix/, body)])];
+    this.dot = attribute(project, 'naming.dot_replacement')[0] ?? '-';
+    this.mentioned = [
+      ...(this.listed ?? []),
+      ...[...this.exceptions.values()].flat(),
+      ...lower(attribute(project, 'main')),
+    ];
+  }
+
+  /** The lower-case names that files of the unit may have. */
+  fileNames(unit: string): string[] {
+    const stem = unit.replaceAll('.', this.dot);
+    return [...this.suffixes.map((suffix) => stem + suffix), ...(this.exceptions.get(unit) ?? [])];
+  }
+
+  /** Whatever the folders hold under this name, source or not. */
+  filesNamed(name: string): readonly string[] {
+    return this.index.get(name) ?? [];
+  }
+
+  sourcesNamed(name: string): readonly string[] {
+    return this.excluded.has(name) || this.listed?.has(name) === false ? [] : this.filesNamed(name);
+  }
+
+  /** The unit that a file of this name would hold. */
+  unitOf(name: string): string | undefined {
+    for (const [unit, files] of this.exceptions) if (files.includes(name)) return unit;
+    const [suffix] = this.suffixes.filter((ending) => name.endsWith(ending)).sort((a, b) => b.length - a.length);
+    // The binder leaves its b__ files among the sources of a project with no object folder.
+    if (suffix === undefined || name.startsWith('b__')) return undefined;
+    return name.slice(0, -suffix.length).replaceAll(this.dot, '.');
+  }
+
+  units(): string[] {
+    return [...this.index.keys()].flatMap((name) =>
+      this.sourcesNamed(name).length > 0 ? (this.unitOf(name) ?? []) : [],
+    );
+  }
+
+  get isMixed(): boolean {
+    return languagesOf(this.project).some((language) => language !== 'ada');
+  }
+
+  /** Sources in other languages, with whatever they may include. */
+  foreignFiles(): string[] {
+    const suffixes = [...FOREIGN_SUFFIXES, ...lower(valuesLike(this.project, /^naming\.\w+_suffix\((?!ada\))/))];
+    return [...this.index].flatMap(([name, paths]) => (suffixes.some((suffix) => name.endsWith(suffix)) ? paths : []));
+  }
+}

@@ -1,0 +1,127 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join, parse } from 'node:path';
+import { readAli } from '../ada/ali.js';
+import {
+  attribute,
+  attributesLike,
+  isExternallyBuilt,
+  objectFolder,
+  projectClosure,
+  type Project,
+} from '../ada/project.js';
+import type { Store } from '../cache/store.js';
+import { digestOfJson } from '../files/digest.js';
+import { remember } from '../files/memo.js';
+import { readIfPresent } from '../files/read.js';
+import { writeFile } from '../files/write.js';
+import { referencedFiles, type SourceTree } from './source-tree.js';
+import type { Stage } from './stage.js';
+
+interface CompiledUnit {
+  /** The digest of each staged file that the compiler read, by base name. */
+  dependencies: [name: string, digest: string][];
+  ali: string;
+  object: Uint8Array;
+  /** The compiler printed nothing. */
+  quiet: boolean;
+}
+
+interface Candidate {
+  key: string;
+  source: string;
+  /** Its object's path without the extension. */
+  stem: string;
+}
+
+/** The attributes of the main project that reach into the compilation of every other. */
+const GLOBAL_ATTRIBUTES = /^(builder\.(?!executable)|runtime|target$|toolchain|external\(|compiler\.driver)/;
+
+/** Digests of everything but sources that decides how the units of `owner` are compiled under `root`. */
+export function compileConfiguration({ projects: tree }: SourceTree, root: Project, owner: Project): unknown {
+  const digests = (paths: string[]): unknown[] => paths.map((path) => [basename(path), tree.read(path)?.digest]);
+  const portable = (value: unknown): string => JSON.stringify(value).replaceAll(tree.client.home, '');
+  const globals = attributesLike(root, GLOBAL_ATTRIBUTES);
+  const dependsOnMain = globals.some(([key]) => /^builder\.switches\((?!ada\))/.test(key));
+  return [
+    projectClosure([owner]).map((project) => [
+      project.file.digest,
+      portable([...project.externals]),
+      digests(referencedFiles(tree, project)),
+    ]),
+    portable(globals),
+    dependsOnMain ? attribute(root, 'main') : [],
+    digests(referencedFiles(tree, root, GLOBAL_ATTRIBUTES)),
+  ];
+}
+
+/** Lends one build the library objects that an earlier build compiled from the same files in the same way. */
+export class SharedObjects {
+  private readonly digests = new Map<string, string>();
+  private readonly missing: Candidate[] = [];
+
+  /** `context` covers the compiler, its environment and any switches from the command line. */
+  constructor(
+    private readonly store: Store,
+    private readonly tree: SourceTree,
+    private readonly stage: Stage,
+    private readonly root: Project,
+    private readonly context: unknown,
+  ) {
+    const files = [...tree.projects.client.files, ...[...tree.files].map(([path, { file }]) => [path, file] as const)];
+    for (const [path, { digest }] of files)
+      this.digests.set(basename(path), (this.digests.get(basename(path)) ?? '') + digest);
+  }
+
+  /** With `onlyQuiet`, units that drew warnings are compiled again, so that the build prints what it always would. */
+  lend(onlyQuiet: boolean): void {
+    for (const candidate of this.candidates()) {
+      if (existsSync(`${candidate.stem}.ali`)) continue;
+      const unit = this.store.get('objects', candidate.key) as CompiledUnit | undefined;
+      if (
+        unit?.dependencies.every(([name, digest]) => this.digests.get(name) === digest) &&
+        (unit.quiet || !onlyQuiet)
+      ) {
+        writeFile(`${candidate.stem}.ali`, unit.ali.replaceAll('\0', this.stage.roots[0]));
+        writeFile(`${candidate.stem}.o`, unit.object);
+      } else this.missing.push(candidate);
+    }
+  }
+
+  /** Call it only after a build that succeeded. */
+  collect(): void {
+    for (const { key, source, stem } of this.missing) {
+      const ali = readIfPresent(`${stem}.ali`)?.toString();
+      const { source: compiled, dependencies } = readAli(ali ?? '');
+      if (ali === undefined || compiled !== source || !existsSync(`${stem}.o`)) continue;
+      const messages = ['stdout', 'stderr'].map((stream) => readIfPresent(join(stem, '..', `${source}.${stream}`)));
+      const unit: CompiledUnit = {
+        dependencies: dependencies.flatMap((path) => {
+          const digest = this.digests.get(basename(path));
+          return digest === undefined ? [] : [[basename(path), digest]];
+        }),
+        // Files of configuration pragmas are recorded by their whole path.
+        ali: ali.replaceAll(this.stage.roots[0], '\0'),
+        object: readFileSync(`${stem}.o`),
+        quiet: messages.every((text) => text?.length === 0),
+      };
+      this.store.put('objects', key, unit);
+    }
+  }
+
+  private candidates(): Candidate[] {
+    const { tree, stage, root } = this;
+    const configurations = new Map<Project, string>();
+    const members = projectClosure([root]);
+    return [...tree.files].flatMap(([path, { isSource, project }]) => {
+      const owner = tree.projects.ownerOf(project);
+      const { base: source, name, ext } = parse(path);
+      const hasBody = ext === '.ads' && this.digests.has(`${name}.adb`);
+      if (!isSource || hasBody || isExternallyBuilt(owner) || !members.includes(owner)) return [];
+      const configuration = remember(configurations, owner, () =>
+        digestOfJson([this.context, compileConfiguration(tree, root, owner)]),
+      );
+      const key = digestOfJson([configuration, source, this.digests.get(source)]);
+      return [{ key, source, stem: join(stage.locate(objectFolder(owner)), name) }];
+    });
+  }
+}

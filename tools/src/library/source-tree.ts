@@ -1,0 +1,177 @@
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { attribute, isExternallyBuilt, lineage, objectFolder, valuesLike, type Project } from '../ada/project.js';
+import { factsOf } from '../ada/source-facts.js';
+import type { InputFile } from '../files/input-file.js';
+import { isWithin } from '../files/paths.js';
+import { MOUNT_ROOT } from './disk-view.js';
+import type { ProjectSources } from './project-sources.js';
+import type { ProjectTree } from './project-tree.js';
+import { UnitClosure } from './unit-closure.js';
+
+export interface LibraryFile {
+  /** Names the file in a key, wherever the library is. */
+  label: string;
+  file: InputFile;
+  project: Project;
+  isSource: boolean;
+  /** An installed library is read where it is. All else is copied. */
+  inPlace: boolean;
+}
+
+/**
+ * What one client needs from outside its own folder. Only this is staged, so a unit that is missing from the key
+ * is also missing from the build: a gap fails the test instead of leaving a stale pass.
+ */
+export interface SourceTree {
+  projects: ProjectTree;
+  files: Map<string, LibraryFile>;
+  /** Stand-ins for files that must exist but are never compiled. */
+  placeholders: Map<string, string>;
+  sourceFolders: string[];
+  /** Real paths, with `*` and `**`, at which a new or deleted file matters. */
+  watched: string[];
+  /** Environment variables that the sources may read. */
+  variables: string[];
+  /** Whether a library has a file of this name that was left out. */
+  leavesOut: (name: string) => boolean;
+}
+
+const NAMES_FILES = /(switches|options|pragmas|_file)(\(|$)/;
+
+/** The files that a project's switches and attributes name, such as configuration pragmas. */
+export function referencedFiles(tree: ProjectTree, project: Project, keys: RegExp = NAMES_FILES): string[] {
+  const { client, libraries } = tree;
+  return valuesLike(project, keys).flatMap((value) => {
+    const [, folder] = /^-[IL](.+)/.exec(value) ?? [];
+    if (folder !== undefined) {
+      const path = resolve(project.folder, folder);
+      return client.holds(path) || !isWithin(libraries.workspace.root, path) ? [] : libraries.view.filesIn(path);
+    }
+    const written = value.replace(/^(-[\w-]+=|-T|@)/, '');
+    const path = resolve(project.folder, written);
+    return !written.startsWith('-') && tree.read(path) ? [path] : [];
+  });
+}
+
+function isInstalled({ libraries }: ProjectTree, project: Project): boolean {
+  const { path } = project;
+  if (isWithin(MOUNT_ROOT, path) || isWithin(libraries.workspace.root, path)) return false;
+  return isExternallyBuilt(project) || libraries.systemFolders.some((folder) => isWithin(folder, path));
+}
+
+/** A project that the tool compiles as a whole cannot have stand-ins for the sources that it mentions. */
+function isCompiledWhole(tree: ProjectTree, project: Project): boolean {
+  return tree.needs.compiles !== 'mains' || attribute(tree.ownerOf(project), 'library_name').length > 0;
+}
+
+function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
+  const { compiles, onlyFiles, provesImports } = tree.needs;
+  const owner = tree.ownerOf(sources.project);
+  const isStandAlone = valuesLike(owner, /^(library_interface|interfaces)$/).length > 0;
+  if (sources.isMixed || isStandAlone || compiles === 'everything') return true;
+  if (provesImports && tree.roots.some((root) => attribute(root, 'main').length === 0)) return true;
+  if (!tree.roots.includes(owner) || onlyFiles) return false;
+  return compiles === 'project' || attribute(owner, 'main').length === 0;
+}
+
+function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
+  const { client, needs, roots } = tree;
+  const closure = new UnitClosure(all, tree.libraries.view);
+  const extensions = all.filter(({ project }) => project.extended);
+  for (const [path, file] of client.files) {
+    const name = basename(path).toLowerCase();
+    const unit = all.map((sources) => sources.unitOf(name)).find((candidate) => candidate !== undefined);
+    if (unit === undefined) continue;
+    closure.follow(factsOf(file), unit);
+    // A client may add a child to a library unit, and an extending project may replace one part of a unit.
+    const isReplacement = extensions.some((sources) => sources.allFolders.includes(dirname(join(client.home, path))));
+    if (isReplacement) closure.addUnit(unit);
+    else if (unit.includes('.')) closure.addUnit(unit.slice(0, unit.lastIndexOf('.')));
+  }
+  for (const unit of [...(needs.units ?? []), ...roots.flatMap((root) => valuesLike(root, /^roots\(/))]) {
+    closure.addUnit(unit.toLowerCase());
+  }
+  const mains = roots.flatMap((root) => attribute(root, 'main')).flatMap((main) => [main, `${main}.adb`]);
+  for (const name of [...(needs.files ?? []), ...mains]) closure.addFileNamed(basename(name).toLowerCase());
+  for (const sources of all) {
+    if (needsEveryUnit(tree, sources)) closure.addWhole(sources);
+    else if (isCompiledWhole(tree, sources.project)) for (const name of sources.mentioned) closure.addFileNamed(name);
+  }
+  closure.complete();
+  return closure;
+}
+
+function placeholdersFor(
+  tree: ProjectTree,
+  all: ProjectSources[],
+  files: Map<string, LibraryFile>,
+): Map<string, string> {
+  const placeholders = new Map<string, string>();
+  const used = new Set([...files].flatMap(([path, { isSource }]) => (isSource ? [dirname(path)] : [])));
+  for (const sources of all.filter(({ project }) => !isInstalled(tree, project))) {
+    for (const name of [...sources.mentioned, ...sources.excluded]) {
+      // An extending project may mention what it inherits.
+      const paths = all.flatMap((other) =>
+        lineage(sources.project).includes(other.project) ? other.filesNamed(name) : [],
+      );
+      for (const path of paths) if (!files.has(path)) placeholders.set(path, '');
+    }
+    const [folder] = sources.folders;
+    // gprbuild refuses a project with no source.
+    if (folder && sources.index.size > 0 && !sources.folders.some((each) => used.has(each))) {
+      const unit = `Nx_Ada_Unused_${sources.project.name.replaceAll('.', '_')}`;
+      placeholders.set(
+        join(folder, sources.fileNames(unit.toLowerCase())[0] ?? ''),
+        `package ${unit} is\nend ${unit};\n`,
+      );
+      used.add(folder);
+    }
+  }
+  return placeholders;
+}
+
+/** What an externally built project brings ready-made, and the recorded proofs of a library that is proved in place. */
+function readyMadeFiles(tree: ProjectTree, project: Project): string[] {
+  const { view } = tree.libraries;
+  const folders = (key: string): string[] => attribute(project, key).map((folder) => resolve(project.folder, folder));
+  const isProved = tree.roots.includes(project) && tree.needs.compiles === 'project';
+  const proofs = isProved ? folders('prove.proof_dir').filter((folder) => !tree.client.holds(folder)) : [];
+  const recorded = proofs.flatMap((folder) => view.foldersUnder(folder)).flatMap((folder) => view.filesIn(folder));
+  if (!isExternallyBuilt(tree.ownerOf(project))) return recorded;
+  const [name] = attribute(project, 'library_name');
+  const isProduct = (file: string): boolean =>
+    /\.(ali|o)$/.test(file) || basename(file).startsWith(`lib${name ?? ''}.`);
+  const places =
+    name === undefined ? [objectFolder(project)] : [...folders('library_dir'), ...folders('library_ali_dir')];
+  return places.flatMap((folder) => view.filesIn(folder)).filter(isProduct);
+}
+
+export function collectSourceTree(tree: ProjectTree): SourceTree {
+  const { client, libraries, projects } = tree;
+  const all = projects.map((project) => tree.sourcesOf(project));
+  const closure = reachUnits(tree, all);
+  const files = new Map<string, LibraryFile>();
+  const add = (path: string, project: Project, isSource: boolean): void => {
+    const file = client.holds(path) || files.has(path) ? undefined : libraries.view.file(path);
+    if (!file) return;
+    const place = isWithin(MOUNT_ROOT, path)
+      ? path.split('/').slice(3).join('/')
+      : `${project.name}/${relative(project.folder, path)}`;
+    files.set(path, { label: `library/${place}`, file, project, isSource, inPlace: isInstalled(tree, project) });
+  };
+  for (const [path, { project }] of closure.files) add(path, project, true);
+  for (const project of projects) {
+    for (const path of [project.path, ...referencedFiles(tree, project), ...readyMadeFiles(tree, project)])
+      add(path, project, false);
+  }
+  const watched = [...closure.watched, ...tree.sought].filter((path) => !client.holds(path));
+  return {
+    projects: tree,
+    files,
+    placeholders: placeholdersFor(tree, all, files),
+    sourceFolders: all.flatMap(({ project, folders }) => (isInstalled(tree, project) ? [] : folders)),
+    watched: watched.map((path) => libraries.view.realPath(path)),
+    variables: [...closure.variables],
+    leavesOut: (name) => all.some((sources) => sources.sourcesNamed(name).some((path) => !files.has(path))),
+  };
+}

@@ -1,0 +1,113 @@
+import { mkdirSync, utimesSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { valuesLike } from '../ada/project.js';
+import { stringLiteral } from '../ada/tokens.js';
+import type { InputFile } from '../files/input-file.js';
+import { commonFolder, isWithin } from '../files/paths.js';
+import { isFolder } from '../files/read.js';
+import { writeFile } from '../files/write.js';
+import type { ClientFiles } from './client-files.js';
+import { MOUNT_ROOT } from './disk-view.js';
+import { WORKING_DIR } from './project-tree.js';
+import type { SourceTree } from './source-tree.js';
+
+/** Every source gets one time stamp, so that an object compiled in another stage is up to date in this one. */
+const SOURCE_TIME_SECONDS = 1e9;
+const OUTPUT_FOLDERS = /^(object|exec|library|library_ali|library_src)_dir$/;
+
+/** A client and its libraries, copied to where tools can work without touching the user's files. */
+export interface Stage {
+  workDir: string;
+  /** The folders that hold everything staged. */
+  roots: [client: string, libraries: string];
+  /** Where a path of the project tree was staged. */
+  locate: (path: string) => string;
+  /** The folders for `-aP`. */
+  searchPath: string[];
+  scenarioArgs: string[];
+}
+
+export function stageRoots(folder: string): [client: string, libraries: string] {
+  return [folder, `${folder}.libraries`];
+}
+
+/** The folders outside the client that tools will read or write. */
+function outsideFolders({ projects: { client, projects }, files, sourceFolders }: SourceTree): string[] {
+  const staged = [...files].flatMap(([path, { inPlace }]) => (inPlace ? [] : [dirname(path)]));
+  const written = projects
+    .filter(({ path }) => files.get(path)?.inPlace !== true)
+    .flatMap((project) => valuesLike(project, OUTPUT_FOLDERS).map((folder) => resolve(project.folder, folder)));
+  return [...new Set([...staged, ...sourceFolders, ...written])].filter(
+    (path) => !client.holds(path) && !isWithin(MOUNT_ROOT, path),
+  );
+}
+
+/** Whether a project of the client reaches out of it by a relative path, and so must keep its surroundings. */
+function reachesOut({ projects: { client, projects } }: SourceTree): boolean {
+  return projects.some(
+    ({ path, file }) => client.holds(path) && /["=/I]\.\.["/\\]/.test(file.bytes.toString('latin1')),
+  );
+}
+
+function write(path: string, content: string | Buffer, executable = false): void {
+  writeFile(path, content, { mode: executable ? 0o755 : 0o644 });
+  utimesSync(path, SOURCE_TIME_SECONDS, SOURCE_TIME_SECONDS);
+}
+
+/** `folder` and its neighbour for libraries must not exist yet. */
+export function stage(folder: string, client: ClientFiles, tree: SourceTree | undefined): Stage {
+  const roots = stageRoots(folder);
+  const outside = tree ? outsideFolders(tree) : [];
+  const nested = tree !== undefined && outside.length > 0 && reachesOut(tree);
+  const common = commonFolder(nested ? [client.home, ...outside] : outside);
+  const workDir = nested ? join(folder, relative(common, client.home)) : folder;
+  const locate = (path: string): string => {
+    if (client.holds(path)) return workDir + path.slice(client.home.length);
+    if (isWithin(MOUNT_ROOT, path)) return roots[1] + path.slice(MOUNT_ROOT.length);
+    return join(nested ? folder : join(roots[1], 'projects'), relative(common, path));
+  };
+
+  const isStaged = (path: string): boolean =>
+    client.holds(path) || outside.includes(path) || tree?.files.get(path)?.inPlace === false;
+  /** An absolute path in a project file would lead the tools back to the user's own folders. */
+  const contentOf = (path: string, { bytes }: InputFile): string | Buffer => {
+    if (!path.endsWith('.gpr') || !bytes.includes('"/')) return bytes;
+    const redirected = bytes
+      .toString('latin1')
+      .replace(/"(\/[^"\n]*?)(\/\*\*)?"/g, (literal, written: string, tail?: string) => {
+        const target = resolve(Buffer.from(written, 'latin1').toString());
+        if (!isStaged(target) && !isStaged(`${target}.gpr`)) return literal;
+        return Buffer.from(stringLiteral(locate(target) + (tail ?? ''))).toString('latin1');
+      });
+    return Buffer.from(redirected, 'latin1');
+  };
+
+  mkdirSync(workDir, { recursive: true });
+  for (const path of client.folders) mkdirSync(join(workDir, path), { recursive: true });
+  for (const [path, file] of client.files) write(join(workDir, path), contentOf(path, file), file.executable);
+  if (!tree) return { workDir, roots, locate, searchPath: [], scenarioArgs: [] };
+
+  const { libraries, searchPath, scenario } = tree.projects;
+  for (const path of new Set(tree.sourceFolders)) {
+    if (isFolder(libraries.view.realPath(path))) mkdirSync(locate(path), { recursive: true });
+  }
+  for (const [path, { file, inPlace }] of tree.files)
+    if (!inPlace) write(locate(path), contentOf(path, file), file.executable);
+  for (const [path, content] of tree.placeholders) write(locate(path), content);
+  const projectFiles = [...tree.files].filter(([path]) => path.endsWith('.gpr'));
+  return {
+    workDir,
+    roots,
+    locate,
+    searchPath: [...searchPath].flatMap((searched) => {
+      const found = projectFiles.filter(([path]) => isWithin(searched, path));
+      const staged = found.some(([, { inPlace }]) => !inPlace) ? [locate(searched)] : [];
+      return found.some(([, { inPlace }]) => inPlace) ? [...staged, searched] : staged;
+    }),
+    scenarioArgs: Object.entries(scenario).map(([name, value]) => {
+      const given =
+        isAbsolute(value) && outside.includes(value) ? locate(value) : value.replaceAll(WORKING_DIR, workDir);
+      return `-X${name}=${given}`;
+    }),
+  };
+}

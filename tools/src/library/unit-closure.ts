@@ -1,0 +1,103 @@
+import { basename, join } from 'node:path';
+import { isRuntimeSource } from '../ada/ali.js';
+import { factsOf, withAncestors, type SourceFacts } from '../ada/source-facts.js';
+import type { DiskView } from './disk-view.js';
+import type { ProjectSources } from './project-sources.js';
+
+const RUNTIME_UNIT = /^(ada|gnat|system|interfaces)(\.|$)/;
+const MOST_FOLDERS_LISTED = 4;
+
+/** The library sources that some units can reach. */
+export class UnitClosure {
+  /** Each file reached, with the project that it is a source of. */
+  readonly files = new Map<string, ProjectSources>();
+  /** Paths, with `*` and `**`, at which a file would join the closure if it appeared. */
+  readonly watched = new Set<string>();
+  readonly variables = new Set<string>();
+  private readonly units = new Set<string>();
+  private readonly whole = new Set<ProjectSources>();
+  private readonly pending: string[] = [];
+  private readonly projects: readonly ProjectSources[];
+
+  constructor(
+    projects: readonly ProjectSources[],
+    private readonly view: DiskView,
+  ) {
+    this.projects = projects.filter(({ folders }) => folders.length > 0);
+    // A library may replace parts of the run-time library, which the compiler uses without a with clause.
+    for (const sources of this.projects) for (const name of runtimeOverrides(sources)) this.addFileNamed(name);
+  }
+
+  addUnit(name: string): void {
+    for (const unit of withAncestors(name)) {
+      if (this.units.has(unit)) continue;
+      this.units.add(unit);
+      this.pending.push(unit);
+    }
+  }
+
+  addFileNamed(name: string): void {
+    for (const sources of this.projects) {
+      const unit = sources.sourcesNamed(name).length > 0 ? sources.unitOf(name) : undefined;
+      if (unit !== undefined) this.addUnit(unit);
+    }
+  }
+
+  addWhole(sources: ProjectSources): void {
+    if (this.whole.has(sources)) return;
+    this.whole.add(sources);
+    for (const unit of sources.units()) this.addUnit(unit);
+    if (sources.isMixed) for (const path of sources.foreignFiles()) this.files.set(path, sources);
+    for (const folder of sources.folders) this.watched.add(join(folder, '*'));
+  }
+
+  /** Adds what a source of `unit` needs. */
+  follow(facts: SourceFacts, unit: string | undefined): void {
+    for (const name of facts.withs) this.addUnit(name);
+    for (const name of facts.variables) this.variables.add(name);
+    if (facts.uncertain) for (const sources of this.projects) this.addWhole(sources);
+    if (facts.hasStubs && unit !== undefined) for (const sources of this.projects) this.addSubunits(sources, unit);
+  }
+
+  complete(): void {
+    for (let unit = this.pending.pop(); unit !== undefined; unit = this.pending.pop()) {
+      for (const sources of this.projects) {
+        for (const name of sources.fileNames(unit)) this.visit(sources, unit, name);
+      }
+    }
+  }
+
+  private visit(sources: ProjectSources, unit: string, name: string): void {
+    const paths = sources.sourcesNamed(name);
+    if (paths.length === 0 && !RUNTIME_UNIT.test(unit) && !this.whole.has(sources)) this.watch(sources, name);
+    for (const path of paths) {
+      const file = this.files.has(path) ? undefined : this.view.file(path);
+      if (!file) continue;
+      this.files.set(path, sources);
+      this.follow(factsOf(file), unit);
+    }
+  }
+
+  private addSubunits(sources: ProjectSources, parent: string): void {
+    for (const unit of sources.units().filter((name) => name.startsWith(`${parent}.`))) {
+      const files = sources
+        .fileNames(unit)
+        .flatMap((name) => sources.sourcesNamed(name).flatMap((path) => this.view.file(path) ?? []));
+      if (files.some((file) => factsOf(file).isSubunit)) this.addUnit(unit);
+    }
+    for (const name of sources.fileNames(`${parent}.*`).slice(1)) this.watch(sources, name);
+  }
+
+  private watch({ folders }: ProjectSources, name: string): void {
+    if (folders.length > MOST_FOLDERS_LISTED) this.watched.add(join('/**', basename(name)));
+    else for (const folder of folders) this.watched.add(join(folder, name));
+  }
+}
+
+const overridesByIndex = new WeakMap<object, string[]>();
+
+function runtimeOverrides({ index }: ProjectSources): string[] {
+  let names = overridesByIndex.get(index);
+  if (!names) overridesByIndex.set(index, (names = [...index.keys()].filter(isRuntimeSource)));
+  return names;
+}

@@ -1,0 +1,158 @@
+import { EventEmitter, on } from 'node:events';
+import { join } from 'node:path';
+import { takeCoverage } from 'node:v8';
+import type { ExecutorContext, TaskGraph } from '@nx/devkit';
+import { UsageError } from '../errors.js';
+import { readCatalogue } from '../plan/catalogue.js';
+import { Planner } from '../plan/planner.js';
+import { isAlive } from '../process/lock.js';
+import { failureDetails, printable, resultLine } from '../report/console.js';
+import type { TestResult } from '../report/result.js';
+import type { RunPlan, Ticket } from '../run/run-plan.js';
+import { runTickets } from '../run/run-tickets.js';
+import { asArguments } from '../suite/run-options.js';
+import { loadWorkspace, type Workspace } from '../suite/workspace.js';
+import { planRun } from './before-run.js';
+import { readInvocation } from './invocation.js';
+import { endLease, retireKey } from './key-files.js';
+import { RUN_VARIABLE, RunFolder } from './run-folder.js';
+
+interface TaskOptions {
+  updateSessions?: boolean;
+}
+
+interface Task extends TaskOptions {
+  id: string;
+  root: string;
+}
+
+interface TaskResult {
+  success: boolean;
+  terminalOutput: string;
+  startTime?: number;
+  endTime?: number;
+  status?: string;
+}
+
+/** When we exit, the reaper ends every process that we started. */
+function exitWithNx(): void {
+  const exit = (): never => process.exit(130);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, exit);
+  const nxPid = Number(process.env.NX_INVOCATION_ANCESTOR_PIDS?.split(',').at(-1) ?? process.ppid);
+  const parent = process.ppid;
+  setInterval(() => {
+    if (process.ppid !== parent || !isAlive(nxPid)) exit();
+  }, 100).unref();
+}
+
+/** A task may be handed to a machine on which no hook has run, as with Nx Agents. */
+async function planAlone(workspace: Workspace, tasks: readonly Task[]): Promise<RunPlan> {
+  const planner = await Planner.open(workspace, readInvocation([], process.env, workspace.root), process.env);
+  const roots = new Set(tasks.map(({ root }) => root));
+  return planRun(
+    planner,
+    readCatalogue(planner.libraries).filter(({ root }) => roots.has(root)),
+  );
+}
+
+function taskResultOf(result: TestResult, plan: RunPlan): TaskResult {
+  const success = !result.failsRun;
+  const details = success ? [] : failureDetails(result, asArguments(plan.options));
+  const lines = [resultLine(result), ...(result.output ? [printable(result.output.trimEnd())] : []), ...details];
+  const startTime = result.ran?.startedAt ?? Date.now();
+  const endTime = startTime + (result.ran ? result.seconds * 1000 : 0);
+  if (success && !result.repeatable) retireKey(plan, result.key);
+  // Other machines do not know of retired keys. Nx uploads every success but those that it thinks came from a cache.
+  const keepLocal = success && !result.repeatable && process.env.NX_SELF_HOSTED_REMOTE_CACHE_SERVER;
+  return {
+    success,
+    terminalOutput: `${lines.join('\n')}\n`,
+    startTime,
+    endTime: Math.round(endTime),
+    ...(keepLocal && { status: 'local-cache' }),
+  };
+}
+
+async function runTasks(
+  root: string,
+  tasks: readonly Task[],
+  isBatch: boolean,
+  report: (task: string, result: TaskResult) => void,
+): Promise<void> {
+  exitWithNx();
+  const workspace = loadWorkspace(root);
+  const folder = new RunFolder(workspace, process.env[RUN_VARIABLE] ?? 'none');
+  const run = folder.read();
+  if (run) endLease(workspace, run.lease);
+  const planned = run ?? (await planAlone(workspace, tasks));
+  // A test that is run and also updated must be run first, on the sessions that were hashed.
+  for (const updateSessions of [false, true]) {
+    const plan = { ...planned, options: { ...planned.options, updateSessions } };
+    const taskIds = new Map<Ticket, string[]>();
+    for (const { id, root: projectRoot } of tasks.filter((task) => (task.updateSessions ?? false) === updateSessions)) {
+      const ticket = plan.tickets[projectRoot];
+      if (ticket) taskIds.set(ticket, [...(taskIds.get(ticket) ?? []), id]);
+      else
+        report(id, {
+          success: false,
+          terminalOutput: `${projectRoot} is not a test: it needs a test.yaml under the tests root.\n`,
+        });
+    }
+    await runTickets({
+      workspace,
+      env: process.env,
+      plan,
+      tickets: [...taskIds.keys()],
+      events: run && folder.events(run),
+      slotFolder: isBatch ? undefined : join(run ? folder.path : workspace.stateFolder, 'slots'),
+      onResult: (ticket, result) => {
+        for (const id of taskIds.get(ticket) ?? []) report(id, taskResultOf(result, plan));
+      },
+    });
+  }
+}
+
+function rootOf(project: string | undefined, { projectsConfigurations }: ExecutorContext): string {
+  const root = projectsConfigurations.projects[project ?? '']?.root;
+  if (root === undefined) throw new UsageError('An nx-ada executor must run as a target of a project.');
+  return root;
+}
+
+/** One test in a process of its own. */
+export default async function runOne(options: TaskOptions, context: ExecutorContext): Promise<{ success: boolean }> {
+  let success = false;
+  await runTasks(
+    context.root,
+    [{ ...options, id: '', root: rootOf(context.projectName, context) }],
+    false,
+    (_, result) => {
+      process.stdout.write(result.terminalOutput);
+      success = result.success;
+    },
+  );
+  return { success };
+}
+
+/** Many tests in one process, each reported as soon as it ends. */
+export async function* runBatch(
+  graph: TaskGraph,
+  options: Record<string, TaskOptions | undefined>,
+  _overrides: unknown,
+  context: ExecutorContext,
+): AsyncGenerator<{ task: string; result: TaskResult }> {
+  const tasks = Object.values(graph.tasks).map(({ id, target }) => ({
+    ...options[id],
+    id,
+    root: rootOf(target.project, context),
+  }));
+  const emitter = new EventEmitter();
+  const results = on(emitter, 'result', { close: ['end'] }) as AsyncIterable<[string, TaskResult]>;
+  const running = runTasks(context.root, tasks, true, (task, result) => emitter.emit('result', task, result)).then(
+    () => emitter.emit('end'),
+    (error: unknown) => emitter.emit('error', error),
+  );
+  for await (const [task, result] of results) yield { task, result };
+  await running;
+  // Nx kills its batch worker, which would lose what NODE_V8_COVERAGE measured.
+  if (process.env.NODE_V8_COVERAGE) takeCoverage();
+}

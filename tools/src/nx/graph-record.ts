@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { UsageError } from '../errors.js';
+import { readIfPresent } from '../files/read.js';
+import { writeAtomically } from '../files/write.js';
+import type { Entry } from '../plan/catalogue.js';
+import type { Workspace } from '../suite/workspace.js';
+import { keepStateOutOfGit } from './run-folder.js';
+
+const fileOf = ({ stateFolder }: Workspace): string => join(stateFolder, 'graph.txt');
+const linesOf = (entries: readonly Entry[]): string[] =>
+  entries.flatMap(({ root, targets }) => targets.map((target) => `${root}:${target}`));
+
+export function recordGraph(workspace: Workspace, entries: readonly Entry[]): void {
+  const text = linesOf(entries).join('\n');
+  keepStateOutOfGit(workspace);
+  if (readIfPresent(fileOf(workspace))?.toString() !== text) writeAtomically(fileOf(workspace), text);
+}
+
+/** The daemon does not watch linked or ignored folders, so a test added there would silently not run. */
+export function refuseStaleGraph(workspace: Workspace, entries: readonly Entry[]): void {
+  const recorded = readIfPresent(fileOf(workspace))?.toString().split('\n');
+  const known = new Set(recorded);
+  const unseen = recorded && linesOf(entries).find((line) => !known.has(line));
+  if (unseen)
+    throw new UsageError(`Nx has not noticed the test ${unseen}. Run "nx reset --only-daemon", then try again.`);
+}

@@ -1,0 +1,25 @@
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import type { Environment } from '../process/run-process.js';
+
+// Loading all of @nx/devkit costs a quarter of a second, so single modules are taken from the Nx that it uses.
+const requireFromDevkit = createRequire(createRequire(import.meta.url).resolve('@nx/devkit/package.json'));
+
+/** Our store lives in Nx's cache folder unless told otherwise, so that it moves and is reset with it. */
+export function storeFolderFor(workspaceRoot: string, env: Environment): string {
+  if (env.NX_ADA_CACHE_DIR) return resolve(workspaceRoot, env.NX_ADA_CACHE_DIR);
+  const { cacheDirectoryForWorkspace } = requireFromDevkit('nx/src/utils/cache-directory') as {
+    cacheDirectoryForWorkspace: (root: string) => string;
+  };
+  return join(cacheDirectoryForWorkspace(workspaceRoot), 'nx-ada');
+}
+
+/** The `nx` command of a workspace, as a script for Node. */
+export function nxScriptFor(workspaceRoot: string): string {
+  const paths = [workspaceRoot, join(workspaceRoot, '.nx/installation')];
+  try {
+    return requireFromDevkit.resolve('nx/bin/nx.js', { paths });
+  } catch {
+    return requireFromDevkit.resolve('nx/bin/nx.js');
+  }
+}

@@ -1,0 +1,143 @@
+import { realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
+import { remember } from '../files/memo.js';
+import { isWithin } from '../files/paths.js';
+import { Libraries, workspaceSparklib } from '../library/libraries.js';
+import { readCatalogue, type Entry } from '../plan/catalogue.js';
+import { allFiles, gatherInputs, type Inputs } from '../plan/inputs.js';
+import { recordPath } from '../run/record.js';
+import type { Workspace } from '../suite/workspace.js';
+import { recordGraph } from './graph-record.js';
+import { readInvocation } from './invocation.js';
+import { keyPath } from './key-files.js';
+
+export const UPDATE_SESSION = 'update-session';
+/** Nx runs the batches of different executors one after another, so all drivers share one, and one budget. */
+export const SHARED_EXECUTOR = 'suite';
+
+export interface AdaMetadata {
+  /** The roots of the projects that this one has an edge to. */
+  uses: string[];
+}
+
+/** Nx has no way to escape glob characters, and refuses a malformed glob. A wider match is harmless. */
+function globOf(path: string): string {
+  return path.replaceAll(/[[\]{}()!|@+?\\,]/g, '*').replaceAll(/(?<=[^/])\*\*+|\*\*+(?=[^/])/g, '*');
+}
+
+/** The inputs that `nx affected` selects by. The cache does not rest on them: it has the key file. */
+class AffectedInputs {
+  private readonly realPaths = new Map<string, string>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  of(entry: Entry, inputs: Inputs | undefined): string[] {
+    const { root } = this.workspace;
+    const folders = entry.library === undefined ? [entry.test.folder, ...(inputs?.client.origins ?? [])] : [];
+    const files = inputs
+      ? allFiles(inputs).flatMap(({ origin }) => (origin ? [origin.path, this.realPath(origin.path)] : []))
+      : [];
+    const watched = inputs?.tree?.watched.map((path) => (path.startsWith('/**') ? root + path : path)) ?? [];
+    const paths = [
+      join(root, 'workspace.json'),
+      ...folders.map((folder) => join(folder, '**/*')),
+      ...[...files, ...watched].filter((path) => !folders.some((folder) => isWithin(folder, path))),
+    ];
+    return [...new Set(paths)]
+      .flatMap((path) => (isWithin(root, path) ? [`{workspaceRoot}/${globOf(relative(root, path))}`] : []))
+      .sort();
+  }
+
+  private realPath(path: string): string {
+    return remember(this.realPaths, path, () => realpathSync.native(path));
+  }
+}
+
+function tryGather(entry: Entry, libraries: Libraries): Inputs | undefined {
+  try {
+    return entry.runnable && gatherInputs(entry.test, entry.runnable, libraries, {});
+  } catch {
+    // The test reports this itself when it runs.
+    return undefined;
+  }
+}
+
+/** Each library that the inputs come from, and the test that lends its `sources`. */
+function edgesOf(
+  entry: Entry,
+  inputs: Inputs | undefined,
+  libraries: Libraries,
+  roots: ReadonlyMap<string, string>,
+): string[] {
+  const tree = inputs?.tree?.projects;
+  const imported = libraries.plain
+    .filter(({ project }) => tree?.projects.some(({ path }) => path === project))
+    .map(({ name }) => name);
+  const used = [
+    ...imported,
+    ...(tree?.usesSparklib ? [libraries.presetName ?? ''] : []),
+    ...(inputs?.client.origins ?? []),
+  ];
+  return [...new Set(used.flatMap((name) => roots.get(name) ?? []))].filter((root) => root !== entry.root);
+}
+
+function projectOf(entry: Entry, fileInputs: string[], uses: string[]): ProjectConfiguration {
+  const { test, project, root, targets, runnable, library } = entry;
+  const executor = `nx-ada:${SHARED_EXECUTOR}`;
+  const target: TargetConfiguration = {
+    executor,
+    cache: true,
+    inputs: [
+      ...fileInputs,
+      { fileset: `{workspaceRoot}/${keyPath(project)}`, includeIgnored: true },
+      { externalDependencies: [] },
+    ],
+    outputs: [`{workspaceRoot}/${recordPath(project)}`],
+    metadata: {
+      description: runnable?.driver.description ?? 'Reports why the test cannot be read.',
+      technologies: ['ada'],
+    },
+  };
+  const update: TargetConfiguration = {
+    executor,
+    cache: false,
+    options: { updateSessions: true },
+    metadata: { description: 'Makes the recorded sessions again.' },
+  };
+  const testTags = [
+    `driver:${test.driver ?? 'unknown'}`,
+    `group:${test.path.split('/', 1)[0] ?? ''}`,
+    ...(runnable?.settings.large ? ['large'] : []),
+  ];
+  return {
+    name: project,
+    root,
+    projectType: library === undefined ? 'application' : 'library',
+    tags: library === undefined ? ['ada:test', ...testTags] : ['ada:library'],
+    targets: {
+      ...Object.fromEntries(targets.map((name) => [name, target])),
+      ...(runnable?.driver.hasSessions?.(runnable.settings) && { [UPDATE_SESSION]: update }),
+    },
+    metadata: { ada: { uses } satisfies AdaMetadata },
+  };
+}
+
+/** A project for each test and each library, by root. */
+export function inferProjects(workspace: Workspace): Record<string, ProjectConfiguration> {
+  // Only the workspace's own files can show in a git diff, so its own SPARKlib is the one to follow.
+  const source = workspaceSparklib(workspace)?.root ?? readInvocation([], process.env, workspace.root).sparklibSource;
+  const libraries = new Libraries(workspace, process.env, { source });
+  const entries = readCatalogue(libraries);
+  recordGraph(workspace, entries);
+  const roots = new Map(entries.map(({ library, test, root }) => [library ?? test.folder, root]));
+  const affected = new AffectedInputs(workspace);
+  const projects = entries.map((entry) => {
+    const inputs = tryGather(entry, libraries);
+    const fileInputs = affected.of(entry, inputs);
+    // Without its inputs there is no telling what would mend a test, or which deletion broke it.
+    const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, '{workspaceRoot}/**/*.{ads,adb,gpr,mlw}'];
+    return projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));
+  });
+  return Object.fromEntries(projects.map((project) => [project.root, project]));
+}

@@ -1,0 +1,70 @@
+import { mkdtempSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { UsageError } from '../errors.js';
+import { remove } from '../files/write.js';
+import type { Entry } from '../plan/catalogue.js';
+import { runScript } from '../process/run-script.js';
+import type { TestResult } from '../report/result.js';
+import { byName } from '../run/conclude.js';
+import { EventLog, type RunEvent } from '../run/events.js';
+import type { RunOptions } from '../suite/run-options.js';
+import { nxScriptFor } from './internals.js';
+import { OPTIONS_VARIABLE } from './invocation.js';
+import { UPDATE_SESSION } from './projects.js';
+
+const POLL_MS = 100;
+
+/** The settings under which Nx starts fastest, and leaves nothing behind. */
+export const QUICK_NX = { NX_DAEMON: 'false', NX_ISOLATE_PLUGINS: 'false', NX_TUI: 'false', FORCE_COLOR: '0' };
+
+/**
+ * Runs tests as Nx tasks, so that they share Nx's cache with `nx run-many`, and returns one result for each,
+ * sorted by name. `onEvent` sees each result once, as soon as it is known.
+ */
+export async function runThroughNx(
+  workspaceRoot: string,
+  entries: readonly Entry[],
+  options: RunOptions,
+  onEvent: (event: RunEvent) => void = () => undefined,
+): Promise<TestResult[]> {
+  if (entries.length === 0) return [];
+  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-run-'));
+  const events = new EventLog(join(folder, 'events.jsonl'));
+  const results = new Map<string, TestResult>();
+  const drain = (): void => {
+    for (const event of events.readNew()) {
+      if (results.has(event.project)) continue;
+      if (event.type === 'result') results.set(event.project, event.result);
+      onEvent(event);
+    }
+  };
+  const targets = options.updateSessions
+    ? [UPDATE_SESSION]
+    : new Set(entries.map(({ targets: [first] }) => first ?? 'test'));
+  const args = ['run-many', '--batch', '-t', ...targets, '-p', ...entries.map(({ project }) => project)];
+  const env = {
+    ...process.env,
+    ...QUICK_NX,
+    [OPTIONS_VARIABLE]: JSON.stringify({ ...options, eventFile: events.path }),
+  };
+  const timer = setInterval(drain, POLL_MS);
+  const cleanUp = (): void => remove(folder);
+  process.once('exit', cleanUp);
+  try {
+    const log = join(folder, 'nx.log');
+    const status = await runScript(nxScriptFor(workspaceRoot), args, workspaceRoot, env, log);
+    drain();
+    const all = [...results.values()].sort(byName);
+    if (all.length === entries.length && (status === 0 || all.some(({ failsRun }) => failsRun))) return all;
+    const said = stripVTControlCharacters(readFileSync(log, 'utf8')).trim().split('\n').slice(-40).join('\n');
+    throw new UsageError(
+      `Nx ended with status ${status}, after ${all.length} of ${entries.length} results. It said:\n${said}`,
+    );
+  } finally {
+    clearInterval(timer);
+    process.off('exit', cleanUp);
+    cleanUp();
+  }
+}

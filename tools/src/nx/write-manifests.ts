@@ -1,0 +1,84 @@
+// Part of the build: writes the files that describe the plugin to Nx, from its drivers and generators.
+import { join } from 'node:path';
+import { z } from 'zod';
+import { DRIVERS, PUBLIC_DRIVERS } from '../drivers/table.js';
+import { packageRoot } from '../files/paths.js';
+import { listFolder } from '../files/read.js';
+import { writeFile } from '../files/write.js';
+import { workspaceSchema } from '../suite/workspace.js';
+import type { GeneratorModule } from './generators/generator-module.js';
+import { SHARED_EXECUTOR } from './projects.js';
+
+function writeJson(path: string, value: unknown): void {
+  writeFile(join(packageRoot, 'dist', path), `${JSON.stringify(value, null, 2)}\n`);
+}
+
+const described = (description: string): object => ({ description });
+
+writeJson('schemas/executor.json', {
+  $schema: 'https://json-schema.org/schema',
+  version: 2,
+  title: 'Run an Ada test',
+  description: 'Runs the test that its test.yaml describes. These options are read from the command line.',
+  type: 'object',
+  properties: {
+    disc: described('More discriminants, separated by commas. "large" turns the large tests on.'),
+    'sparklib-source': described("The SPARKlib checkout to test. With no value, the workspace's own."),
+    provers: described("The provers that gnatprove may use, separated by commas, in place of upstream's four."),
+    jobs: described('The cores that the run may use. By default, all of them.'),
+    'timeout-factor': described('Multiplies every timeout.'),
+    rewrite: described('Write the baselines that differ. Never served from the cache.'),
+    updateSessions: {
+      type: 'boolean',
+      description: 'Make the recorded sessions again. The update-session target sets it.',
+    },
+    ...Object.fromEntries(
+      DRIVERS.flatMap(({ flags = [] }) => flags).map(({ name, description }) => [name, described(description)]),
+    ),
+  },
+});
+
+const testExecutor = (description: string): object => ({
+  implementation: './nx/executor.js',
+  batchImplementation: './nx/executor.js#runBatch',
+  preferBatch: true,
+  schema: './schemas/executor.json',
+  description,
+});
+
+writeJson('executors.json', {
+  executors: {
+    [SHARED_EXECUTOR]: testExecutor('Runs tests of any driver within one budget of cores.'),
+    ...Object.fromEntries(PUBLIC_DRIVERS.map(({ name, description }) => [name, testExecutor(description)])),
+  },
+});
+
+const generators: Record<string, object> = {};
+for (const name of listFolder(join(packageRoot, 'dist/nx/generators')).folders) {
+  const factory = `./generators/${name}/generator.js`;
+  const { description, properties, required } = (await import(factory)) as GeneratorModule;
+  const schema = `./schemas/generator-${name}.json`;
+  writeJson(schema, {
+    $schema: 'https://json-schema.org/schema',
+    title: name,
+    description,
+    type: 'object',
+    properties,
+    required,
+  });
+  generators[name] = { factory: `./${join('nx', factory)}`, schema, description };
+}
+writeJson('generators.json', { generators });
+
+const forEditors = (schema: z.ZodType): object => z.toJSONSchema(schema, { io: 'input', target: 'draft-7' });
+writeJson('schemas/workspace.json', forEditors(workspaceSchema));
+writeJson('schemas/test.json', {
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  type: 'object',
+  required: ['driver'],
+  properties: { driver: { anyOf: PUBLIC_DRIVERS.map(({ name, description }) => ({ const: name, description })) } },
+  allOf: PUBLIC_DRIVERS.map(({ name, schema }) => ({
+    if: { properties: { driver: { const: name } } },
+    then: { ...forEditors(schema), $schema: undefined },
+  })),
+});

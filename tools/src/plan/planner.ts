@@ -1,0 +1,181 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attribute } from '../ada/project.js';
+import { messageOf, TestError } from '../errors.js';
+import { digestOf, digestOfJson } from '../files/digest.js';
+import { packageRoot } from '../files/paths.js';
+import { decodeText, readIfPresent } from '../files/read.js';
+import { filesUnder } from '../files/walk.js';
+import { Libraries } from '../library/libraries.js';
+import type { Environment } from '../process/run-process.js';
+import type { Status } from '../report/result.js';
+import { hostDiscriminants } from '../suite/discriminants.js';
+import type { RunOptions } from '../suite/run-options.js';
+import { readTestOpt, RUN_NORMALLY, type Control } from '../suite/test-opt.js';
+import type { Workspace } from '../suite/workspace.js';
+import { launcherEnvironment, portableValue, TOOL_VARIABLES, toolEnvironment } from '../toolchain/environment.js';
+import { gnat } from '../toolchain/gnat.js';
+import { TOOL_DISCRIMINANTS } from '../toolchain/known-tools.js';
+import { simpleTool, Toolbox, type Tool } from '../toolchain/toolbox.js';
+import type { Entry, Runnable } from './catalogue.js';
+import { gatherInputs, type Inputs } from './inputs.js';
+
+/** What a key is made of: a label for each thing that it covers, with that thing's digest. */
+export type KeyParts = Record<string, string>;
+
+interface Keyed {
+  entry: Entry;
+  key: string;
+  parts: KeyParts;
+}
+
+/** A test whose result is known without running it. */
+export interface DecidedPlan extends Keyed {
+  decided: { status: Status; message: string; missingTools: string[] };
+}
+
+export interface RunnablePlan extends Keyed, Inputs, Runnable {
+  control: Control;
+  tools: Tool[];
+  /** The part of the key that shared work depends on too. */
+  toolchainKey: string;
+}
+
+export type Plan = DecidedPlan | RunnablePlan;
+
+/** Our compiled code and the versions of the packages that it uses. */
+function codeDigest(): string {
+  const folder = join(packageRoot, 'dist');
+  const code = filesUnder(folder).filter((path) => path.endsWith('.js'));
+  return digestOfJson(
+    [join(packageRoot, 'package.json'), ...code.map((path) => join(folder, path))].map((path) =>
+      digestOf(readFileSync(path)),
+    ),
+  );
+}
+
+/** Works out, for any test of a workspace, whether it runs, what it reads and the key of its result. */
+export class Planner {
+  private readonly code = codeDigest();
+  private readonly discriminants: Set<string>;
+
+  private constructor(
+    readonly workspace: Workspace,
+    readonly options: RunOptions,
+    readonly tools: Toolbox,
+    readonly libraries: Libraries,
+  ) {
+    this.discriminants = new Set([...hostDiscriminants(), ...options.discriminants].map((name) => name.toLowerCase()));
+  }
+
+  /** `relearn` distrusts what earlier runs found out about the tools. */
+  static async open(workspace: Workspace, options: RunOptions, base: Environment, relearn = false): Promise<Planner> {
+    const env = toolEnvironment(workspace, await launcherEnvironment(workspace, base));
+    const tools = new Toolbox(env, join(workspace.stateFolder, 'tools.json'), relearn);
+    const libraries = new Libraries(workspace, env, {
+      source: options.sparklibSource,
+      gnatprovePath: tools.which('gnatprove'),
+      systemFolders: (await tools.find(gnat))?.facts.projectFolders,
+    });
+    return new Planner(workspace, options, tools, libraries);
+  }
+
+  /** The tools that workspace.json requires and that are not installed. */
+  missingRequiredTools(): string[] {
+    return this.workspace.require.filter((name) => !this.tools.which(name));
+  }
+
+  async plan(entry: Entry): Promise<Plan> {
+    const decide = (status: Status, message: string, missingTools: string[] = []): DecidedPlan => {
+      const decided = { status, message, missingTools };
+      return { ...this.keyed(entry, { decision: digestOfJson([entry.test.driver, decided]) }), decided };
+    };
+    const { test, runnable } = entry;
+    if (!runnable) return decide('ERROR', test.problem ?? '');
+    if (runnable.settings.large && !this.options.discriminants.includes('large')) return decide('SKIP', 'large test');
+    try {
+      const control = this.readControl(entry);
+      const { message } = control;
+      if (control.skip && control.xfail) return decide('XFAIL', message && `${message} (${message})`);
+      if (control.skip)
+        return decide(
+          'SKIP',
+          message,
+          control.lacking.filter((tag) => this.isTool(tag)),
+        );
+      return await this.planRun(entry, runnable, control);
+    } catch (error) {
+      return decide('ERROR', messageOf(error));
+    }
+  }
+
+  private isTool(tag: string): boolean {
+    return TOOL_DISCRIMINANTS.includes(tag) || this.workspace.require.includes(tag);
+  }
+
+  private readControl({ test }: Entry): Control {
+    const bytes = readIfPresent(join(test.folder, 'test.opt'));
+    if (!bytes) return RUN_NORMALLY;
+    const label = join(test.yaml.label, '../test.opt');
+    const holds = (tag: string): boolean =>
+      this.discriminants.has(tag) || (this.isTool(tag) && this.tools.which(tag) !== undefined);
+    const control = readTestOpt(decodeText(bytes, label), label, holds);
+    const required = control.lacking.find((tag) => this.workspace.require.includes(tag));
+    if (required)
+      throw new TestError(
+        `${required} is not on PATH, and "require" in workspace.json does not let its tests be skipped.`,
+      );
+    return control;
+  }
+
+  private async planRun(entry: Entry, runnable: Runnable, control: Control): Promise<RunnablePlan> {
+    const { workspace, options } = this;
+    const inputs = gatherInputs(entry.test, runnable, this.libraries, options.flags);
+    const { client, needs, tree, flags } = inputs;
+    const crossCompilers = (tree?.projects.roots ?? [])
+      .flatMap((root) => attribute(root, 'target'))
+      .map((target) => simpleTool(`${target}-gcc`, ''));
+    const tools: Tool[] = [];
+    for (const spec of needs.tools) tools.push(await this.tools.require(spec));
+    for (const spec of [...(needs.optionalTools ?? []), ...crossCompilers]) {
+      const tool = await this.tools.find(spec);
+      if (tool) tools.push(tool);
+    }
+
+    const parts: KeyParts = {};
+    const addVariable = (name: string): void => {
+      const value = this.tools.env[name];
+      if (value !== undefined) parts[`environment/${name}`] = digestOf(portableValue(value, workspace));
+    };
+    for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
+    [...TOOL_VARIABLES, ...workspace.env].forEach(addVariable);
+    const toolchainKey = digestOfJson([this.code, parts]);
+    tree?.variables.forEach(addVariable);
+    for (const [name, value] of tree?.projects.projects.flatMap(({ externals }) => [...externals]) ?? []) {
+      if (value !== undefined)
+        parts[`scenario/${name}`] = digestOf(portableValue(value.replaceAll(client.home, ''), workspace));
+    }
+    const provers = options.provers ?? workspace.provers;
+    if (provers && tools.some(({ name }) => name === 'gnatprove')) parts['option/provers'] = digestOfJson(provers);
+    for (const [name, values] of Object.entries(flags)) parts[`option/${name}`] = digestOfJson(values);
+    // These come from files that are hashed below, but were read a moment earlier.
+    parts.settings = digestOfJson([
+      runnable.settings,
+      entry.test.variant,
+      control,
+      tree?.projects.usesSparklib,
+      this.libraries.plain.length === 0,
+    ]);
+    for (const [path, { digest, executable }] of client.files)
+      parts[`test/${path}`] = executable ? `${digest}+x` : digest;
+    for (const path of client.folders) parts[`test/${path}/`] = '';
+    for (const { label, file } of tree?.files.values() ?? []) parts[label] = (parts[label] ?? '') + file.digest;
+    return { ...this.keyed(entry, parts), ...inputs, ...runnable, control, tools, toolchainKey };
+  }
+
+  private keyed(entry: Entry, ownParts: KeyParts): Keyed {
+    const parts = { 'nx-ada': this.code, ...ownParts };
+    const sorted = Object.entries(parts).sort(([a], [b]) => (a < b ? -1 : 1));
+    return { entry, parts, key: digestOfJson([entry.test.name, entry.root, sorted]) };
+  }
+}

@@ -1,0 +1,27 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock } from './lock.js';
+import type { Resources } from './scheduler.js';
+
+const POLL_MS = 25;
+
+/** Takes a share of a budget that several processes draw on, and returns what gives it back. */
+export async function takeSlots(folder: string, wanted: Resources, budget: Resources): Promise<() => void> {
+  const forMemory = Math.ceil((wanted.memoryMb / budget.memoryMb) * budget.cores);
+  const count = Math.min(budget.cores, Math.max(wanted.cores, forMemory));
+  mkdirSync(folder, { recursive: true });
+  // One taker at a time collects slots, so that two wide tests cannot each hold half.
+  let leaveGate: (() => void) | undefined;
+  while (!(leaveGate = tryLock(join(folder, 'gate')))) await sleep(POLL_MS);
+  const held: (() => void)[] = [];
+  for (let slot = 0; held.length < count; slot = (slot + 1) % budget.cores) {
+    const release = tryLock(join(folder, String(slot)));
+    if (release) held.push(release);
+    else if (slot === budget.cores - 1) await sleep(POLL_MS);
+  }
+  leaveGate();
+  return () => {
+    for (const release of held) release();
+  };
+}

@@ -1,0 +1,86 @@
+export const STATUSES = ['PASS', 'FAIL', 'XFAIL', 'XPASS', 'SKIP', 'ERROR'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** A message of a prover about a check that it could not prove. */
+export interface UnprovedCheck {
+  /** Relative to the workspace where the file is in it, else the base name. */
+  file: string;
+  line: number;
+  column: number;
+  severity: string;
+  message: string;
+}
+
+export interface ProofDetails {
+  units: { name: string; checks: number; unproved: number }[];
+  unproved: UnprovedCheck[];
+}
+
+/** Rows that a driver wants shown with its result, such as the cases of a trace. Every cell is plain text. */
+export interface DetailTable {
+  title: string;
+  columns: string[];
+  /** A row's verdict colours it, and rows can be filtered by it. */
+  rows: { verdict?: string; cells: string[] }[];
+}
+
+/** What a driver finds out while it runs. It is kept whatever the verdict. */
+export interface Findings {
+  counts: Record<string, number>;
+  /** Things that the summary must say, such as a prover that was left out. */
+  notes: string[];
+  /** Shown under the result line, whatever the status. */
+  output?: string;
+  proof?: ProofDetails;
+  tables?: DetailTable[];
+}
+
+export interface TestResult extends Findings {
+  name: string;
+  /** The test's directory, relative to the workspace. */
+  folder: string;
+  driver: string;
+  status: Status;
+  message: string;
+  cached: boolean;
+  /** The test's own time, when it really ran. Waiting for cores is not counted. */
+  seconds: number;
+  key: string;
+  /** False when running it again might give another result, so that it must not be reused. */
+  repeatable: boolean;
+  failsRun: boolean;
+  /** The tools for lack of which it was skipped. */
+  missingTools: string[];
+  log: string;
+  diff?: string;
+  /** Set for a test that ran in this run. */
+  ran?: { startedAt: number; cores: number; keptIn?: string };
+}
+
+export type TestIdentity = Pick<TestResult, 'name' | 'folder' | 'driver' | 'key'>;
+
+export function isFailure({ status }: Pick<TestResult, 'status'>): boolean {
+  return status === 'FAIL' || status === 'ERROR';
+}
+
+/** A result for a test that did not get as far as running. */
+export function plainResult(test: TestIdentity, status: Status, message: string): TestResult {
+  const { name, folder, driver, key } = test;
+  const failsRun = isFailure({ status });
+  return {
+    name,
+    folder,
+    driver,
+    key,
+    status,
+    message,
+    failsRun,
+    cached: false,
+    seconds: 0,
+    repeatable: true,
+    counts: {},
+    notes: [],
+    missingTools: [],
+    log: '',
+  };
+}

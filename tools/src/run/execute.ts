@@ -1,0 +1,82 @@
+import { join, relative } from 'node:path';
+import type { Store } from '../cache/store.js';
+import { remove } from '../files/write.js';
+import { stage, stageRoots } from '../library/stage.js';
+import type { Plan, Planner, RunnablePlan } from '../plan/planner.js';
+import { isFailure, plainResult, type TestIdentity, type TestResult } from '../report/result.js';
+import { TestRun } from '../steps/test-run.js';
+import { runAndJudge } from './judge.js';
+import { fileNameOf, type TestRecord } from './record.js';
+import type { Scratch } from './scratch.js';
+
+export interface Executor {
+  planner: Planner;
+  store: Store;
+  scratch: Scratch;
+}
+
+export function identityOf({ entry: { test }, key }: Plan, workspaceRoot: string): TestIdentity {
+  return { name: test.name, folder: relative(workspaceRoot, test.folder), driver: test.driver ?? 'unknown', key };
+}
+
+/** The cores that a test is given out of a budget. */
+export function coresFor(plan: Plan, budget: number): number {
+  if ('decided' in plan) return 1;
+  return plan.needs.alone || plan.settings.jobs === 0 ? budget : Math.min(plan.settings.jobs, budget);
+}
+
+async function run(
+  plan: RunnablePlan,
+  { planner, store, scratch }: Executor,
+  progress: (text: string) => void,
+): Promise<TestRecord> {
+  const { options, workspace, tools, libraries } = planner;
+  const { entry, client, tree, flags, settings, driver, toolchainKey, parts } = plan;
+  const cores = options.updateSessions ? options.cores : coresFor(plan, options.cores);
+  // With fewer cores than it asked for, the same work takes longer.
+  const timeoutSeconds =
+    (settings.timeout ?? driver.defaultTimeout) * options.timeoutFactor * Math.max(1, settings.jobs / cores);
+  const folder = join(scratch.workRoot, fileNameOf(entry.project));
+  const startedAt = Date.now();
+  stageRoots(folder).forEach(remove);
+  const staged = stage(folder, client, tree);
+  const { tempFolder } = scratch;
+  const setting = {
+    options,
+    flags,
+    client,
+    libraries,
+    tree,
+    tools,
+    store,
+    toolchainKey,
+    tempFolder,
+    cores,
+    timeoutSeconds,
+    progress,
+  };
+  const testRun = new TestRun({ ...setting, test: entry.test, stage: staged });
+  const { status, message, diff } = await runAndJudge(plan, testRun);
+  const isKept =
+    options.cleanup === 'none' || (options.cleanup === 'passing' && status !== 'PASS' && status !== 'SKIP');
+  if (!isKept) staged.roots.forEach(remove);
+  const result: TestResult = {
+    ...plainResult(identityOf(plan, workspace.root), status, message),
+    ...testRun.findings,
+    diff,
+    log: testRun.log,
+    seconds: (Date.now() - startedAt) / 1000,
+    repeatable: testRun.repeatable && !plan.needs.uncached && !options.updateSessions,
+    failsRun: isFailure({ status }) || (status === 'XPASS' && driver.mustFail === true),
+    ran: { startedAt, cores, keptIn: isKept ? staged.workDir : undefined },
+  };
+  return { result, parts, attachments: testRun.attachments };
+}
+
+/** Takes one planned test through staging, running and judging. */
+export async function execute(plan: Plan, executor: Executor, progress: (text: string) => void): Promise<TestRecord> {
+  if (!('decided' in plan)) return run(plan, executor, progress);
+  const { status, message, missingTools } = plan.decided;
+  const result = { ...plainResult(identityOf(plan, executor.planner.workspace.root), status, message), missingTools };
+  return { result, parts: plan.parts, attachments: {} };
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import type { Store } from '../cache/store.js';
+import { digestOf } from '../files/digest.js';
+import { readIfPresent } from '../files/read.js';
+import { writeAtomically } from '../files/write.js';
+import type { KeyParts } from '../plan/planner.js';
+import type { TestResult } from '../report/result.js';
+import { STATE_FOLDER } from '../suite/workspace.js';
+
+/** All that is kept of a test's last run. It is the output of its Nx task. */
+export interface TestRecord {
+  result: TestResult;
+  parts: KeyParts;
+  attachments: Record<string, unknown>;
+}
+
+/** A file name for a project that is safe in a path and in Nx's globs. */
+export function fileNameOf(project: string): string {
+  const safe = project.replaceAll(/[^\w.-]/g, '_').slice(0, 150);
+  return safe === project ? safe : `${safe}-${digestOf(project).slice(0, 8)}`;
+}
+
+/** Relative to the workspace. */
+export function recordPath(project: string): string {
+  return `${STATE_FOLDER}/results/${fileNameOf(project)}.jsonl`;
+}
+
+/** The result has a line of its own, so that a summary of thousands of tests parses nothing else. */
+export function writeRecord(root: string, project: string, { result, ...rest }: TestRecord): void {
+  writeAtomically(join(root, recordPath(project)), `${JSON.stringify(result)}\n${JSON.stringify(rest)}\n`);
+}
+
+function readLine(bytes: Buffer | undefined, start: number): unknown {
+  try {
+    return bytes && JSON.parse(bytes.toString('utf8', start, bytes.indexOf('\n', start)));
+  } catch {
+    return undefined;
+  }
+}
+
+export function readLastResult(root: string, project: string): TestResult | undefined {
+  return readLine(readIfPresent(join(root, recordPath(project))), 0) as TestResult | undefined;
+}
+
+export function readLastRecord(root: string, project: string): TestRecord | undefined {
+  const bytes = readIfPresent(join(root, recordPath(project)));
+  const result = readLine(bytes, 0) as TestResult | undefined;
+  const rest = readLine(bytes, (bytes?.indexOf('\n') ?? 0) + 1) as Omit<TestRecord, 'result'> | undefined;
+  return result && rest && { result, ...rest };
+}
+
+export function isReusable({ failsRun, repeatable }: TestResult): boolean {
+  return repeatable && !failsRun;
+}
+
+/** A record as a later run reports it. */
+export function asCached(result: TestResult): TestResult {
+  return { ...result, cached: true, ran: undefined };
+}
+
+export function storedRecord(store: Store, key: string): TestRecord | undefined {
+  const record = store.get('results', key) as TestRecord | undefined;
+  return record && { ...record, result: asCached(record.result) };
+}

@@ -1,0 +1,128 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, delimiter, join, relative } from 'node:path';
+import { isRuntimeSource, readAli } from '../ada/ali.js';
+import {
+  attributesLike,
+  isExternallyBuilt,
+  languagesOf,
+  objectFolder,
+  projectClosure,
+  type Project,
+} from '../ada/project.js';
+import { TestError } from '../errors.js';
+import { namesIn } from '../files/read.js';
+import { writeFile } from '../files/write.js';
+import { SharedObjects } from '../library/shared-objects.js';
+import type { Ending, Environment } from '../process/run-process.js';
+import { gnat } from '../toolchain/gnat.js';
+import type { TestRun } from './test-run.js';
+
+export interface BuildOptions {
+  /** More arguments for gprbuild. */
+  args?: string[];
+  env?: Environment;
+  cores?: number;
+  /** `quiet` shares only the units that compile with no message. `none` is for objects that hold their own path. */
+  sharing?: 'all' | 'quiet' | 'none';
+}
+
+const OWN_TOOLCHAIN = /^(runtime|target$|toolchain|required_toolchain|config_prj_file)/;
+
+/** The project that the driver's needs named at this position. */
+export function rootProject(run: TestRun, index = 0): Project {
+  const project = run.tree.projects.roots[index];
+  if (!project) throw new Error(`The driver declared no project number ${index}.`);
+  return project;
+}
+
+/** `-P` and its argument. */
+export function projectArgs(run: TestRun, project: Project): string[] {
+  const path = run.setting.stage.locate(project.path);
+  return ['-P', run.setting.client.holds(project.path) ? relative(run.workDir, path) : path];
+}
+
+export function searchPathArgs({ setting }: TestRun): string[] {
+  return setting.stage.searchPath.flatMap((folder) => ['-aP', folder]);
+}
+
+/** For tools that take no `-aP`. */
+export function searchPathEnvironment({ setting: { stage, tools } }: TestRun, ...more: string[]): Environment {
+  return { GPR_PROJECT_PATH: [...stage.searchPath, ...more, tools.env.GPR_PROJECT_PATH ?? []].flat().join(delimiter) };
+}
+
+/** Native Ada projects all need the same configuration, so it is worked out once. */
+function configurationArgs(run: TestRun, root: Project, configuration: string | undefined): string[] {
+  const isPlain = projectClosure([root]).every(
+    (project) => languagesOf(project).join() === 'ada' && attributesLike(project, OWN_TOOLCHAIN).length === 0,
+  );
+  if (!isPlain || configuration === undefined || run.setting.tools.env.GPR_CONFIG) return [];
+  const file = join(run.setting.tempFolder, 'ada.cgpr');
+  if (!existsSync(file)) writeFile(file, configuration);
+  return [`--config=${file}`, '--db-'];
+}
+
+/** A tool that misses a file which the library has was given too little: that is no fault of the code. */
+export function refuseMissedSource(run: TestRun, { output }: Ending): void {
+  const missed = [...output.toString().matchAll(/file "([^"]+)" not found/g)].find(([, name = '']) =>
+    run.tree.leavesOut(name),
+  );
+  if (missed) {
+    throw new TestError(
+      `The build needs ${missed[1] ?? ''}, which no with clause that nx-ada can read leads to. Name its unit in a with clause of the test.`,
+    );
+  }
+}
+
+/** The compiler's own record is the last word on what a build read. All of it must be in the key. */
+function refuseUnhashedSources(run: TestRun, root: Project): void {
+  const { client, stage } = run.setting;
+  const hashed = new Set(
+    [...client.files.keys(), ...run.tree.files.keys(), ...run.tree.placeholders.keys()].map((path) => basename(path)),
+  );
+  const built = projectClosure([root]).filter(
+    (project) => !isExternallyBuilt(project) && run.tree.files.get(project.path)?.inPlace !== true,
+  );
+  for (const folder of new Set(built.map((project) => stage.locate(objectFolder(project))))) {
+    for (const name of namesIn(folder).filter((file) => file.endsWith('.ali') && !file.startsWith('b__'))) {
+      const gap = readAli(readFileSync(join(folder, name), 'utf8')).dependencies.find((path) => {
+        const source = basename(path);
+        return !hashed.has(source) && !isRuntimeSource(source) && !run.generated.has(source) && !/\.tmp$/i.test(source);
+      });
+      if (gap) {
+        throw new TestError(
+          `The compiler read ${gap}, which belongs to no project of the test, so a change to it would go unnoticed. ` +
+            'Put its folder in Source_Dirs.',
+        );
+      }
+    }
+  }
+}
+
+/** Builds a staged project with gprbuild, compiling only the library units that no earlier build has. */
+export async function buildProject(run: TestRun, root: Project, options: BuildOptions = {}): Promise<Ending> {
+  const { tools, store, stage, toolchainKey, options: runOptions } = run.setting;
+  const { args = [], env, cores = run.setting.cores, sharing = 'all' } = options;
+  const { path, facts } = await tools.require(gnat);
+  // A kept directory is for debugging, which needs objects that point at its own sources.
+  const shares = sharing !== 'none' && store.folder !== undefined && runOptions.cleanup !== 'none';
+  const switches = args.filter((argument) => !['-c', '-k', '-U'].includes(argument));
+  const shared = shares ? new SharedObjects(store, run.tree, stage, root, [toolchainKey, switches]) : undefined;
+  shared?.lend(sharing === 'quiet');
+  const ending = await run.exec(
+    path,
+    [
+      ...['-q', '-p', `-j${cores}`],
+      ...configurationArgs(run, root, facts.configuration),
+      ...searchPathArgs(run),
+      ...projectArgs(run, root),
+      ...stage.scenarioArgs,
+      ...args,
+    ],
+    { env, anyStatus: true },
+  );
+  if (ending.exitCode !== 0) refuseMissedSource(run, ending);
+  run.requireSuccess(ending);
+  refuseUnhashedSources(run, root);
+  shared?.collect();
+  return ending;
+}

@@ -1,0 +1,32 @@
+import { basename, relative } from 'node:path';
+import { splitLines } from '../baseline/normalise.js';
+import { isWithin } from '../files/paths.js';
+import type { ProofDetails } from '../report/result.js';
+import type { TestRun } from './test-run.js';
+
+const UNPROVED_MESSAGE = /^(.+?):(\d+):(\d+): (low|medium|high): (.*)$/;
+
+/** Records a proof's counts, and its unproved checks with the paths of the user's own files. */
+export function recordProof(run: TestRun, units: ProofDetails['units'], output: string): void {
+  const { client, tree, libraries } = run.setting;
+  const { root } = libraries.workspace;
+  const files = [...[...(tree?.files.values() ?? [])].map(({ file }) => file), ...client.files.values()];
+  const paths = new Map(
+    files.flatMap(({ origin }) =>
+      origin && isWithin(root, origin.path) ? [[basename(origin.path), origin.path]] : [],
+    ),
+  );
+  const unproved = splitLines(output).flatMap((text) => {
+    const [, name, line, column, severity = '', message = ''] = UNPROVED_MESSAGE.exec(text) ?? [];
+    if (name === undefined) return [];
+    const path = paths.get(basename(name));
+    return [
+      { file: path ? relative(root, path) : name, line: Number(line), column: Number(column), severity, message },
+    ];
+  });
+  run.findings.proof = { units, unproved };
+  run.findings.counts = {
+    checks: units.reduce((sum, unit) => sum + unit.checks, 0),
+    unproved: units.reduce((sum, unit) => sum + unit.unproved, 0),
+  };
+}

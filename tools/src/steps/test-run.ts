@@ -1,0 +1,180 @@
+import { isUtf8 } from 'node:buffer';
+import { basename, join } from 'node:path';
+import type { Store } from '../cache/store.js';
+import { TestError, TestFailure } from '../errors.js';
+import { writeFile } from '../files/write.js';
+import type { ClientFiles } from '../library/client-files.js';
+import type { Libraries } from '../library/libraries.js';
+import { WORKING_DIR } from '../library/project-tree.js';
+import type { SourceTree } from '../library/source-tree.js';
+import type { Stage } from '../library/stage.js';
+import { shellLine } from '../process/quote.js';
+import {
+  MAX_OUTPUT_MIB,
+  runProcess,
+  startConversation,
+  type Command,
+  type Conversation,
+  type Ending,
+  type Environment,
+} from '../process/run-process.js';
+import type { Findings } from '../report/result.js';
+import type { RunOptions } from '../suite/run-options.js';
+import type { TestCase } from '../suite/test-case.js';
+import type { Toolbox } from '../toolchain/toolbox.js';
+
+const FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGXFSZ'];
+const MACHINE_FAULT = /No space left on device|(Killed|Terminated|Interrupt) signal terminated program/;
+const MAX_LOGGED_LINE = 4000;
+
+export interface TestSetting {
+  test: TestCase;
+  options: RunOptions;
+  flags: Record<string, string[] | undefined>;
+  client: ClientFiles;
+  libraries: Libraries;
+  tree: SourceTree | undefined;
+  stage: Stage;
+  tools: Toolbox;
+  store: Store;
+  /** A digest of nx-ada, the tools and their environment, for the keys of shared work. */
+  toolchainKey: string;
+  /** For files that outlive the test but not the run. */
+  tempFolder: string;
+  cores: number;
+  /** For each process. */
+  timeoutSeconds: number;
+  /** Shown on a terminal while the test runs. */
+  progress: (text: string) => void;
+}
+
+export interface ExecOptions {
+  input?: string | Uint8Array;
+  env?: Environment;
+  cwd?: string;
+  timeoutSeconds?: number;
+  /** Do not fail the test for a non-zero status or a crash. */
+  anyStatus?: boolean;
+}
+
+/** One execution of one test: where it is staged, how it starts processes, and what it has found. */
+export class TestRun {
+  readonly findings: Findings = { counts: {}, notes: [] };
+  /** Data too large for the result, kept and cached with it. Must survive JSON and hold no absolute path. */
+  readonly attachments: Record<string, unknown> = {};
+  /** Steps that change the user's files. They run only once the inputs are known not to have changed. */
+  readonly updates: (() => Promise<void>)[] = [];
+  /** The base names of the sources that the driver wrote with `generate`. */
+  readonly generated = new Set<string>();
+  repeatable = true;
+  /** Why this run's output must not become a baseline or a session. */
+  unfitToRecord?: string;
+  private readonly logged: string[] = [];
+
+  constructor(readonly setting: TestSetting) {}
+
+  get workDir(): string {
+    return this.setting.stage.workDir;
+  }
+
+  /** The projects and library files of a test whose driver needs Ada. */
+  get tree(): SourceTree {
+    if (!this.setting.tree) throw new Error('The driver declared no Ada project in its needs.');
+    return this.setting.tree;
+  }
+
+  get log(): string {
+    return this.logged.join('\n');
+  }
+
+  /** Writes a source that follows from the test's inputs into the working directory. */
+  generate(path: string, content: string): void {
+    writeFile(join(this.workDir, path), content);
+    this.generated.add(basename(path));
+  }
+
+  addToLog(text: string): void {
+    const keep = this.setting.options.truncateLogs;
+    let lines = this.mask(text).trimEnd().split('\n');
+    if (keep > 0 && lines.length > 2 * keep) {
+      lines = [...lines.slice(0, keep), `... ${lines.length - 2 * keep} lines left out ...`, ...lines.slice(-keep)];
+    }
+    this.logged.push(lines.map((line) => (keep > 0 ? line.slice(0, MAX_LOGGED_LINE) : line)).join('\n'));
+  }
+
+  /** Takes out the paths that differ from run to run. */
+  mask(text: string): string {
+    const { stage, tempFolder } = this.setting;
+    return text
+      .replaceAll(stage.roots[1], '<libraries>')
+      .replaceAll(stage.workDir, WORKING_DIR)
+      .replaceAll(stage.roots[0], '<libraries>')
+      .replaceAll(tempFolder, '<temp>');
+  }
+
+  /** Output that will be compared. Guessing at other bytes could make two different outputs equal. */
+  text({ output }: Ending): string {
+    if (!isUtf8(output)) throw new TestError('The output is not UTF-8 text, so it cannot be compared.');
+    return this.mask(output.toString());
+  }
+
+  /** Runs a process in the working directory and logs it. Unless it exits with 0, the test ends here. */
+  async exec(program: string, args: readonly string[], options: ExecOptions = {}): Promise<Ending> {
+    const command = this.command(program, args, options);
+    const ending = await runProcess(command);
+    this.judge(command, ending, options.anyStatus);
+    return ending;
+  }
+
+  /** Starts a process to talk to. `finish` waits for its end, then logs and judges it as `exec` does. */
+  converse(
+    program: string,
+    args: readonly string[],
+    options: ExecOptions = {},
+  ): Conversation & { finish: () => Promise<Ending> } {
+    const command = this.command(program, args, options);
+    const conversation = startConversation(command);
+    const finish = async (): Promise<Ending> => {
+      const ending = await conversation.ending;
+      this.judge(command, ending, options.anyStatus);
+      return ending;
+    };
+    return { ...conversation, finish };
+  }
+
+  /** Ends the test for a process that `anyStatus` let through, unless it succeeded. */
+  requireSuccess({ exitCode, output }: Ending): void {
+    if (exitCode === 0) return;
+    const [fault] = MACHINE_FAULT.exec(output.toString()) ?? [];
+    throw fault ? new TestError(`The machine failed the test: ${fault}.`) : new TestFailure('non-zero status code');
+  }
+
+  private command(program: string, args: readonly string[], { input, env, cwd, timeoutSeconds }: ExecOptions): Command {
+    const { tools, tempFolder } = this.setting;
+    return {
+      program,
+      args,
+      input,
+      cwd: cwd ?? this.workDir,
+      env: { ...tools.env, TMPDIR: tempFolder, PWD: cwd ?? this.workDir, ...env },
+      timeoutSeconds: timeoutSeconds ?? this.setting.timeoutSeconds,
+    };
+  }
+
+  private judge({ program, args, timeoutSeconds }: Command, ending: Ending, anyStatus = false): void {
+    const { exitCode, signal, stopped, output } = ending;
+    const name = basename(program);
+    this.addToLog(
+      `$ ${shellLine([program.startsWith(this.workDir) ? `.${program.slice(this.workDir.length)}` : name, ...args])}`,
+    );
+    if (output.length > 0) this.addToLog(output.toString());
+    if (exitCode !== 0 || stopped) this.addToLog(`[${stopped ?? signal ?? `exit status ${exitCode ?? ''}`}]`);
+    if (stopped === 'asked') return;
+    if (stopped) this.repeatable = false;
+    if (stopped === 'timeout') throw new TestFailure(`timeout: ${name} ran for more than ${timeoutSeconds ?? 0} s`);
+    if (stopped === 'flood') throw new TestFailure(`${name} printed more than the limit of ${MAX_OUTPUT_MIB} MiB`);
+    if (stopped === 'unstarted') throw new TestFailure(`${name} could not be started: ${this.mask(output.toString())}`);
+    if (signal && FROM_OUTSIDE.includes(signal)) throw new TestError(`${name} was killed from outside, by ${signal}.`);
+    if (!anyStatus) this.requireSuccess(ending);
+  }
+}

@@ -1,0 +1,70 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import type { z } from 'zod';
+import { messageOf, TestError } from '../errors.js';
+import { remember } from '../files/memo.js';
+import { decodeText } from '../files/read.js';
+import { describeIssues, type KeyPath } from './validate.js';
+
+const MAX_YAML_KIB = 1024;
+const MAX_ALIAS_COUNT = 1000;
+
+export interface TestYaml {
+  /** The file's path as messages show it. */
+  label: string;
+  source: string;
+  /** Every scalar is still text. */
+  fields: Readonly<Record<string, unknown>>;
+}
+
+function parse(source: string, lineCounter: LineCounter): Document {
+  return parseDocument(source.replaceAll(/\r\n?/g, '\n'), {
+    schema: 'failsafe',
+    merge: true,
+    lineCounter,
+    prettyErrors: false,
+  });
+}
+
+function readFields(source: string, label: string): Record<string, unknown> {
+  const lines = new LineCounter();
+  const document = parse(source, lines);
+  const [error] = document.errors;
+  if (error) throw new TestError(`${label}:${lines.linePos(error.pos[0]).line}: not valid YAML: ${error.message}`);
+  try {
+    return isMap(document.contents)
+      ? (document.toJS({ maxAliasCount: MAX_ALIAS_COUNT }) as Record<string, unknown>)
+      : {};
+  } catch (failure) {
+    throw new TestError(`${label}: not valid YAML: ${messageOf(failure)}`);
+  }
+}
+
+// Most tests of a suite share a handful of texts.
+const fieldsBySource = new Map<string, Record<string, unknown>>();
+
+export function readTestYaml(bytes: Buffer, label: string): TestYaml {
+  if (bytes.length > MAX_YAML_KIB * 1024)
+    throw new TestError(`${label} is larger than the limit of ${MAX_YAML_KIB} KiB.`);
+  const source = decodeText(bytes, label);
+  return { label, source, fields: remember(fieldsBySource, source, () => readFields(source, label)) };
+}
+
+/** `file:line` of a key, or of the nearest key above it that exists. */
+export function locateKey({ label, source }: TestYaml, path: KeyPath): string {
+  const lines = new LineCounter();
+  const document = parse(source, lines);
+  for (let depth = path.length; depth > 0; depth--) {
+    const parent = document.getIn(path.slice(0, depth - 1), true);
+    const node = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === path[depth - 1])?.key
+      : document.getIn(path.slice(0, depth), true);
+    if (isNode(node) && node.range) return `${label}:${lines.linePos(node.range[0]).line}`;
+  }
+  return `${label}:1`;
+}
+
+export function readSettings<Settings>(yaml: TestYaml, schema: z.ZodType<Settings>): Settings {
+  const parsed = schema.safeParse(yaml.fields);
+  if (parsed.success) return parsed.data;
+  throw new TestError(describeIssues(parsed.error, yaml.fields, (path) => locateKey(yaml, path)));
+}

@@ -1,0 +1,63 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { messageOf, UsageError } from '../errors.js';
+import { decodeText, readIfPresent } from '../files/read.js';
+import { list, text } from './fields.js';
+import { describeIssues, mapping } from './validate.js';
+
+const librarySchema = mapping({
+  preset: z.literal('sparklib', { error: 'expected "sparklib"' }).optional().describe("Use SPARKlib's conventions."),
+  source: text.optional().describe('With the preset: the checkout to test.'),
+  project: text.optional().describe('The project file of a plain library.'),
+  scenario: z.record(text, text).default({}).describe('Values of scenario variables (-X).'),
+}).refine(({ preset, project, source }) => (preset ? !project : project && !source), {
+  error: 'expected either "project", or "preset" with an optional "source"',
+});
+
+export const workspaceSchema = mapping({
+  $schema: text.optional(),
+  tests: text.default('tests').describe('The folder that holds the tests.'),
+  libraries: z
+    .record(text, librarySchema)
+    .default({ sparklib: { preset: 'sparklib', scenario: {} } })
+    .describe('The libraries under test, by name.'),
+  launcher: list(text).default([]).describe('A command that sets up the tools, such as ["alr", "exec", "--"].'),
+  require: list(text).default([]).describe('Tools whose absence fails the run.'),
+  provers: list(text).optional().describe("The provers that gnatprove uses, in place of upstream's four."),
+  env: list(text).default([]).describe('More environment variables that results depend on.'),
+});
+
+export type LibraryConfig = z.output<typeof librarySchema>;
+
+export interface Workspace extends z.output<typeof workspaceSchema> {
+  root: string;
+  testsRoot: string;
+  /** Keys, results and history. Git ignores it. */
+  stateFolder: string;
+}
+
+export const STATE_FOLDER = '.nx/ada';
+
+export function loadWorkspace(folder: string): Workspace {
+  const root = realpathSync(folder);
+  const bytes = readIfPresent(join(root, 'workspace.json'));
+  let data: unknown;
+  try {
+    data = bytes ? JSON.parse(decodeText(bytes, 'it')) : {};
+  } catch (error) {
+    throw new UsageError(`workspace.json is not valid JSON: ${messageOf(error)}`);
+  }
+  const parsed = workspaceSchema.safeParse(data);
+  if (!parsed.success) throw new UsageError(describeIssues(parsed.error, data, () => 'workspace.json'));
+  return { ...parsed.data, root, testsRoot: resolve(root, parsed.data.tests), stateFolder: join(root, STATE_FOLDER) };
+}
+
+export function findWorkspaceRoot(start: string): string {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, 'nx.json'))) return folder;
+    if (folder === dirname(folder)) {
+      throw new UsageError(`There is no nx.json in or above ${start}. Run this in a workspace, or set one up first.`);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import { homedir } from 'node:os';
+import { UsageError } from '../errors.js';
+import { shellLine } from '../process/quote.js';
+import { runProcess, succeeded, type Environment } from '../process/run-process.js';
+import type { Workspace } from '../suite/workspace.js';
+
+/** The variables that change what the compiler, the linker or a prover does. */
+export const TOOL_VARIABLES: readonly string[] = [
+  'ADA_INCLUDE_PATH',
+  'ADA_OBJECTS_PATH',
+  'ADA_PROJECT_PATH',
+  'COMPILER_PATH',
+  'CPATH',
+  'CPLUS_INCLUDE_PATH',
+  'C_INCLUDE_PATH',
+  'GCC_EXEC_PREFIX',
+  'GNAT_INIT_SCALARS',
+  'GNAT_STACK_LIMIT',
+  'GPR_CONFIG',
+  'GPR_PROJECT_PATH',
+  'GPR_PROJECT_PATH_FILE',
+  'GPR_RUNTIME_PATH',
+  'LD_LIBRARY_PATH',
+  'LD_PRELOAD',
+  'LD_RUN_PATH',
+  'LIBRARY_PATH',
+  'WHY3DATA',
+  'WHY3LIB',
+  'WHY3LOADPATH',
+];
+
+const SECRET = /TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY/i;
+// Staged SPARKlib trees always have the installed shape, and output is compared, so it must not be coloured.
+const NOT_FOR_TOOLS = /^(NX_.*|SPARKLIB_INSTALLED|FORCE_COLOR|NODE_V8_COVERAGE)$/;
+
+/** The environment that tools and tests get: the caller's, without secrets, in a fixed locale and time zone. */
+export function toolEnvironment(workspace: Workspace, base: Environment): Environment {
+  const passed = Object.entries(base).filter(
+    ([name]) => workspace.env.includes(name) || !(SECRET.test(name) || NOT_FOR_TOOLS.test(name)),
+  );
+  return { ...Object.fromEntries(passed), LC_ALL: 'C', TZ: 'UTC' };
+}
+
+/**
+ * The environment that the launcher sets up. Asking once puts the tools behind it in the cache key,
+ * and spares each process the launcher's start-up.
+ */
+export async function launcherEnvironment(workspace: Workspace, env: Environment): Promise<Environment> {
+  const [program, ...args] = workspace.launcher;
+  if (program === undefined) return env;
+  const script = "printf 'nx-ada-environment\\000' && exec /usr/bin/env -0";
+  const ending = await runProcess({ program, args: [...args, '/bin/sh', '-c', script], cwd: workspace.root, env });
+  const [chatter, listing] = ending.output.toString().split('nx-ada-environment\0');
+  if (!succeeded(ending) || listing === undefined) {
+    throw new UsageError(
+      `workspace.json: launcher: ${shellLine(workspace.launcher)} could not run a command:\n${chatter ?? ''}`,
+    );
+  }
+  const pairs = listing.split('\0').flatMap((entry) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
+    return name === undefined ? [] : [[name, value] as const];
+  });
+  return Object.fromEntries(pairs);
+}
+
+/** A variable's value without the paths that differ between checkouts and users. */
+export function portableValue(value: string, workspace: Workspace): string {
+  return value.replaceAll(workspace.root, '<workspace>').replaceAll(`${homedir()}/`, '~/');
+}

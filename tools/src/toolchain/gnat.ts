@@ -1,0 +1,51 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { namesIn, readIfPresent } from '../files/read.js';
+import { remove } from '../files/write.js';
+import { firstLine, type Prober, type ToolSpec } from './toolbox.js';
+
+export interface GnatFacts {
+  /** gprconfig's answer for native Ada, which gprbuild would otherwise work out again for each build. */
+  configuration?: string;
+  /** Where the compiler looks for installed projects. */
+  projectFolders: string[];
+}
+
+async function configure({ which, ask }: Prober): Promise<string | undefined> {
+  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-config-'));
+  const file = join(folder, 'ada.cgpr');
+  await ask(which('gprconfig') ?? 'gprconfig', '--batch', '-q', '--config=Ada', '-o', file);
+  const configuration = readIfPresent(file)?.toString();
+  remove(folder);
+  return configuration;
+}
+
+/** gprbuild, with the compiler, binder, linker and run-time library that it drives. */
+export const gnat: ToolSpec<GnatFacts> = {
+  name: 'gprbuild',
+  companions: ['gprconfig', 'gcc', 'g++', 'gnatls', 'gnatbind', 'as', 'ld'],
+  install: 'run "apt-get install gnat gprbuild", or "alr toolchain --select"',
+  async probe(prober) {
+    const { path, ask } = prober;
+    const configuration = await configure(prober);
+    const setting = (name: string): string | undefined =>
+      new RegExp(`for ${name} *\\("Ada"\\) use "([^"]+)"`).exec(configuration ?? '')?.[1];
+    const driver = setting('Driver') ?? 'gcc';
+    const runtime = setting('Runtime_Dir');
+    const compilers = await Promise.all(['gnat1', 'cc1'].map((name) => ask(driver, `-print-prog-name=${name}`)));
+    const runtimes = runtime ? ['', ...namesIn(runtime).filter((name) => name.startsWith('rts-'))].sort() : [];
+    // The variables would add their own folders to the list.
+    const listing = await ask('/usr/bin/env', 'GPR_PROJECT_PATH=', 'ADA_PROJECT_PATH=', 'gnatls', '-v');
+    const projectFolders = (listing?.split('Project Search Path:')[1] ?? '').split('\n').map((line) => line.trim());
+    return {
+      version: `${setting('Toolchain_Version') ?? 'no Ada compiler'}, ${firstLine(await ask(path, '--version'))}`,
+      facts: { configuration, projectFolders: projectFolders.filter((folder) => isAbsolute(folder)) },
+      files: [
+        driver,
+        ...compilers.map(firstLine),
+        ...runtimes.map((name) => join(runtime ?? '', name, 'adalib', 'libgnat.a')),
+      ].filter((file) => isAbsolute(file)),
+    };
+  },
+};

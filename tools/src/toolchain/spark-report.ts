@@ -1,0 +1,62 @@
+import { proverName } from './gnatprove.js';
+
+interface ProofNode {
+  proof_attempts?: Record<string, { result: string }>;
+  transformations?: Record<string, ProofNode[]>;
+}
+
+interface RawCheck {
+  severity: string;
+  suppressed?: string;
+  check_tree?: ProofNode[] | object;
+}
+
+interface RawReport {
+  /** A list up to release 13, then a map. */
+  spark?: { spark: string }[] | Record<string, string>;
+  flow?: RawCheck[];
+  proof?: RawCheck[];
+}
+
+export interface Attempt {
+  prover: string;
+  outcome: 'crashed' | 'out of resources' | 'answered';
+}
+
+/** What a `.spark` file says about one unit. */
+export interface UnitReport {
+  /** False when none of it is in SPARK, which on the console looks just like a full proof. */
+  analysed: boolean;
+  checks: number;
+  /** The prover attempts of each unproved check. */
+  unproved: Attempt[][];
+}
+
+const UNPROVED = ['low', 'medium', 'high', 'error'];
+
+function attemptsIn(nodes: readonly ProofNode[]): Attempt[] {
+  return nodes.flatMap(({ proof_attempts: attempts = {}, transformations = {} }) => [
+    ...Object.entries(attempts).map(([prover, { result }]): Attempt => {
+      const outcome = /failure/i.test(result)
+        ? 'crashed'
+        : /timeout|memory/i.test(result)
+          ? 'out of resources'
+          : 'answered';
+      return { prover: proverName(prover), outcome };
+    }),
+    ...attemptsIn(Object.values(transformations).flat()),
+  ]);
+}
+
+export function readUnitReport(json: string): UnitReport {
+  const { spark = [], flow = [], proof = [] } = JSON.parse(json) as RawReport;
+  const modes = Array.isArray(spark) ? spark.map((entity) => entity.spark) : Object.values(spark);
+  const checks = [...flow, ...proof].filter(({ severity }) => severity !== 'warning');
+  return {
+    analysed: checks.length > 0 || modes.some((mode) => mode !== 'no'),
+    checks: checks.length,
+    unproved: checks
+      .filter(({ severity, suppressed }) => UNPROVED.includes(severity) && suppressed === undefined)
+      .map(({ check_tree: tree }) => attemptsIn(Array.isArray(tree) ? (tree as ProofNode[]) : [])),
+  };
+}

@@ -1,0 +1,3 @@
+import { removeTempFolders } from './folders.js';
+
+afterAll(removeTempFolders);

@@ -1,0 +1,15 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { repository } from './folders.js';
+
+/** Other people's test data, which a clone does not have. */
+export const sharedData = join(repository, '../shared/data');
+
+export const which = (tool) =>
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, tool))
+    .find(existsSync);
+
+/** `test`, or `test.skip` where the data or the real tool is absent. */
+export const testWithSharedData = existsSync(sharedData) ? test : test.skip;
+export const testWithTool = (tool) => (which(tool) ? test : test.skip);
