@@ -2,18 +2,18 @@ import { closest } from 'fastest-levenshtein';
 import { TestError } from '../errors.js';
 import type { TestFolder } from '../suite/discover.js';
 import { locateKey } from '../suite/test-yaml.js';
-import { build } from './build/build.js';
 import type { Driver } from './driver.js';
-import { exec } from './exec/exec.js';
+import { build } from './build/build.js';
 import { compileCheck } from './compile-check/compile-check.js';
+import { exec } from './exec/exec.js';
 import { proof } from './proof/proof.js';
 import { versions } from './versions/versions.js';
 
 export const DRIVERS: readonly Driver[] = [
   // One line a driver.
   build,
-  exec,
   compileCheck,
+  exec,
   proof,
   versions,
 ];

@@ -1,5 +1,14 @@
 import { availableParallelism } from 'node:os';
 
+export const COVERAGE_LEVELS = ['stmt', 'stmt+decision', 'stmt+mcdc'] as const;
+export const COVERAGE_BACK_ENDS = ['gnatcov', 'gcov'] as const;
+
+export interface CoverageOptions {
+  level: (typeof COVERAGE_LEVELS)[number];
+  /** By default gnatcov where it is on PATH, else gcov. */
+  backEnd?: (typeof COVERAGE_BACK_ENDS)[number];
+}
+
 /** What a user asked of one run. It travels from the command line to the executors as JSON. */
 export interface RunOptions {
   discriminants: string[];
@@ -13,6 +22,8 @@ export interface RunOptions {
   noCache: boolean;
   rewrite: boolean;
   updateSessions: boolean;
+  /** Set when programs are built instrumented. They write their coverage only if they end by themselves. */
+  coverage?: CoverageOptions;
   /** Holds the working directories. By default they go to the system's temporary folder. */
   workRoot?: string;
   /** Which working directories are removed. */
