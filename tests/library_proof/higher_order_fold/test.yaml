@@ -1,2 +1,4 @@
-driver: proof
-body_mode: false
+driver: why3
+replay: session
+session_opt:
+  steps: 5000000

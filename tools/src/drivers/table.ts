@@ -6,16 +6,22 @@ import type { Driver } from './driver.js';
 import { build } from './build/build.js';
 import { compileCheck } from './compile-check/compile-check.js';
 import { exec } from './exec/exec.js';
+import { legacy } from './legacy/legacy.js';
+import { libraryReplay } from './library-replay/library-replay.js';
 import { proof } from './proof/proof.js';
 import { versions } from './versions/versions.js';
+import { why3 } from './why3/why3.js';
 
 export const DRIVERS: readonly Driver[] = [
   // One line a driver.
   build,
   compileCheck,
   exec,
+  legacy,
+  libraryReplay,
   proof,
   versions,
+  why3,
 ];
 
 export const PUBLIC_DRIVERS: readonly Driver[] = DRIVERS.filter(({ internal }) => !internal);

@@ -54,7 +54,7 @@ export function selectSparklib(
   );
 }
 
-function readInBodyMode(sourceFolder: string): (path: string) => InputFile {
+export function readInBodyMode(sourceFolder: string): (path: string) => InputFile {
   const executableRoot = join(sourceFolder, 'spark__exec.ads');
   return (path) => {
     const isRoot = basename(path) === 'spark.ads' && dirname(path) !== sourceFolder && existsSync(executableRoot);

@@ -4,6 +4,7 @@ import { distance } from 'fastest-levenshtein';
 import { messageOf } from '../errors.js';
 import type { Listing } from '../files/read.js';
 import { walkFolders } from '../files/walk.js';
+import { LEGACY_HELPERS } from './legacy.js';
 import { readTestYaml, type TestYaml } from './test-yaml.js';
 import type { Workspace } from './workspace.js';
 
@@ -19,7 +20,6 @@ export interface TestFolder {
 }
 
 export const LEGACY_DRIVER = 'legacy';
-const LEGACY_KEYS = ['prove_all', 'do_flow', 'no_crash'];
 const TEST_MATERIAL = /\.(ad[sb]|gpr|mlw)$/;
 
 export function nameOf(path: string): string {
@@ -43,7 +43,7 @@ export function readTestFolder(workspace: Workspace, path: string, { files, brok
   const { fields } = test.yaml;
   if (typeof fields.driver === 'string') return { ...test, driver: fields.driver };
 
-  const looksLegacy = files.includes('test.py') || LEGACY_KEYS.some((key) => key in fields);
+  const looksLegacy = files.includes('test.py') || LEGACY_HELPERS.some((key) => key in fields);
   if (looksLegacy && !path.includes('/')) return { ...test, driver: LEGACY_DRIVER };
   // A test.yaml of some other tool is left alone, but a slip in one of ours must not make a test vanish.
   const isOurs =

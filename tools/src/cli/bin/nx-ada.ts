@@ -2,12 +2,14 @@
 import { Command } from 'commander';
 import { acceptCommand } from '../commands/accept.js';
 import { explainCommand } from '../commands/explain.js';
+import { sparklibTreeCommand } from '../commands/sparklib-tree.js';
 import { main } from '../main.js';
 
 const commands = [
   // One line a command.
   acceptCommand(),
   explainCommand(),
+  sparklibTreeCommand(),
 ];
 
 const program = new Command('nx-ada').description('Tools around the Ada tests of an Nx workspace.');

@@ -1,0 +1,2 @@
+driver: proof
+body_mode: false

@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { textOf } from '../../baseline/compare.js';
+import { TestError } from '../../errors.js';
+import { remove } from '../../files/write.js';
+import { SESSIONS_FOLDER } from '../../sessions/recorded.js';
+import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
+import { checkBaseline } from '../../steps/check-baseline.js';
+import { recordProof } from '../../steps/proof-findings.js';
+import { recordSessions, requireSessions } from '../../steps/sessions.js';
+import type { TestRun } from '../../steps/test-run.js';
+import { commonFields, innerPath, integer, list, text } from '../../suite/fields.js';
+import { mapping } from '../../suite/validate.js';
+import { why3 as why3Tool } from '../../toolchain/why3.js';
+import type { Driver } from '../driver.js';
+import { messageFor, proveFile, type Goal } from './prove-file.js';
+
+const provers = list(text).min(1, { error: 'expected at least one prover' });
+
+const schema = mapping({
+  ...commonFields,
+  files: list(innerPath).optional().describe('The models to prove. By default, every .mlw file of the test.'),
+  sources: text.optional().describe("A folder whose files are added to the test's own."),
+  provers: provers.default(['z3']).describe('Tried in this order.'),
+  steps: integer(0).default(2_000_000).describe('The limit on prover steps for each goal. 0 is no limit.'),
+  replay: z.literal('session', { error: 'expected "session"' }).optional().describe('Replay proof/sessions.'),
+  session_opt: mapping({ provers: provers.optional(), steps: integer(0).optional() })
+    .default({})
+    .describe('Settings that apply only when sessions are made.'),
+});
+
+type Settings = z.output<typeof schema>;
+
+function modelsOf({ files }: Settings, { setting: { client, test } }: TestRun): string[] {
+  const models =
+    files?.map((file) => join(file)) ?? [...client.files.keys()].filter((path) => /^[^/]+\.mlw$/.test(path));
+  const absent = models.find((model) => !client.files.has(model));
+  if (absent !== undefined) throw new TestError(`${test.yaml.label}: files: the test has no file ${absent}.`);
+  return models;
+}
+
+async function goalsOf(settings: Settings, run: TestRun, model: string): Promise<Goal[]> {
+  if (!settings.replay) return proveFile(run, model, settings);
+  const { createSession, replaySession } = await import('./session.js');
+  if (run.setting.options.updateSessions) {
+    const { provers: chosen = settings.provers, steps = settings.steps } = settings.session_opt;
+    const goals = await proveFile(run, model, { provers: chosen, steps });
+    refuseCrashes(goals, model);
+    await createSession(run, model, goals);
+  }
+  return replaySession(run, model, settings);
+}
+
+function refuseCrashes(goals: readonly Goal[], model: string): void {
+  const crashed = goals.find(({ outcome }) => outcome === 'crashed');
+  if (crashed)
+    throw new TestError(
+      `A prover crashed on the goal ${crashed.goal} of ${model}, so it could not be judged. Check that the prover runs.`,
+    );
+}
+
+export const why3: Driver<Settings> = {
+  name: 'why3',
+  description: 'Proves WhyML models with Why3, and compares what stays unproved with the baseline.',
+  target: 'prove',
+  schema,
+  defaultTimeout: 300,
+  hasSessions: (settings) => settings.replay !== undefined,
+
+  needs: () => ({ tools: [why3Tool], memoryMbPerCore: PROVER_MEMORY_MB }),
+
+  async run(settings, run) {
+    const { updateSessions } = run.setting.options;
+    if (updateSessions) remove(join(run.workDir, SESSIONS_FOLDER));
+    else if (settings.replay) requireSessions(run);
+    const units = [];
+    const messages: string[] = [];
+    for (const model of modelsOf(settings, run)) {
+      const goals = await goalsOf(settings, run, model);
+      refuseCrashes(goals, model);
+      const unproved = goals.filter(({ outcome }) => outcome !== 'valid');
+      units.push({ name: model, checks: goals.length, unproved: unproved.length });
+      messages.push(...unproved.map((goal) => messageFor(goal, model)));
+    }
+    recordProof(run, units, textOf(messages));
+    if (run.findings.counts.checks === 0)
+      throw new TestError(
+        'Why3 found no goal, so nothing is proved. Check "files", and that the models state something.',
+      );
+    if (updateSessions) await recordSessions(run);
+    await checkBaseline(run, textOf(messages), { style: 'proof' });
+  },
+};

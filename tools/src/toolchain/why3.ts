@@ -1,0 +1,82 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isFolder, readIfPresent } from '../files/read.js';
+import { filesUnder } from '../files/walk.js';
+import { remove } from '../files/write.js';
+import { proverName } from './gnatprove.js';
+import { firstLine, type ToolSpec } from './toolbox.js';
+
+export interface Why3Prover {
+  /** As Why3 spells it, such as `Z3`. */
+  name: string;
+  version: string;
+}
+
+export interface Why3Facts {
+  /** A why3.conf of the provers on PATH. The user's own is never read, so it cannot change a result. */
+  configuration: string;
+  /** By the lower-case names that a test uses. */
+  provers: Record<string, Why3Prover | undefined>;
+}
+
+export const why3: ToolSpec<Why3Facts> = {
+  name: 'why3',
+  companions: ['z3', 'cvc5', 'cvc4', 'alt-ergo'],
+  install: 'run "apt-get install why3 z3"',
+  async probe({ path, ask }) {
+    const folder = mkdtempSync(join(tmpdir(), 'nx-ada-why3-'));
+    await ask(path, 'config', 'detect', '-C', join(folder, 'why3.conf'));
+    const configuration = readIfPresent(join(folder, 'why3.conf'))?.toString() ?? '';
+    remove(folder);
+    const found = [...configuration.matchAll(/^name = "(.*)"\npath = "(.*)"\nversion = "(.*)"/gm)];
+    const provers = found.map(([, name = '', , version = '']) => [proverName(name), { name, version }] as const);
+    const data = firstLine(await ask(path, '--print-datadir'));
+    const theories = ['stdlib', 'drivers'].map((part) => join(data, part)).filter(isFolder);
+    return {
+      version: [
+        firstLine(await ask(path, '--version')),
+        ...provers.map(([, { name, version }]) => `${name} ${version}`),
+      ].join(', '),
+      facts: { configuration, provers: Object.fromEntries(provers) },
+      files: [
+        ...found.map(([, , program = '']) => program),
+        ...theories.flatMap((part) => filesUnder(part).map((file) => join(part, file))),
+      ],
+    };
+  },
+};
+
+/** One goal, after splitting, and what a prover said of it. */
+export interface GoalAnswer {
+  file: string | undefined;
+  line: number;
+  column: number;
+  goal: string;
+  explanation: string | undefined;
+  outcome: 'valid' | 'unproved' | 'crashed';
+  steps: number;
+}
+
+interface RawAnswer {
+  'prover-result': { answer: string; step: number };
+  term: { explanations: string[]; goal_name: string; loc?: Record<string, string | number | undefined> | null };
+}
+
+/** Reads `why3 prove --json`, which prints one object for each goal. Release 1.6 renamed the keys of a location. */
+export function readAnswers(output: string): GoalAnswer[] {
+  return output.split(/^(?=\{)/m).flatMap((text) => {
+    if (!text.startsWith('{')) return [];
+    const { 'prover-result': result, term } = JSON.parse(text) as RawAnswer;
+    const file = term.loc?.['file-name'] ?? term.loc?.filename;
+    return {
+      file: file === undefined ? undefined : String(file),
+      line: Number(term.loc?.['start-line'] ?? term.loc?.line ?? 1),
+      column: Number(term.loc?.['start-char'] ?? 0) + 1,
+      goal: term.goal_name,
+      explanation: term.explanations[0],
+      outcome: result.answer === 'Valid' ? 'valid' : /failure/i.test(result.answer) ? 'crashed' : 'unproved',
+      steps: result.step,
+    };
+  });
+}
