@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { ExportedCase } from '../harness/stand-alone.js';
 import type { ClientFiles } from '../library/client-files.js';
 import type { Libraries } from '../library/libraries.js';
 import type { AdaNeeds } from '../library/project-tree.js';
@@ -60,4 +61,6 @@ export interface Driver<Settings extends CommonSettings = CommonSettings> {
   needs(settings: Settings, context: PlanningContext): Needs;
   /** Returns for a pass. Throws TestFailure, TestError or TestSkip otherwise. */
   run(settings: Settings, run: TestRun): Promise<void>;
+  /** For `nx-ada case <test> ...words`: the case that the words pick. Throws TestError if they pick none. */
+  exportCase?(settings: Settings, run: TestRun, words: string[]): Promise<ExportedCase>;
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { acceptCommand } from '../commands/accept.js';
+import { caseCommand } from '../commands/case.js';
 import { explainCommand } from '../commands/explain.js';
 import { sparklibTreeCommand } from '../commands/sparklib-tree.js';
 import { main } from '../main.js';
@@ -8,6 +9,7 @@ import { main } from '../main.js';
 const commands = [
   // One line a command.
   acceptCommand(),
+  caseCommand(),
   explainCommand(),
   sparklibTreeCommand(),
 ];

@@ -1,0 +1,139 @@
+with GNAT.Exception_Actions;
+with Nx_Harness.Channel; use Nx_Harness.Channel;
+with Nx_Harness.Memory;
+with Nx_Harness.Supervisor;
+pragma Unreferenced (Nx_Harness.Supervisor);
+with System;
+
+package body Nx_Harness is
+   use Ada.Exceptions;
+
+   --  Calls below the last Begin_Call. A message cannot tell the precondition
+   --  of the operation called from that of a recursive call, but this can.
+   Depth : Integer := 0;
+   pragma Thread_Local_Storage (Depth);
+
+   In_Call : Boolean := False;
+
+   --  The deepest raise of each kind in this call: a handler that raises an
+   --  exception again must not make it look shallow.
+   Precondition_Depth, Main_Depth : Integer := 0;
+
+   procedure Enter (Callee, Site : System.Address)
+     with Export, Convention => C, External_Name => "__cyg_profile_func_enter";
+   procedure Leave (Callee, Site : System.Address)
+     with Export, Convention => C, External_Name => "__cyg_profile_func_exit";
+
+   procedure Enter (Callee, Site : System.Address) is
+   begin
+      Depth := Depth + 1;
+   end Enter;
+
+   procedure Leave (Callee, Site : System.Address) is
+   begin
+      Depth := Depth - 1;
+   end Leave;
+
+   function Has (Text, Part : String) return Boolean is
+     (for some I in Text'First .. Text'Last - Part'Length + 1 =>
+        Text (I) = Part (Part'First)
+        and then Text (I .. I + Part'Length - 1) = Part);
+
+   function Starts (Text, Part : String) return Boolean is
+     (Text'Length >= Part'Length
+      and then Text (Text'First .. Text'First + Part'Length - 1) = Part);
+
+   function Is_Precondition (Message : String) return Boolean is
+     (Starts (Message, "failed precondition")
+      or else Starts (Message, "failed inherited precondition")
+      or else Starts (Message, "failed class-wide precondition"));
+
+   function Is_From_Main (Message : String) return Boolean is
+     (Has (Message, "nx_main.adb:"));
+
+   procedure Note_Raise (E : Exception_Occurrence) is
+      Message : constant String := Exception_Message (E);
+   begin
+      if Is_Precondition (Message) then
+         --  The caller checks the precondition of a dispatching call.
+         Precondition_Depth := Integer'Max
+           (Precondition_Depth,
+            Depth + Boolean'Pos (Has (Message, "dispatching call")));
+      elsif Is_From_Main (Message) then
+         Main_Depth := Integer'Max (Main_Depth, Depth);
+      end if;
+   end Note_Raise;
+
+   function More return Boolean renames Channel.More;
+   function Next return Number renames Channel.Next;
+
+   procedure Put (Value : String) is
+   begin
+      if Shared.Written + 2 * Value'Length > Output'Last - Reserve then
+         raise Program_Error with "the case printed more than 32 MiB";
+      end if;
+      Write_Escaped (Value);
+      Write (ASCII.HT);
+   end Put;
+
+   procedure Begin_Call is
+   begin
+      Shared.Calls := Shared.Calls + 1;
+      Depth := 0;
+      Precondition_Depth := 0;
+      Main_Depth := 0;
+      In_Call := True;
+   end Begin_Call;
+
+   procedure End_Call is
+   begin
+      In_Call := False;
+   end End_Call;
+
+   function Classify (E : Exception_Occurrence) return Fault is
+      Message  : constant String := Exception_Message (E);
+      Was_Open : constant Boolean := In_Call;
+   begin
+      End_Call;
+      if not Was_Open then
+         return Failure;
+      elsif Is_Precondition (Message) then
+         return (if Precondition_Depth <= 1 then Own_Precondition else Failure);
+      elsif Is_From_Main (Message) and then Main_Depth = 0 then
+         return Bad_Argument;
+      else
+         return Failure;
+      end if;
+   end Classify;
+
+   procedure Serve (Run_Case : not null access procedure) is
+      Letters : constant array (Fault) of Character := "RAF";
+
+      procedure Run_One is
+      begin
+         Run_Case.all;
+         End_Case ('P');
+      exception
+         when E : others =>
+            End_Case (Letters (Classify (E)),
+                      Exception_Name (E) & ": " & Exception_Message (E));
+            --  After a wild access, no memory can be trusted.
+            if Exception_Identity (E) = Storage_Error'Identity then
+               Quit (0);
+            end if;
+      end Run_One;
+   begin
+      GNAT.Exception_Actions.Register_Global_Action (Note_Raise'Access);
+      Silence (Descriptor => 2);
+      Memory.Save;
+      loop
+         Begin_Case;
+         Memory.Clear_Stack;
+         Run_One;
+         exit when not (Memory.Restores and Has_Case and Has_Room);
+         Memory.Restore;
+      end loop;
+      Quit (0);
+   end Serve;
+
+end Nx_Harness;
