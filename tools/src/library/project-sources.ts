@@ -6,6 +6,7 @@ import type { DiskView, SourceIndex } from './disk-view.js';
 
 const FOREIGN_SUFFIXES = ['.c', '.h', '.cc', '.cpp', '.cxx', '.hh', '.hpp', '.inc', '.def', '.s', '.asm', '.f'];
 const lower = (names: string[]): string[] => names.map((name) => basename(name).toLowerCase());
+const indexOf = (key: string): string => key.slice(key.indexOf('(') + 1, -1);
 
 /** Which files, outside the test's own folder, are one project's sources, and which units they hold. */
 export class ProjectSources {
@@ -55,7 +56,7 @@ export class ProjectSources {
     );
 
     for (const [key, files] of attributesLike(project, /^naming\.(spec|specification|body|implementation)\(/)) {
-      const unit = key.slice(key.indexOf('(') + 1, -1);
+      const unit = indexOf(key);
       this.exceptions.set(unit, [...(this.exceptions.get(unit) ?? []), ...lower(files)]);
     }
     const suffix = (key: RegExp, fallback: string): string => valuesLike(project, key)[0]?.toLowerCase() ?? fallback;
@@ -66,7 +67,8 @@ export class ProjectSources {
     this.mentioned = [
       ...(this.listed ?? []),
       ...[...this.exceptions.values()].flat(),
-      ...lower(attribute(project, 'main')),
+      ...lower(attribute(project, 'main')).flatMap((main) => [main, main + body]),
+      ...attributesLike(project, /^prove\.proof_switches\((?!ada\))/).map(([key]) => indexOf(key)),
     ];
   }
 

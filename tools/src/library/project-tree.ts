@@ -30,7 +30,7 @@ export interface AdaNeeds {
   provesImports?: boolean;
   /** Names of source files to start from, besides those that `compiles` implies. */
   files?: string[];
-  /** With `project`: start from `files` alone. */
+  /** Start from `files` and `units` alone, as the tool is told to compile no more. */
   onlyFiles?: boolean;
   /** Units that sources generated at run time will name. */
   units?: string[];
@@ -98,7 +98,7 @@ export class ProjectTree {
     }
     const project = this.reader.read(file, client.home);
     if (!project)
-      throw new TestError(`There is no project file ${file} in the test. Add it, or mend the name in test.yaml.`);
+      throw new TestError(`There is no project file ${file} in the test. Add it, or mend its path in test.yaml.`);
     return project;
   }
 

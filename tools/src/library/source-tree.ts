@@ -61,7 +61,9 @@ function isInstalled({ libraries }: ProjectTree, project: Project): boolean {
 
 /** A project that the tool compiles as a whole cannot have stand-ins for the sources that it mentions. */
 function isCompiledWhole(tree: ProjectTree, project: Project): boolean {
-  return tree.needs.compiles !== 'mains' || attribute(tree.ownerOf(project), 'library_name').length > 0;
+  const { compiles, onlyFiles } = tree.needs;
+  if (compiles === 'mains') return attribute(tree.ownerOf(project), 'library_name').length > 0;
+  return !onlyFiles;
 }
 
 function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
@@ -91,8 +93,11 @@ function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
   for (const unit of [...(needs.units ?? []), ...roots.flatMap((root) => valuesLike(root, /^roots\(/))]) {
     closure.addUnit(unit.toLowerCase());
   }
-  const mains = roots.flatMap((root) => attribute(root, 'main')).flatMap((main) => [main, `${main}.adb`]);
-  for (const name of [...(needs.files ?? []), ...mains]) closure.addFileNamed(basename(name).toLowerCase());
+  const mains = needs.onlyFiles ? [] : roots.flatMap((root) => attribute(root, 'main'));
+  for (const name of [...(needs.files ?? []), ...mains].map((file) => basename(file).toLowerCase())) {
+    // A main may be named without its suffix.
+    for (const file of [name, `${name}.adb`]) closure.addFileNamed(file);
+  }
   for (const sources of all) {
     if (needsEveryUnit(tree, sources)) closure.addWhole(sources);
     else if (isCompiledWhole(tree, sources.project)) for (const name of sources.mentioned) closure.addFileNamed(name);

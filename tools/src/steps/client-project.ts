@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, parse } from 'node:path';
 import { factsOf } from '../ada/source-facts.js';
 import { TestError } from '../errors.js';
 import type { ClientFiles } from '../library/client-files.js';
@@ -24,14 +24,15 @@ function chooseMain(client: ClientFiles, binary: string): string {
   );
 }
 
-/** A project of the test. The default one is generated if it is absent, to build `binary` if one is given. */
-export function clientProject(file: string, binary?: string): ProjectNeed {
+/** A project of the test. The default one is generated if it is absent, to build `binary` or `main` if one is given. */
+export function clientProject(file: string, binary?: string, main?: string): ProjectNeed {
   if (file !== DEFAULT_PROJECT) return { file };
   return {
     file,
-    fallback: (client) =>
-      binary === undefined
-        ? { name: 'Test' }
-        : { name: 'Test', mains: { [chooseMain(client, binary)]: basename(binary) }, programFolder: dirname(binary) },
+    fallback(client) {
+      if (binary === undefined) return { name: 'Test', mains: main === undefined ? {} : { [main]: parse(main).name } };
+      const mains = { [main ?? chooseMain(client, binary)]: basename(binary) };
+      return { name: 'Test', mains, programFolder: dirname(binary) };
+    },
   };
 }

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { boolean, commonFields, innerPath, integer, list, scenarioFields, text } from '../../suite/fields.js';
 import { mapping } from '../../suite/validate.js';
 
+/** A library's own proof may take hours, where a client's takes minutes. */
+const IN_PLACE_TIMEOUT_SECONDS = 4 * 3600;
+
 const effortFields = {
   level: integer(0, 4).optional().describe("gnatprove's proof level. It takes the place of steps."),
   steps: integer(0).optional().describe('The limit on prover steps: 200, unless the project sets one.'),
@@ -14,6 +17,10 @@ export const schema = mapping({
   ...effortFields,
   project: text.optional().describe('The project to prove, if not test.gpr.'),
   library: text.optional().describe("Prove this library of workspace.json in place, under its own project's settings."),
+  split: z
+    .literal('units', { error: 'expected "units"' })
+    .optional()
+    .describe('Make one test for each unit of "library".'),
   sources: text.optional().describe("A folder whose files are added to the test's own."),
   body_mode: boolean.default(true).describe("Let the proof see SPARKlib's bodies."),
   config_dir: innerPath.optional().describe("A folder with the test's own sparklib_config.ads."),
@@ -28,7 +35,14 @@ export const schema = mapping({
   .refine(({ library, project }) => library === undefined || project === undefined, {
     path: ['library'],
     error: 'expected no "project" beside it, as the library has its own',
-  });
+  })
+  .refine(({ split, library, replay }) => split === undefined || (library !== undefined && replay === undefined), {
+    path: ['split'],
+    error: 'expected a "library" to split, and no "replay"',
+  })
+  .overwrite((settings) =>
+    settings.library === undefined ? settings : { ...settings, timeout: settings.timeout ?? IN_PLACE_TIMEOUT_SECONDS },
+  );
 
 export type ProofSettings = z.output<typeof schema>;
 

@@ -1,0 +1,49 @@
+import { basename, resolve } from 'node:path';
+import { lineage, valuesLike, type Project } from '../ada/project.js';
+import { factsOf } from '../ada/source-facts.js';
+import { sparkClaimOf } from '../ada/spark-mode.js';
+import type { InputFile } from '../files/input-file.js';
+import { remember } from '../files/memo.js';
+import type { ProjectTree } from './project-tree.js';
+
+export interface OwnUnit {
+  name: string;
+  /** By base name. The body, if there is one, comes last. */
+  files: Map<string, InputFile>;
+}
+
+/** The library units that a project compiles, those that it inherits included. A subunit is part of its parent. */
+export function ownUnits(tree: ProjectTree, project: Project): OwnUnit[] {
+  const units = new Map<string, OwnUnit>();
+  const removed = new Set<string>();
+  for (const sources of lineage(project).map((member) => tree.sourcesOf(member))) {
+    for (const name of new Set(sources.units())) {
+      for (const path of sources
+        .fileNames(name)
+        .flatMap((file) => (removed.has(file) ? [] : sources.sourcesNamed(file)))) {
+        const file = tree.read(path);
+        if (!file || factsOf(file).isSubunit) continue;
+        const { files } = remember(units, name, () => ({ name, files: new Map() }));
+        if (!files.has(basename(path))) files.set(basename(path), file);
+      }
+    }
+    for (const file of sources.excluded) removed.add(file);
+  }
+  return [...units.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** Whether the project's configuration pragmas turn SPARK_Mode on for every unit that does not say otherwise. */
+export function isSparkByDefault(tree: ProjectTree, project: Project): boolean {
+  return valuesLike(project, /^(builder\.global|compiler\.local)_configuration_pragmas$/).some((written) => {
+    const file = tree.read(resolve(project.folder, written));
+    return file !== undefined && sparkClaimOf(file).mode === 'on';
+  });
+}
+
+/** Whether the unit's text alone shows that gnatprove will find something in it to analyse. */
+export function isPlainlySpark({ files }: OwnUnit, byDefault: boolean): boolean {
+  const claims = [...files.values()].map(sparkClaimOf);
+  const [first] = claims;
+  if (!first || claims.some(({ isTemplate }) => isTemplate)) return false;
+  return first.isOutermost ? first.mode === 'on' : byDefault;
+}
