@@ -19,6 +19,39 @@ const POLL_MS = 100;
 /** The settings under which Nx starts fastest, and leaves nothing behind. */
 export const QUICK_NX = { NX_DAEMON: 'false', NX_ISOLATE_PLUGINS: 'false', NX_TUI: 'false', FORCE_COLOR: '0' };
 
+/** What an `nx` command left behind. */
+export interface NxEnding {
+  status: number;
+  /** An error that quotes the end of its output. */
+  failure: (detail: string) => UsageError;
+}
+
+/** Lends a folder for the files of one `nx` command, and a function that runs the command. */
+export async function withNx<T>(
+  workspaceRoot: string,
+  use: (folder: string, nx: (args: string[], options: RunOptions) => Promise<NxEnding>) => Promise<T>,
+): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-run-'));
+  const log = join(folder, 'nx.log');
+  const nx = async (args: string[], options: RunOptions): Promise<NxEnding> => {
+    const env = { ...process.env, ...QUICK_NX, [OPTIONS_VARIABLE]: JSON.stringify(options) };
+    const status = await runScript(nxScriptFor(workspaceRoot), args, workspaceRoot, env, log);
+    const failure = (detail: string): UsageError => {
+      const said = stripVTControlCharacters(readFileSync(log, 'utf8')).trim().split('\n').slice(-40).join('\n');
+      return new UsageError(`Nx ended with status ${status}, ${detail}. It said:\n${said}`);
+    };
+    return { status, failure };
+  };
+  const cleanUp = (): void => remove(folder);
+  process.once('exit', cleanUp);
+  try {
+    return await use(folder, nx);
+  } finally {
+    process.off('exit', cleanUp);
+    cleanUp();
+  }
+}
+
 /**
  * Runs tests as Nx tasks, so that they share Nx's cache with `nx run-many`, and returns one result for each,
  * sorted by name. `onEvent` sees each result once, as soon as it is known.
@@ -30,41 +63,27 @@ export async function runThroughNx(
   onEvent: (event: RunEvent) => void = () => undefined,
 ): Promise<TestResult[]> {
   if (entries.length === 0) return [];
-  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-run-'));
-  const events = new EventLog(join(folder, 'events.jsonl'));
-  const results = new Map<string, TestResult>();
-  const drain = (): void => {
-    for (const event of events.readNew()) {
-      if (results.has(event.project)) continue;
-      if (event.type === 'result') results.set(event.project, event.result);
-      onEvent(event);
-    }
-  };
   const targets = options.updateSessions
     ? [UPDATE_SESSION]
     : new Set(entries.map(({ targets: [first] }) => first ?? 'test'));
   const args = ['run-many', '--batch', '-t', ...targets, '-p', ...entries.map(({ project }) => project)];
-  const env = {
-    ...process.env,
-    ...QUICK_NX,
-    [OPTIONS_VARIABLE]: JSON.stringify({ ...options, eventFile: events.path }),
-  };
-  const timer = setInterval(drain, POLL_MS);
-  const cleanUp = (): void => remove(folder);
-  process.once('exit', cleanUp);
-  try {
-    const log = join(folder, 'nx.log');
-    const status = await runScript(nxScriptFor(workspaceRoot), args, workspaceRoot, env, log);
+  return withNx(workspaceRoot, async (folder, nx) => {
+    const events = new EventLog(join(folder, 'events.jsonl'));
+    const results = new Map<string, TestResult>();
+    const drain = (): void => {
+      for (const event of events.readNew()) {
+        if (results.has(event.project)) continue;
+        if (event.type === 'result') results.set(event.project, event.result);
+        onEvent(event);
+      }
+    };
+    const timer = setInterval(drain, POLL_MS);
+    const { status, failure } = await nx(args, { ...options, eventFile: events.path }).finally(() =>
+      clearInterval(timer),
+    );
     drain();
     const all = [...results.values()].sort(byName);
     if (all.length === entries.length && (status === 0 || all.some(({ failsRun }) => failsRun))) return all;
-    const said = stripVTControlCharacters(readFileSync(log, 'utf8')).trim().split('\n').slice(-40).join('\n');
-    throw new UsageError(
-      `Nx ended with status ${status}, after ${all.length} of ${entries.length} results. It said:\n${said}`,
-    );
-  } finally {
-    clearInterval(timer);
-    process.off('exit', cleanUp);
-    cleanUp();
-  }
+    throw failure(`after ${all.length} of ${entries.length} results`);
+  });
 }

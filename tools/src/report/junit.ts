@@ -1,45 +1,71 @@
 import XMLBuilder from 'fast-xml-builder';
-import type { Status, TestResult } from './result.js';
+import { remember } from '../files/memo.js';
+import { plainResult, type Status, type TestResult } from './result.js';
+import { groupOf } from './run-report.js';
 import { xmlSafe } from './xml-text.js';
 
-const SUITE_NAME = 'Untitled testsuite';
+const UPSTREAM_SUITE = 'Untitled testsuite';
 const CHILD: Partial<Record<Status, string>> = { FAIL: 'failure', ERROR: 'error', XFAIL: 'skipped', SKIP: 'skipped' };
 
 const childOf = ({ status, failsRun }: TestResult): string | undefined =>
   CHILD[status] ?? (failsRun ? 'failure' : undefined);
 
-/** Upstream's xUnit form, which JUnit readers take. `pathOf` gives a test's directory as it should be written. */
-export function junitXml(
-  results: readonly TestResult[],
-  pathOf: (folder: string) => string = (folder) => folder,
-): string {
+function totalsOf(name: string, results: readonly TestResult[]): Record<string, unknown> {
   const count = (child: string): number => results.filter((result) => childOf(result) === child).length;
-  const totals = {
-    '@_name': SUITE_NAME,
+  return {
+    '@_name': xmlSafe(name),
     '@_time': results.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3),
     '@_errors': count('error'),
     '@_failures': count('failure'),
     '@_skipped': count('skipped'),
     '@_tests': results.length,
   };
-  const testcase = results.map((result) => {
-    const { name, folder, seconds, message, log, diff } = result;
-    const child = childOf(result);
-    const attributes = {
-      ...(message && { '@_message': xmlSafe(message) }),
-      ...(child !== 'skipped' && { '@_type': 'error' }),
-    };
-    return {
-      '@_name': xmlSafe(name),
-      '@_classname': SUITE_NAME,
-      '@_file': xmlSafe(pathOf(folder)),
-      '@_time': seconds.toFixed(3),
-      ...(child && { [child]: attributes }),
-      'system-out': xmlSafe([log, diff].filter(Boolean).join('\n')),
-    };
-  });
+}
+
+/** `ofFailure` is what the `failure` or `error` element holds beside its message. */
+function testcaseOf(suite: string, result: TestResult, ofFailure: object, output: (string | undefined)[]): object {
+  const child = childOf(result);
+  const message = result.message && { '@_message': xmlSafe(result.message) };
+  return {
+    '@_name': xmlSafe(result.name),
+    '@_classname': xmlSafe(suite),
+    '@_time': result.seconds.toFixed(3),
+    ...(child && { [child]: { ...message, ...(child !== 'skipped' && ofFailure) } }),
+    'system-out': xmlSafe(output.filter(Boolean).join('\n')),
+  };
+}
+
+function documentOf(testsuites: object): string {
   return new XMLBuilder({ ignoreAttributes: false, format: true, suppressBooleanAttributes: false }).build({
     '?xml': { '@_version': '1.0', '@_encoding': 'UTF-8' },
-    testsuites: { ...totals, testsuite: { ...totals, testcase } },
+    testsuites,
   });
+}
+
+/** A suite for each group, within the schema that Jenkins enforces. A problem of the whole run is one more error. */
+export function junitXml(results: readonly TestResult[], problems: readonly string[]): string {
+  const run = { name: 'the run', folder: '', driver: '', key: '' };
+  const all = problems.length > 0 ? [...results, plainResult(run, 'ERROR', problems.join('\n'))] : results;
+  const groups = new Map<string, TestResult[]>();
+  for (const result of all) remember(groups, groupOf(result) || 'nx-ada', () => []).push(result);
+  const testsuite = [...groups].map(([group, members]) => ({
+    ...totalsOf(group, members),
+    testcase: members.map((result) => {
+      // CI services show a failure's text, and few of them its output.
+      const evidence = [result.message, result.diff ?? result.log].filter(Boolean).join('\n');
+      const ofFailure = { '@_type': result.status, '#text': xmlSafe(evidence) };
+      return testcaseOf(group, result, ofFailure, [result.log, result.output]);
+    }),
+  }));
+  return documentOf({ ...totalsOf('nx-ada', all), '@_skipped': undefined, testsuite });
+}
+
+/** Upstream's form. `pathOf` gives a test's directory as it should be written. */
+export function xunitXml(results: readonly TestResult[], pathOf: (folder: string) => string): string {
+  const totals = totalsOf(UPSTREAM_SUITE, results);
+  const testcase = results.map((result) => ({
+    ...testcaseOf(UPSTREAM_SUITE, result, { '@_type': 'error' }, [result.log, result.diff]),
+    '@_file': xmlSafe(pathOf(result.folder)),
+  }));
+  return documentOf({ ...totals, testsuite: { ...totals, testcase } });
 }

@@ -55,6 +55,8 @@ export interface TestResult extends Findings {
   diff?: string;
   /** Set for a test that ran in this run. */
   ran?: { startedAt: number; cores: number; keptIn?: string };
+  /** In a merged run, the shard that had the test. */
+  shard?: number;
 }
 
 export type TestIdentity = Pick<TestResult, 'name' | 'folder' | 'driver' | 'key'>;

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { acceptCommand } from '../commands/accept.js';
 import { caseCommand } from '../commands/case.js';
 import { explainCommand } from '../commands/explain.js';
+import { mergeCommand } from '../commands/merge.js';
 import { sparklibTreeCommand } from '../commands/sparklib-tree.js';
 import { main } from '../main.js';
 
@@ -11,6 +12,7 @@ const commands = [
   acceptCommand(),
   caseCommand(),
   explainCommand(),
+  mergeCommand(),
   sparklibTreeCommand(),
 ];
 

@@ -84,10 +84,10 @@ async function runTests(patterns: string[], given: Given): Promise<void> {
   writeReports(output.reports, results);
   writeResultFiles(output.current, results, shellLine(['run-tests', ...process.argv.slice(2)]));
   if (given.xunitOutput !== undefined) {
-    const { junitXml } = await import('../../report/junit.js');
+    const { xunitXml } = await import('../../report/junit.js');
     writeAtomically(
       resolve(given.xunitOutput),
-      junitXml(results, (folder) => relative(process.cwd(), join(workspace.root, folder))),
+      xunitXml(results, (folder) => relative(process.cwd(), join(workspace.root, folder))),
     );
   }
   if (failed) process.exitCode = given.failureExitCode;

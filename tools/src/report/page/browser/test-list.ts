@@ -1,0 +1,85 @@
+import type { DetailTable } from '../../result.js';
+import type { PageTest } from '../page-data.js';
+import { duration, element, groupBy, paged, pagedTable, verdictChips, verdictLabel, type Child } from './dom.js';
+import { proofTables } from './proofs.js';
+
+const DIFF_TONES: Record<string, string | undefined> = { '+': 'good', '-': 'bad', '@': 'plain' };
+
+function diffView(diff: string): HTMLElement {
+  const view = element('pre', { class: 'diff' });
+  for (const line of diff.split(/(?<=\n)/)) {
+    const tone = DIFF_TONES[line.charAt(0)];
+    view.append(tone ? element('span', { 'data-tone': tone }, line) : line);
+  }
+  return view;
+}
+
+function detailTable({ title, columns, rows }: DetailTable): HTMLElement {
+  const verdicts = [...groupBy(rows, ({ verdict }) => verdict)].flatMap(([verdict, members]): [string, number][] =>
+    verdict === undefined ? [] : [[verdict, members.length]],
+  );
+  const hasVerdicts = verdicts.length > 0;
+  const chosen = new Set<string>();
+  const holder = element('div');
+  const show = (): void =>
+    holder.replaceChildren(
+      pagedTable(
+        hasVerdicts ? ['Verdict', ...columns] : columns,
+        rows.filter(({ verdict = '' }) => chosen.size === 0 || chosen.has(verdict)),
+        ({ verdict = '', cells }) => (hasVerdicts ? [verdictLabel(verdict), ...cells] : cells),
+      ),
+    );
+  show();
+  return element('section', {}, element('h2', {}, title), verdictChips(verdicts, chosen, show), holder);
+}
+
+function countsOf({ counts }: PageTest): string {
+  return Object.entries(counts)
+    .map(([name, count]) => `${count} ${name.replaceAll('_', ' ')}`)
+    .join(', ');
+}
+
+function evidenceOf(test: PageTest): HTMLElement {
+  const { folder, message, notes, diff, output, log, tables = [], shard, ran } = test;
+  const titled = (title: string, content: Child): Child[] => (content ? [element('h2', {}, title), content] : []);
+  const facts = [folder, shard && `shard ${shard}`, countsOf(test), ran?.keptIn && `kept in ${ran.keptIn}`];
+  return element(
+    'div',
+    { class: 'evidence' },
+    element('p', { class: 'faint' }, facts.filter(Boolean).join(' · ')),
+    ...[message, ...notes].map((text) => element('p', { class: 'message' }, text)),
+    ...titled('Diff', diff && diffView(diff)),
+    ...titled('Output', output && element('pre', {}, output)),
+    ...tables.map(detailTable),
+    ...proofTables([test]),
+    ...titled('Log', log && element('pre', { class: 'log' }, log)),
+  );
+}
+
+/** The evidence is built when the row is first opened. */
+function testRow(test: PageTest, isOpen: boolean): HTMLElement {
+  const { status, name, message, driver, seconds, cached } = test;
+  const summary = element(
+    'summary',
+    {},
+    verdictLabel(status),
+    element(
+      'span',
+      {},
+      element('span', { class: 'name' }, name),
+      element('span', { class: 'faint' }, message.slice(0, 300) || countsOf(test)),
+    ),
+    element('span', { class: 'faint' }, driver),
+    element('span', { class: 'faint' }, [cached && 'cached', seconds && duration(seconds)].filter(Boolean).join(' · ')),
+  );
+  const row = element('details', { class: 'test' }, summary);
+  row.addEventListener('toggle', () => row.append(evidenceOf(test)), { once: true });
+  row.open = isOpen;
+  return row;
+}
+
+export function testList(tests: readonly PageTest[]): HTMLElement[] {
+  if (tests.length === 0) return [element('p', { class: 'faint' }, 'No test matches.')];
+  const list = element('div');
+  return [list, paged(list, tests, (test) => testRow(test, tests.length === 1))];
+}

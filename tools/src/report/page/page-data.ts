@@ -1,0 +1,15 @@
+import type { Status, TestResult } from '../result.js';
+
+export interface PageTest extends Omit<TestResult, 'key' | 'repeatable' | 'missingTools'> {
+  group: string;
+}
+
+/** All that the page's script is given. */
+export interface PageData {
+  workspace: string;
+  writtenAt: number;
+  statuses: readonly Status[];
+  problems: readonly string[];
+  remarks: string[];
+  tests: PageTest[];
+}

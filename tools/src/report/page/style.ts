@@ -1,0 +1,69 @@
+export const STYLE = `
+:root { color-scheme: light dark; --page: #fff; --panel: #f5f6f8; --line: #d9dde3; --text: #1c2128; --faint: #5c6570;
+  --good: #1a7f37; --bad: #c9252d; --odd: #8a5a00; --error: #8636c9; --link: #0b5cd0; }
+@media (prefers-color-scheme: dark) {
+  :root { --page: #14171c; --panel: #1e232a; --line: #363d47; --text: #e3e7ec; --faint: #9aa4b0;
+    --good: #56c271; --bad: #ff7b78; --odd: #dcab3c; --error: #c79bff; --link: #6fb0ff; }
+}
+* { box-sizing: border-box; }
+[hidden] { display: none !important; }
+body { max-width: 76rem; margin: 0 auto; padding: 1.25rem 1.5rem 3rem; background: var(--page); color: var(--text);
+  font: 14px/1.45 system-ui, sans-serif; }
+h1 { margin: 0; font-size: 1.4rem; color: var(--tone); }
+h2 { margin: 1rem 0 .35rem; font-size: .9rem; }
+p { margin: .25rem 0; overflow-wrap: anywhere; }
+button, select, input { padding: .25rem .6rem; border: 1px solid var(--line); border-radius: 6px;
+  background: var(--page); color: inherit; font: inherit; }
+button { cursor: pointer; }
+select { max-width: 14rem; }
+pre, code, td { font: 12.5px/1.45 ui-monospace, monospace; }
+pre { max-height: 32rem; margin: 0; padding: .5rem .75rem; overflow: auto; border-radius: 6px; background: var(--panel); }
+table { border-collapse: collapse; }
+th, td { padding: .2rem 1.25rem .2rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
+td { white-space: pre-wrap; overflow-wrap: break-word; max-width: 44rem; }
+th { color: var(--faint); font-weight: 500; }
+
+[data-tone=good] { --tone: var(--good); } [data-tone=bad] { --tone: var(--bad); } [data-tone=odd] { --tone: var(--odd); }
+[data-tone=error] { --tone: var(--error); } [data-tone=plain] { --tone: var(--faint); }
+.verdict, pre [data-tone] { color: var(--tone); }
+.verdict { font-weight: 600; }
+.faint { color: var(--faint); }
+.problem { padding: .4rem .75rem; border-left: 4px solid var(--bad); background: var(--panel); white-space: pre-wrap; }
+.scroll { overflow-x: auto; }
+.more { margin: .5rem 0; }
+.link { padding: 0; border: 0; background: none; color: var(--link); text-align: left; }
+
+.controls, .chips { display: flex; flex-wrap: wrap; gap: .4rem; align-items: center; }
+.controls { margin: .75rem 0; }
+.controls input { flex: 1; min-width: 9rem; }
+.chips button { border-radius: 1rem; color: var(--tone); font-weight: 600; }
+.chips [aria-pressed=true] { border-color: var(--tone); background: var(--tone); color: var(--page); }
+nav { display: flex; gap: 1.25rem; border-bottom: 1px solid var(--line); }
+nav button { padding: .35rem 0; border: 0; border-bottom: 2px solid transparent; border-radius: 0; color: var(--faint); }
+nav [aria-pressed=true] { border-color: var(--link); color: var(--text); font-weight: 600; }
+
+.test { border-bottom: 1px solid var(--line); }
+.test summary { display: grid; grid-template-columns: 4.25rem minmax(0, 1fr) 6rem 7.5rem; gap: .5rem; padding: .3rem 0;
+  cursor: pointer; }
+.test summary:hover { background: var(--panel); }
+.test summary > * { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.test summary > :first-child::before { content: '\\25b8\\a0'; color: var(--faint); }
+.test[open] summary > :first-child::before { content: '\\25be\\a0'; }
+.test summary > :last-child { text-align: right; }
+.name { margin-right: .75rem; }
+.evidence { padding: 0 0 1rem 4.75rem; }
+.message { white-space: pre-wrap; }
+meter { width: 8rem; }
+
+.lanes { position: relative; margin-bottom: .35rem; background: var(--panel); }
+.lanes div { position: absolute; min-width: 1px; overflow: hidden; background: var(--tone); color: var(--page);
+  box-shadow: inset -1px -1px 0 var(--page); font-size: 11px; line-height: 19px; text-indent: 3px; white-space: nowrap;
+  cursor: pointer; }
+.lanes .thin { box-shadow: none; }
+.axis { display: flex; justify-content: space-between; font-size: 11px; }
+@media (max-width: 40rem) {
+  .test summary { grid-template-columns: 4.25rem minmax(0, 1fr); }
+  .test summary > :nth-child(n + 3) { display: none; }
+  .evidence { padding-left: 0; }
+}
+`;
