@@ -6,6 +6,8 @@ import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import type { ProjectTree } from './project-tree.js';
 
+type Sources = Pick<ProjectTree, 'read' | 'sourcesOf'>;
+
 export interface OwnUnit {
   name: string;
   /** By base name. The body, if there is one, comes last. */
@@ -13,7 +15,7 @@ export interface OwnUnit {
 }
 
 /** The library units that a project compiles, those that it inherits included. A subunit is part of its parent. */
-export function ownUnits(tree: ProjectTree, project: Project): OwnUnit[] {
+export function ownUnits(tree: Sources, project: Project): OwnUnit[] {
   const units = new Map<string, OwnUnit>();
   const removed = new Set<string>();
   for (const sources of lineage(project).map((member) => tree.sourcesOf(member))) {
@@ -33,7 +35,7 @@ export function ownUnits(tree: ProjectTree, project: Project): OwnUnit[] {
 }
 
 /** Whether the project's configuration pragmas turn SPARK_Mode on for every unit that does not say otherwise. */
-export function isSparkByDefault(tree: ProjectTree, project: Project): boolean {
+export function isSparkByDefault(tree: Sources, project: Project): boolean {
   return valuesLike(project, /^(builder\.global|compiler\.local)_configuration_pragmas$/).some((written) => {
     const file = tree.read(resolve(project.folder, written));
     return file !== undefined && sparkClaimOf(file).mode === 'on';

@@ -2,7 +2,9 @@
 import { Command } from 'commander';
 import { acceptCommand } from '../commands/accept.js';
 import { caseCommand } from '../commands/case.js';
+import { doctorCommand } from '../commands/doctor.js';
 import { explainCommand } from '../commands/explain.js';
+import { initCommand } from '../commands/init.js';
 import { mergeCommand } from '../commands/merge.js';
 import { sparklibTreeCommand } from '../commands/sparklib-tree.js';
 import { main } from '../main.js';
@@ -11,7 +13,9 @@ const commands = [
   // One line a command.
   acceptCommand(),
   caseCommand(),
+  doctorCommand(),
   explainCommand(),
+  initCommand(),
   mergeCommand(),
   sparklibTreeCommand(),
 ];

@@ -1,0 +1,82 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { messageOf, UsageError } from '../../errors.js';
+import { remove } from '../../files/write.js';
+import { Planner } from '../../plan/planner.js';
+import { shellLine } from '../../process/quote.js';
+import { printable } from '../../report/console.js';
+import { findWorkspaceRoot } from '../../suite/workspace.js';
+import { Toolbox } from '../../toolchain/toolbox.js';
+import { openSuite, type Conditions } from '../conditions.js';
+import { libraryFindings, testFindings } from './suite-findings.js';
+import { toolFindings } from './tool-findings.js';
+
+export interface Finding {
+  /** `absent` is for what a run can do without. */
+  state: 'ok' | 'absent' | 'PROBLEM';
+  subject: string;
+  text: string;
+}
+
+type Sections = Record<string, Finding[]>;
+
+/** Before `init`, a newcomer still wants to know whether the tools are there. */
+async function withoutWorkspace(reason: string): Promise<Sections> {
+  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-doctor-'));
+  try {
+    return {
+      Tools: await toolFindings(new Toolbox(process.env, join(folder, 'tools.json'), true), [], undefined),
+      Workspace: [{ state: 'PROBLEM', subject: 'set-up', text: reason }],
+    };
+  } finally {
+    remove(folder);
+  }
+}
+
+async function inWorkspace(given: Conditions): Promise<Sections> {
+  const { workspace, entries, options } = openSuite(given);
+  const planner = await Planner.open(workspace, options, process.env, true);
+  const { root, launcher } = workspace;
+  return {
+    Tools: await toolFindings(planner.tools, workspace.require, options.provers ?? workspace.provers),
+    Workspace: [
+      { state: 'ok', subject: 'root', text: root },
+      ...(launcher.length > 0 ? [{ state: 'ok', subject: 'launcher', text: shellLine(launcher) } as const] : []),
+    ],
+    Libraries: libraryFindings(planner.libraries),
+    Tests: await testFindings(planner, entries),
+  };
+}
+
+function hasWorkspace(): boolean {
+  try {
+    return Boolean(findWorkspaceRoot(process.env.NX_ADA_WORKSPACE ?? process.cwd()));
+  } catch {
+    return false;
+  }
+}
+
+async function gather(given: Conditions): Promise<Sections> {
+  if (!hasWorkspace()) return withoutWorkspace('There is no nx.json here or above. Run "npx nx-ada init".');
+  try {
+    return await inWorkspace(given);
+  } catch (error) {
+    if (error instanceof UsageError) return withoutWorkspace(messageOf(error));
+    throw error;
+  }
+}
+
+export async function examine(given: Conditions): Promise<{ lines: string[]; problems: number }> {
+  const sections = Object.entries(await gather(given)).filter(([, findings]) => findings.length > 0);
+  const all = sections.flatMap(([, findings]) => findings);
+  const width = Math.max(...all.map(({ subject }) => subject.length));
+  const lineOf = ({ state, subject, text }: Finding): string => {
+    const start = `  ${state.padEnd('PROBLEM'.length)}  ${subject.padEnd(width)}  `;
+    return printable(start + text.trim().replaceAll('\n', `\n${' '.repeat(start.length)}`));
+  };
+  return {
+    lines: sections.flatMap(([title, findings]) => [title, ...findings.map(lineOf)]),
+    problems: all.filter(({ state }) => state === 'PROBLEM').length,
+  };
+}

@@ -1,0 +1,59 @@
+import { relative } from 'node:path';
+import { messageOf } from '../../errors.js';
+import { remember } from '../../files/memo.js';
+import type { Libraries } from '../../library/libraries.js';
+import type { Entry } from '../../plan/catalogue.js';
+import type { Planner } from '../../plan/planner.js';
+import type { Finding } from './examine.js';
+
+const MOST_NAMES_SHOWN = 3;
+
+export function libraryFindings(libraries: Libraries): Finding[] {
+  const { workspace, presetName } = libraries;
+  return Object.keys(workspace.libraries).map((subject) => {
+    try {
+      const text =
+        subject === presetName
+          ? `SPARKlib at ${libraries.sparklib().root}`
+          : relative(workspace.root, libraries.projectOf(subject));
+      return { state: 'ok', subject, text };
+    } catch (error) {
+      return { state: 'PROBLEM', subject, text: messageOf(error) };
+    }
+  });
+}
+
+function listOf(names: readonly string[]): string {
+  const more = names.length - MOST_NAMES_SHOWN;
+  return names.slice(0, MOST_NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** Plans every test as a run would, and groups those that would not run by the reason. */
+export async function testFindings(planner: Planner, entries: readonly Entry[]): Promise<Finding[]> {
+  const ready: string[] = [];
+  const errors = new Map<string, string[]>();
+  const skips = new Map<string, string[]>();
+  for (const entry of entries.filter(({ library }) => library === undefined)) {
+    const plan = await planner.plan(entry);
+    if (!('decided' in plan)) ready.push(entry.test.name);
+    else {
+      const { status, message, missingTools } = plan.decided;
+      const reason =
+        missingTools.length > 0 ? `${missingTools.join(', ')} is not installed` : message || 'test.opt says so';
+      remember(status === 'ERROR' ? errors : skips, reason, () => []).push(entry.test.name);
+    }
+  }
+  const findings = (state: Finding['state'], verb: string, groups: Map<string, string[]>): Finding[] =>
+    [...groups].map(([reason, names]) => ({
+      state,
+      subject: `${names.length} ${verb}`,
+      text: `${reason}\n${listOf(names)}`,
+    }));
+  return [
+    ready.length > 0
+      ? { state: 'ok', subject: `${ready.length} can run`, text: listOf(ready) }
+      : { state: 'absent', subject: '0 can run', text: 'To add a test, run "npx nx g nx-ada:test NAME".' },
+    ...findings('absent', 'skipped', skips),
+    ...findings('PROBLEM', 'cannot run', errors),
+  ];
+}

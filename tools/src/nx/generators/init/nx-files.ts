@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { applyEdits, modify, parse, printParseErrorCode, type JSONPath, type ParseError } from 'jsonc-parser';
+import { UsageError } from '../../../errors.js';
+import { packageRoot } from '../../../files/paths.js';
+import { decodeText } from '../../../files/read.js';
+import type { Draft } from './draft.js';
+
+const PLUGIN = 'nx-ada';
+const IGNORED = ['node_modules', '.nx', 'out', 'sparklib-report'];
+
+interface Manifest {
+  version: string;
+  dependencies?: Record<string, string | undefined>;
+  devDependencies?: Record<string, string | undefined>;
+}
+
+interface NxJson {
+  plugins?: (string | { plugin: string })[];
+  installation?: unknown;
+}
+
+export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+function textOf(draft: Draft, path: string): string {
+  return decodeText(draft.read(path) ?? Buffer.alloc(0), path);
+}
+
+function readJson(draft: Draft, path: string): object {
+  const errors: ParseError[] = [];
+  const text = textOf(draft, path);
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (error) {
+    const line = text.slice(0, error.offset).split('\n').length;
+    throw new UsageError(`${path}:${line}: not valid JSON (${printParseErrorCode(error.error)}). Mend it first.`);
+  }
+  if (typeof value !== 'object' || value === null || Array.isArray(value))
+    throw new UsageError(`${path} does not hold a JSON object. Mend it first.`);
+  return value;
+}
+
+/** Sets one value, and keeps the file's comments and layout. The index -1 appends to a list. */
+function setInJson(draft: Draft, path: string, key: JSONPath, value: unknown): void {
+  const text = textOf(draft, path);
+  const [indent = '  '] = /^[ \t]+(?=")/m.exec(text) ?? [];
+  const formattingOptions = { insertSpaces: indent.startsWith(' '), tabSize: indent.length };
+  draft.write(path, applyEdits(text, modify(text, key, value, { formattingOptions })));
+}
+
+function registerPlugin(draft: Draft): void {
+  if (!draft.exists('nx.json')) {
+    // The daemon would hide the summary of a run from a pipe.
+    draft.write('nx.json', jsonText({ plugins: [PLUGIN], useDaemonProcess: false, analytics: false }));
+    return;
+  }
+  const { plugins = [] } = readJson(draft, 'nx.json') as NxJson;
+  if (!Array.isArray(plugins)) throw new UsageError('nx.json: plugins: expected a list. Mend it first.');
+  if (!plugins.some((entry) => (typeof entry === 'string' ? entry : entry.plugin) === PLUGIN))
+    setInJson(draft, 'nx.json', ['plugins', -1], PLUGIN);
+}
+
+/** Returns whether packages must now be installed. */
+function declarePackages(draft: Draft): boolean {
+  if ((readJson(draft, 'nx.json') as NxJson).installation !== undefined) return false;
+  if (!draft.exists('package.json')) {
+    const name = basename(draft.root)
+      .toLowerCase()
+      .replaceAll(/[^a-z\d]+/g, '-');
+    draft.write('package.json', jsonText({ name: `${name}-workspace`, private: true }));
+  }
+  const theirs = readJson(draft, 'package.json') as Manifest;
+  const declared = { ...theirs.dependencies, ...theirs.devDependencies };
+  if (declared[PLUGIN] !== undefined || draft.exists(`node_modules/${PLUGIN}/package.json`)) return false;
+  const ours = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as Manifest;
+  if (declared.nx === undefined)
+    setInJson(draft, 'package.json', ['devDependencies', 'nx'], ours.dependencies?.['@nx/devkit']);
+  setInJson(draft, 'package.json', ['devDependencies', PLUGIN], `^${ours.version}`);
+  return true;
+}
+
+function ignoreOutputs(draft: Draft): void {
+  const old = draft.read('.gitignore') ?? Buffer.alloc(0);
+  const text = old.toString();
+  const present = text.split('\n').map((line) => line.trim().replaceAll(/^\/|\/$/g, ''));
+  // Nx's own set-up ignores parts of .nx, and keeps its launcher there. Our state in it ignores itself.
+  const missing = IGNORED.filter((name) => !present.some((line) => line === name || line.startsWith(`${name}/`)));
+  if (missing.length === 0) return;
+  const lines = [...(text === '' || text.endsWith('\n') ? [] : ['']), ...missing.map((name) => `/${name}`), ''];
+  draft.write('.gitignore', Buffer.concat([old, Buffer.from(lines.join(text.includes('\r\n') ? '\r\n' : '\n'))]));
+}
+
+/** Makes the repository an Nx workspace that has the plugin. Returns whether packages must now be installed. */
+export function setUpNx(draft: Draft): boolean {
+  registerPlugin(draft);
+  const mustInstall = declarePackages(draft);
+  ignoreOutputs(draft);
+  return mustInstall;
+}

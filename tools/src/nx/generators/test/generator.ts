@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, normalize, relative } from 'node:path';
+import type { Tree } from '@nx/devkit';
+import { UsageError } from '../../../errors.js';
+import { isWithin } from '../../../files/paths.js';
+import { discoverTests } from '../../../suite/discover.js';
+import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
+import { libraryProof, writeTest } from '../init/draft.js';
+import { SCAFFOLDS } from './scaffolds.js';
+
+export const description = 'Adds a small working test of any driver, to grow into your own.';
+
+export const properties = {
+  name: {
+    type: 'string',
+    description: "The test's path under the tests root, such as stack/push.",
+    $default: { $source: 'argv', index: 0 },
+    'x-prompt': 'What is the path of the test, under the tests root?',
+  },
+  driver: { type: 'string', description: "The test's driver.", enum: Object.keys(SCAFFOLDS), default: 'exec' },
+  library: { type: 'string', description: 'With --driver=proof: prove this library of workspace.json, unit by unit.' },
+};
+
+export const required = ['name'];
+
+interface Options {
+  name: string;
+  driver: keyof typeof SCAFFOLDS;
+  library?: string;
+}
+
+/** The new test's folder, relative to the workspace. */
+function placeFor(workspace: Workspace, name: string): string {
+  const folder = join(workspace.testsRoot, normalize(name));
+  const path = relative(workspace.root, folder);
+  if (!isWithin(workspace.testsRoot, dirname(folder)))
+    throw new UsageError(`"${name}" is not a path under ${workspace.tests}. Give one such as stack/push.`);
+  if (existsSync(folder)) throw new UsageError(`${path} exists already. Choose another name.`);
+  const outer = discoverTests(workspace).find((test) => isWithin(test.folder, folder));
+  if (outer)
+    throw new UsageError(`${path} would lie inside the test ${outer.path}, and never run. Choose another name.`);
+  return path;
+}
+
+export default function test(tree: Tree, { name, driver, library }: Options): void {
+  const workspace = loadWorkspace(tree.root);
+  const folder = placeFor(workspace, name);
+  if (library !== undefined && driver !== 'proof') throw new UsageError('--library goes only with --driver=proof.');
+  if (library !== undefined && !Object.hasOwn(workspace.libraries, library)) {
+    const names = Object.keys(workspace.libraries).join(', ') || 'none';
+    throw new UsageError(`workspace.json has no library "${library}". It has: ${names}.`);
+  }
+  writeTest(tree, folder, library === undefined ? SCAFFOLDS[driver] : libraryProof(library));
+}
