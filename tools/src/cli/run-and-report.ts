@@ -2,13 +2,15 @@ import { runThroughNx } from '../nx/run-through-nx.js';
 import type { Entry } from '../plan/catalogue.js';
 import { Planner } from '../plan/planner.js';
 import type { TestResult } from '../report/result.js';
-import { reasonsToFail } from '../run/conclude.js';
+import { concludeDrivers, reasonsToFail } from '../run/conclude.js';
 import { asArguments } from '../suite/run-options.js';
 import type { Suite } from './conditions.js';
 import { LiveReport, type LiveOptions } from './live-report.js';
 
 export interface Outcome {
   results: TestResult[];
+  /** Reasons to fail the run that are no test's. */
+  problems: string[];
   failed: boolean;
 }
 
@@ -23,7 +25,7 @@ export async function runAndReport(
   report.summarise(results);
   const missing =
     workspace.require.length > 0 ? (await Planner.open(workspace, options, process.env)).missingRequiredTools() : [];
-  const reasons = reasonsToFail(results, missing);
+  const reasons = [...reasonsToFail(results, missing), ...(await concludeDrivers(results, options, process.cwd()))];
   for (const reason of reasons) console.error(`ERROR    ${reason}`);
-  return { results, failed: reasons.length > 0 || results.some(({ failsRun }) => failsRun) };
+  return { results, problems: reasons, failed: reasons.length > 0 || results.some(({ failsRun }) => failsRun) };
 }

@@ -3,6 +3,7 @@ import type { ExportedCase } from '../harness/stand-alone.js';
 import type { ClientFiles } from '../library/client-files.js';
 import type { Libraries } from '../library/libraries.js';
 import type { AdaNeeds } from '../library/project-tree.js';
+import type { TestResult } from '../report/result.js';
 import type { TestRun } from '../steps/test-run.js';
 import type { CommonSettings } from '../suite/fields.js';
 import type { TestCase, Variant } from '../suite/test-case.js';
@@ -59,6 +60,12 @@ export interface Driver<Settings extends CommonSettings = CommonSettings> {
   /** Splits one directory into several tests, each with its own result and key. */
   variants?(settings: Settings, libraries: Libraries): Variant[];
   needs(settings: Settings, context: PlanningContext): Needs;
+  /** Sees its tests' results at the end of a run, and returns reasons to fail it. Relative paths start in `folder`. */
+  conclude?(
+    results: readonly TestResult[],
+    flags: Record<string, string[] | undefined>,
+    folder: string,
+  ): Promise<string[]>;
   /** Returns for a pass. Throws TestFailure, TestError or TestSkip otherwise. */
   run(settings: Settings, run: TestRun): Promise<void>;
   /** For `nx-ada case <test> ...words`: the case that the words pick. Throws TestError if they pick none. */

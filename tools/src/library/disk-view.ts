@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { readInput, type InputFile } from '../files/input-file.js';
+import { inputOf, readInput, type InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
 import { listFolder, statIfPresent } from '../files/read.js';
@@ -8,11 +8,13 @@ import { walkFolders } from '../files/walk.js';
 /** Paths under this folder do not exist: they show real folders in another layout. */
 export const MOUNT_ROOT = '/.nx-ada-mounts';
 
+export type FileReader = (realPath: string) => InputFile;
+
 export interface Mount {
   at: string;
   from: string;
   /** Reads a file of the mount, when that is more than reading it. */
-  read?: (realPath: string) => InputFile;
+  read?: (realPath: string, readPlainly: FileReader) => InputFile;
 }
 
 /** The files of some source folders, by lower-case name. */
@@ -24,6 +26,17 @@ export class DiskView {
   private readonly files = new Map<string, InputFile | undefined>();
   private readonly trees = new Map<string, string[]>();
   private readonly indexes = new Map<string, SourceIndex>();
+  private readonly substitutes = new Map<string, Buffer>();
+
+  /** Shows other content for a file, by its real path. Call it before anything is read. */
+  substitute(realPath: string, bytes: Buffer): void {
+    this.substitutes.set(realPath, bytes);
+  }
+
+  private readonly read: FileReader = (realPath) => {
+    const bytes = this.substitutes.get(realPath);
+    return bytes ? inputOf(bytes, readInput(realPath)) : readInput(realPath);
+  };
 
   mount(mount: Mount): void {
     this.mounts.set(mount.at, mount);
@@ -41,7 +54,9 @@ export class DiskView {
   file(path: string): InputFile | undefined {
     return remember(this.files, path, () => {
       const real = this.realPath(path);
-      return statIfPresent(real)?.isFile() ? (this.mountOf(path)?.read ?? readInput)(real) : undefined;
+      return statIfPresent(real)?.isFile()
+        ? (this.mountOf(path)?.read?.(real, this.read) ?? this.read(real))
+        : undefined;
     });
   }
 

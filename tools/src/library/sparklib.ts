@@ -4,7 +4,7 @@ import { TestError } from '../errors.js';
 import { inputOf, readInput, type InputFile } from '../files/input-file.js';
 import { isFolder, namesIn, readIfPresent } from '../files/read.js';
 import { rewriteForBodyMode } from './body-mode.js';
-import { MOUNT_ROOT, type DiskView } from './disk-view.js';
+import { MOUNT_ROOT, type DiskView, type FileReader } from './disk-view.js';
 
 /** A SPARKlib checkout or installation. */
 export interface Sparklib {
@@ -54,11 +54,11 @@ export function selectSparklib(
   );
 }
 
-export function readInBodyMode(sourceFolder: string): (path: string) => InputFile {
+export function readInBodyMode(sourceFolder: string): (path: string, read?: FileReader) => InputFile {
   const executableRoot = join(sourceFolder, 'spark__exec.ads');
-  return (path) => {
+  return (path, read = readInput) => {
     const isRoot = basename(path) === 'spark.ads' && dirname(path) !== sourceFolder && existsSync(executableRoot);
-    const file = readInput(isRoot ? executableRoot : path);
+    const file = read(isRoot ? executableRoot : path);
     return inputOf(rewriteForBodyMode(file.bytes), file);
   };
 }

@@ -5,7 +5,7 @@ import { UsageError } from '../errors.js';
 import { remarkLines, resultLine, statusLines } from '../report/console.js';
 import { plainResult, type TestResult } from '../report/result.js';
 import { writeReports } from '../report/write-reports.js';
-import { byName, reasonsToFail } from '../run/conclude.js';
+import { byName, concludeDrivers, reasonsToFail } from '../run/conclude.js';
 import { asCached, isReusable, readLastRecord, readLastResult, storedRecord } from '../run/record.js';
 import { openStore, rememberDurations, type Ticket } from '../run/run-plan.js';
 import { loadWorkspace, type Workspace } from '../suite/workspace.js';
@@ -74,7 +74,11 @@ export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExec
   store.trim();
   if (run.options.eventFile) return;
 
-  writeReports(join(workspace.root, 'out'), all);
+  const problems = [
+    ...reasonsToFail(all, run.missingRequiredTools),
+    ...(await concludeDrivers(all, run.options, workspace.root)),
+  ];
+  writeReports(join(workspace.root, 'out'), all, { root: workspace.root, problems });
   const failures = all.filter(({ failsRun }) => failsRun);
   const lines = [
     '',
@@ -85,9 +89,6 @@ export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExec
     '',
   ];
   await printToUser(lines.join('\n'), run.nxPid);
-  const reasons = [
-    ...reasonsToFail(all, run.missingRequiredTools),
-    ...(nxFails ? [] : failures.map((result) => resultLine(result))),
-  ];
+  const reasons = [...problems, ...(nxFails ? [] : failures.map((result) => resultLine(result)))];
   if (reasons.length > 0) throw new UsageError(reasons.join('\n'));
 }

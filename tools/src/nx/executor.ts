@@ -35,7 +35,7 @@ interface TaskResult {
 }
 
 /** When we exit, the reaper ends every process that we started. */
-function exitWithNx(): void {
+export function exitWithNx(): void {
   const exit = (): never => process.exit(130);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, exit);
   const nxPid = Number(process.env.NX_INVOCATION_ANCESTOR_PIDS?.split(',').at(-1) ?? process.ppid);

@@ -28,6 +28,7 @@ export interface Ending {
   stopped?: 'timeout' | 'flood' | 'asked' | 'unstarted';
   /** Standard output and standard error, in the order written. For a conversation, standard error alone. */
   output: Buffer;
+  seconds: number;
 }
 
 /** A process that we talk to through pipes. */
@@ -54,6 +55,7 @@ function launch(
 ): { child: ChildProcess; ending: Promise<Ending>; stop: Stop } {
   const mark = newMark();
   const capture = openCapture(command.env);
+  const startedAt = performance.now();
   const child = spawn(command.program, command.args, {
     cwd: command.cwd,
     env: { ...command.env, [OWNER_VARIABLE]: mark },
@@ -88,6 +90,7 @@ function launch(
     const finish = (exitCode: number | null, signal: NodeJS.Signals | null, failure?: Error): void => {
       if (ended) return;
       ended = true;
+      const seconds = (performance.now() - startedAt) / 1000;
       timers.forEach(clearTimeout);
       if (group) endGroup(group);
       if (stopped) killMarked(mark);
@@ -96,8 +99,8 @@ function launch(
       const output = Buffer.allocUnsafe(size > limit ? 2 ** 16 : size);
       readSync(capture, output, 0, output.length, 0);
       closeSync(capture);
-      if (failure) resolve({ exitCode, signal, stopped: 'unstarted', output: Buffer.from(failure.message) });
-      else resolve({ exitCode, signal, stopped, output });
+      if (failure) resolve({ exitCode, signal, seconds, stopped: 'unstarted', output: Buffer.from(failure.message) });
+      else resolve({ exitCode, signal, seconds, stopped, output });
     };
     child.once('exit', finish).once('error', (error) => {
       finish(null, null, error);

@@ -54,7 +54,7 @@ export interface TestResult extends Findings {
   log: string;
   diff?: string;
   /** Set for a test that ran in this run. */
-  ran?: { startedAt: number; cores: number; keptIn?: string };
+  ran?: { startedAt: number; cores: number; spent: Record<string, number>; keptIn?: string };
   /** In a merged run, the shard that had the test. */
   shard?: number;
 }

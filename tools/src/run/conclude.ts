@@ -1,4 +1,6 @@
+import { DRIVERS } from '../drivers/table.js';
 import type { TestResult } from '../report/result.js';
+import type { RunOptions } from '../suite/run-options.js';
 
 /** Why a run must fail although none of its tests did. */
 export function reasonsToFail(results: readonly TestResult[], missingRequiredTools: readonly string[]): string[] {
@@ -13,6 +15,20 @@ export function reasonsToFail(results: readonly TestResult[], missingRequiredToo
   for (const { name, status, failsRun } of results) {
     if (status === 'XPASS' && failsRun)
       reasons.push(`${name} passed, but it must always fail: the runner cannot be trusted.`);
+  }
+  return reasons;
+}
+
+/** Lets each driver end the run in its own way, and gathers its reasons to fail it. */
+export async function concludeDrivers(
+  results: readonly TestResult[],
+  { flags }: RunOptions,
+  folder: string,
+): Promise<string[]> {
+  const reasons: string[] = [];
+  for (const driver of DRIVERS) {
+    const own = results.filter((result) => result.driver === driver.name);
+    reasons.push(...((await driver.conclude?.(own, flags, folder)) ?? []));
   }
   return reasons;
 }

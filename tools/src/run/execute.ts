@@ -68,7 +68,7 @@ async function run(
     seconds: (Date.now() - startedAt) / 1000,
     repeatable: testRun.repeatable && !plan.needs.uncached && !options.updateSessions,
     failsRun: isFailure({ status }) || (status === 'XPASS' && driver.mustFail === true),
-    ran: { startedAt, cores, keptIn: isKept ? staged.workDir : undefined },
+    ran: { startedAt, cores, spent: testRun.spent, keptIn: isKept ? staged.workDir : undefined },
   };
   return { result, parts, attachments: testRun.attachments };
 }

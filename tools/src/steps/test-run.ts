@@ -66,6 +66,8 @@ export class TestRun {
   readonly updates: (() => Promise<void>)[] = [];
   /** The base names of the sources that the driver wrote with `generate`. */
   readonly generated = new Set<string>();
+  /** The seconds that its processes took, by the name of the program. */
+  readonly spent: Record<string, number> = {};
   repeatable = true;
   /** Why this run's output must not become a baseline or a session. */
   unfitToRecord?: string;
@@ -164,6 +166,7 @@ export class TestRun {
   private judge({ program, args, timeoutSeconds }: Command, ending: Ending, anyStatus = false): void {
     const { exitCode, signal, stopped, output } = ending;
     const name = basename(program);
+    this.spent[name] = (this.spent[name] ?? 0) + ending.seconds;
     this.addToLog(
       `$ ${shellLine([program.startsWith(this.workDir) ? `.${program.slice(this.workDir.length)}` : name, ...args])}`,
     );

@@ -19,8 +19,8 @@ async function updateSessions(names: string[], given: Conditions): Promise<void>
   }
   suite.options.updateSessions = true;
   suite.options.discriminants.push('large');
-  const { results, failed } = await runAndReport(suite, selected, { showErrorOutput: true, showTime: false });
-  writeReports(join(suite.workspace.root, 'out'), results);
+  const { results, problems, failed } = await runAndReport(suite, selected, { showErrorOutput: true, showTime: false });
+  writeReports(join(suite.workspace.root, 'out'), results, { root: suite.workspace.root, problems });
   if (failed) process.exitCode = EXIT.failure;
 }
 

@@ -121,6 +121,7 @@ export async function replaySession(run: TestRun, model: string, effort: Effort)
   await fitProvers(run, staged, effort);
   // A session holds no locations. One step is enough to list them, and shows that the model is well formed.
   const goals = await proveFile(run, model, { provers: effort.provers.slice(0, 1), steps: 1 });
+  requireSameGoals(leavesOf(recorded), goals, model);
   const replayed = await file.replay(staged);
   const covered = childrenNamed(replayed, 'file').map((each) =>
     join(dirname(file.path), ...childrenNamed(each, 'path').map(({ attributes }) => attributes.name ?? '')),

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { ProjectReader } from '#src/ada/project-reader.js';
+import { attribute, projectClosure } from '#src/ada/project.js';
+import { stringLiteral } from '#src/ada/tokens.js';
+import { inputOf } from '#src/files/input-file.js';
+
+function read(files, externals = {}) {
+  const find = (name, folder) => (files[name] ? { path: join(folder, name), file: inputOf(files[name]) } : undefined);
+  return new ProjectReader({ find, external: (name) => externals[name] }).read('top', '/here');
+}
+
+test('variables, cases, inheritance and references to other projects are followed', () => {
+  const files = {
+    common: `abstract project Common is
+      type Kind is ("a", "b"); Mode : Kind := external ("MODE", "a");
+      Root := Common'Project_Dir & "src";
+      package Prove is for Proof_Dir use "proof"; end Prove;
+    end Common;`,
+    base: `with "common"; project Base is
+      case Common.Mode is when "a" => for Source_Dirs use (Common.Root); when others => for Source_Dirs use ("b1") & "b2"; end case;
+      package Naming is for Spec ("A.B") use "odd.ads" at 1; end Naming;
+    end Base;`,
+    top: `limited with "top"; with "common", "absent"; project Top extends "base" is
+      for Source_Dirs use Base'Source_Dirs & external_as_list ("MORE", ",");
+      package Prove renames Common.Prove;
+    end Top;`,
+  };
+  const top = read(files);
+  expect(projectClosure([top]).map(({ name }) => name)).toEqual(['top', 'base', 'common']);
+  expect(attribute(top, 'source_dirs')).toEqual(['/here/src']);
+  expect(attribute(top, 'naming.spec(a.b)')).toEqual(['odd.ads']);
+  expect(attribute(top, 'prove.proof_dir')).toEqual(['proof']);
+  expect(attribute(read(files, { MODE: 'b', MORE: 'x,y' }), 'source_dirs')).toEqual(['b1', 'b2', 'x', 'y']);
+});
+
+test('exactly the branch of the scenario takes effect', () => {
+  const property = fc.property(
+    fc.uniqueArray(fc.string(), { minLength: 1, maxLength: 5 }),
+    fc.string(),
+    fc.nat(),
+    (choices, other, pick) => {
+      const value = [...choices, other][pick % (choices.length + 1)];
+      const branches = choices
+        .map((choice, index) => `when ${stringLiteral(choice)} => for Main use ("${index}");`)
+        .join('\n');
+      const top = `project Top is V := external ("V"); case V is ${branches} when others => for Main use ("-1"); end case; end Top;`;
+      expect(attribute(read({ top }, { V: value }), 'main')).toEqual([String(choices.indexOf(value))]);
+    },
+  );
+  fc.assert(property, { seed: 2, numRuns: 200 });
+});
+
+test('a malformed project is read to its end', () => {
+  const words =
+    `with project extends is end case when => package renames for use ( ) , ; & := ' . "top" "x" external Top others limited`.split(
+      ' ',
+    );
+  const property = fc.property(fc.array(fc.constantFrom(...words), { minLength: 1, maxLength: 40 }), (text) => {
+    expect(read({ top: text.join(' ') }).path).toBe('/here/top');
+  });
+  fc.assert(property, { seed: 3, numRuns: 2000 });
+});

@@ -1,0 +1,64 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { sharedData, testWithSharedData } from '../support/conditions.js';
+import { tempFolder } from '../support/folders.js';
+import { useRecordedGnatprove } from '../support/stand-ins.js';
+import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
+
+const SUPPORT = `import os
+def prove_all(**arguments):
+    print(sorted(arguments.items()), os.path.isfile(os.environ["SPARKLIB_PROJECT_PATH"] + "/include/spark/spark-saturating.ads"))
+`;
+
+test("legacy tests run through upstream's support library, uncached, or say that they need it", async () => {
+  const workspace = TestWorkspace.example();
+  useRecordedGnatprove(workspace, 14);
+  workspace.write({
+    'tests/1__script/test.py': 'from test_support import prove_all\nprove_all(steps=1)\n',
+    'tests/1__script/test.out': "[('steps', 1)] True\n",
+    'tests/2__declared/test.yaml': 'replay: session\nprove_all:\n  sparklib: True\n  steps: 5\n',
+    'tests/2__declared/test.out': "[('replay', 'session'), ('sparklib', True), ('steps', 5)] True\n",
+    'tests/3__unmet/test.py': 'import no_such_module\n',
+  });
+  const needsLibrary = expect.stringContaining('SPARK2014_TESTSUITE_LIB');
+  expect(Object.values(each(await workspace.run(), 'message'))).toEqual([needsLibrary, needsLibrary, needsLibrary]);
+  workspace.env.SPARK2014_TESTSUITE_LIB = tempFolder({ 'test_support.py': SUPPORT });
+  for (let round = 0; round < 2; round++) {
+    await workspace.nx(['run-many', '-t', 'prove']);
+    expect(each(workspace.results(), 'status')).toEqual({
+      '1__script': 'PASS',
+      '2__declared': 'PASS',
+      '3__unmet': 'ERROR',
+    });
+    expect(ranAfresh(workspace.results())).toHaveLength(3);
+  }
+});
+
+test('the generator migrates what has an equivalent, and leaves the rest', async () => {
+  const kept = 'prove_all:\n  filter_output: x\n';
+  const workspace = new TestWorkspace({
+    'tests/a/test.yaml':
+      '# Slow.\nlarge: True\nreplay: session\nprove_all:\n  sparklib: True\n  no_fail: True\n  procs: 4\n  level: 2\n  steps: 9\n  opt: ["-u", "p.ads"]\n' +
+      'session_opt:\n  level: 3\n  prover: ["cvc5", "z3"]\n',
+    'tests/b/test.yaml': kept,
+  });
+  expect((await workspace.nx(['g', 'nx-ada:migrate-legacy'])).all).toContain('b stays a legacy test: filter_output');
+  expect(parse(workspace.read('tests/a/test.yaml'))).toEqual({
+    ...{ driver: 'proof', large: true, timeout: 780, jobs: 4, body_mode: false, level: 2, replay: 'session' },
+    switches: ['--steps=9', '-u', 'p.ads'],
+    session_opt: { level: 3, switches: ['--steps=9', '--prover=cvc5,z3', '-u', 'p.ads'] },
+  });
+  expect(workspace.read('tests/a/test.yaml')).toMatch(/^# Slow\./);
+  expect(workspace.read('tests/a/test.gpr')).toContain('with "sparklib";');
+  expect(workspace.read('tests/b/test.yaml')).toBe(kept);
+});
+
+testWithSharedData("all of upstream's declarative tests migrate", async () => {
+  const workspace = new TestWorkspace({}, null);
+  cpSync(join(sharedData, 'sparklib-yaml/tests'), workspace.path('tests'), { recursive: true });
+  await workspace.start('chmod', ['-R', 'u+w', 'tests']);
+  expect((await workspace.nx(['g', 'nx-ada:migrate-legacy'])).exitCode).toBe(0);
+  const tests = Object.values((await workspace.plan()).tickets);
+  expect(tests.filter(({ test, isPlain }) => isPlain && test.driver !== 'legacy')).toHaveLength(67);
+});
