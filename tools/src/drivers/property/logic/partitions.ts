@@ -8,7 +8,7 @@ const MAX_DEAD_ENDS = 20_000_000;
 const [FALSE, TRUE, OPEN] = Buffer.from('01?') as unknown as [number, number, number];
 
 /** Every assignment to `count` properties that satisfies the logic, earlier properties true first. */
-export function solutionsOf(logic: Formula, count: number, label: string): Description[] {
+export function solutionsOf(logic: Formula, count: number, label: string, enough = Infinity): Description[] {
   const state = Buffer.alloc(count, OPEN);
   const property = (index: number): boolean | undefined => (state[index] === OPEN ? undefined : state[index] === TRUE);
   const possible = (formula: Formula): boolean => truthOf(formula, property) !== false;
@@ -28,6 +28,7 @@ export function solutionsOf(logic: Formula, count: number, label: string): Descr
       );
     }
     for (const value of [TRUE, FALSE]) {
+      if (solutions.length >= enough) break;
       state[index] = value;
       if (watching.every(possible)) assign(index + 1);
       else if (++deadEnds > MAX_DEAD_ENDS) {

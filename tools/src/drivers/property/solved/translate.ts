@@ -4,7 +4,10 @@ import type { Operator, Term } from './terms.js';
 
 export interface Scalar {
   name: string;
+  /** A name for its subtype. */
   type: string;
+  /** Its type as the user wrote it, which a predicate may name in a conversion. */
+  written: string;
 }
 
 /** The value of an integer expression that names no input, from the compiled program. Undefined if it raises. */
@@ -26,6 +29,7 @@ const STANDARD_TYPE = /^((short_|long_)*integer|natural|positive|(interfaces\.)?
 
 class Untranslatable extends Error {}
 
+const positionOf = (ada: string, type: string): string => (type === UNIVERSAL ? `(${ada})` : `${type}'Pos ((${ada}))`);
 const negation = (term: Term): Term => ['equal', term, 0n];
 
 /** `term and mask`, one run of ones at a time. */
@@ -45,8 +49,7 @@ class Translator {
 
   term(expression: Expression, type: string): Term {
     if (expression.kind === 'literal') return expression.value;
-    const { text } = expression;
-    if (this.isClosed(expression)) return this.constant(type === UNIVERSAL ? `(${text})` : `${type}'Pos ((${text}))`);
+    if (this.isClosed(expression)) return this.constant(positionOf(expression.text, type));
     if (expression.kind === 'name') return this.named(expression.name, expression.args);
     if (expression.kind === 'other') throw new Untranslatable();
     const { operator, operands } = expression;
@@ -87,18 +90,19 @@ class Translator {
   }
 
   private member(subject: Term, choice: Expression, type: string): Term {
-    const between = (low: Expression, high: Expression): Term =>
-      negation(['or', ['less', subject, this.term(low, type)], ['less', this.term(high, type), subject]]);
+    const between = (low: Term, high: Term): Term => negation(['or', ['less', subject, low], ['less', high, subject]]);
     if (choice.kind === 'operation' && choice.operator === '..') {
-      return between(...(choice.operands as [Expression, Expression]));
+      return between(...(choice.operands.map((bound) => this.term(bound, type)) as [Term, Term]));
     }
-    if (choice.kind === 'name' && this.isClosed(choice)) {
+    if (choice.kind === 'name' && !choice.args && this.isClosed(choice) && !/'(first|last)$/i.test(choice.name)) {
+      // The name is of a subtype or of a value. Whichever reading is wrong does not compile, and has no value.
       const prefix = choice.name.replace(/'range$/i, '');
-      if (!choice.args && (prefix !== choice.name || this.isType(prefix))) {
-        return between(readExpression(`${prefix}'First`), readExpression(`${prefix}'Last`));
-      }
-      // Only the compiler knows whether any other name is a value or a subtype.
-      if (!/'(first|last)$/i.test(choice.name)) throw new Untranslatable();
+      const ask = (ada: string): bigint | undefined => this.constants(positionOf(ada, type));
+      const [low, high] = [ask(`${prefix}'First`), ask(`${prefix}'Last`)];
+      const value = prefix === choice.name && !this.isType(prefix) ? ask(prefix) : undefined;
+      if (low !== undefined && high !== undefined) return between(low, high);
+      if (value === undefined) throw new Untranslatable();
+      return ['equal', subject, value];
     }
     return ['equal', subject, this.term(choice, type)];
   }
@@ -164,7 +168,7 @@ class Translator {
   }
 
   private isType(name: string): boolean {
-    return STANDARD_TYPE.test(name) || this.scalars.some(({ type }) => type.toLowerCase() === name.toLowerCase());
+    return STANDARD_TYPE.test(name) || this.scalars.some(({ written }) => written.toLowerCase() === name.toLowerCase());
   }
 
   private isClosed({ text }: Expression): boolean {

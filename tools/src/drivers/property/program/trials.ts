@@ -1,0 +1,59 @@
+import type { Harness } from '../../../harness/harness.js';
+import { encodeChoices, runRetrying, type Choices } from '../../../harness/inputs/choices.js';
+import type { Outcome } from '../../../harness/outcome.js';
+import type { Description } from '../logic/formula.js';
+import type { Model, Morphism } from '../model/model.js';
+import { MODES } from './main.js';
+
+const BATCH_CHARACTERS = 2 ** 22;
+
+/** One case: make the inputs, take them through some morphisms, and perhaps run the test on them. */
+export interface Trial extends Choices {
+  /** `screen` makes and describes the scalars alone. */
+  mode: 'screen' | 'make' | 'run';
+  /** Where the inputs must end up. Absent if any partition will do. */
+  wanted?: Description;
+  steps: readonly Morphism[];
+}
+
+export class TrialRunner {
+  private latest?: { wanted: Description | undefined; digits: string };
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly model: Model,
+  ) {}
+
+  async constants(): Promise<Outcome> {
+    const [outcome] = await this.harness.run([[MODES.constants]]);
+    return outcome as Outcome;
+  }
+
+  run(trials: readonly Trial[], verbose = false): Promise<Outcome[]> {
+    return runRetrying(trials, async (some) => {
+      const batches: string[][] = [];
+      let room = 0;
+      for (const trial of some) {
+        if (room <= 0) {
+ batches.push([]);
+ room = BATCH_CHARACTERS;
+ }
+        const request = this.requestOf(trial, verbose);
+        batches.at(-1)?.push(request);
+        room -= request.length;
+      }
+      const outcomes = [];
+      for (const batch of batches) outcomes.push(await this.harness.run(batch));
+      return outcomes.flat();
+    });
+  }
+
+  private requestOf(trial: Trial, verbose: boolean): string {
+    const { mode, wanted, steps } = trial;
+    if (!this.latest || this.latest.wanted !== wanted) {
+      this.latest = { wanted, digits: this.model.properties.map((_, index) => `${wanted?.[index] ?? 0} `).join('') };
+    }
+    const actions = steps.flatMap(({ stages }) => stages.map(({ action }, stage) => (stage > 0 ? -1 : 1) * (action + 1)));
+    return `${MODES[mode]} ${this.latest.digits}${[actions.length, ...actions].join(' ')} ${encodeChoices(trial, verbose)}`;
+  }
+}

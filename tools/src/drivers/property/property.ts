@@ -1,0 +1,30 @@
+import { addArbitrary } from '../../harness/inputs/needs.js';
+import { harnessNeeds } from '../../harness/needs.js';
+import { z3 } from '../../toolchain/z3.js';
+import type { Driver } from '../driver.js';
+import { schema, type Settings } from './settings.js';
+
+export const property: Driver<Settings> = {
+  name: 'property',
+  description: 'Makes one property test for each solution of a logical model of the inputs.',
+  target: 'test',
+  schema,
+  defaultTimeout: 300,
+
+  needs(settings, { client }) {
+    addArbitrary(client);
+    const { tools, ada } = harnessNeeds(client, settings.with);
+    const asksSolver = Object.values(settings.input).some((input) => typeof input === 'string' || !input.generator);
+    return { tools: asksSolver ? [...tools, z3] : tools, ada };
+  },
+
+  async run(settings, run) {
+    const { checkModel } = await import('./check.js');
+    (await checkModel(settings, run)).conclude();
+  },
+
+  async exportCase(settings, run, words) {
+    const { exportCase } = await import('./export.js');
+    return exportCase(settings, run, words);
+  },
+};

@@ -1,0 +1,120 @@
+import { remember } from '../../../files/memo.js';
+import { combine } from '../../../harness/inputs/pools.js';
+import { Random } from '../../../harness/inputs/random.js';
+import { smtInteger, type Solver } from '../../../toolchain/z3.js';
+import { conjunctsOf, propertiesIn, toSmt, type Description, type Formula } from '../logic/formula.js';
+import { survey, type Survey } from './region.js';
+import type { Condition, Group, ScalarModel } from './scalar-model.js';
+import { constantsIn, evaluator, SMT_OPERATORS, smtInput, termToSmt, type Point } from './terms.js';
+
+/** Z3's own count of work for one question. Unlike a time limit, it gives the same answer on every machine. */
+const SOLVER_EFFORT = 2_000_000;
+/** Values made for each one needed, where the compiled predicates must pick among them. */
+const CANDIDATES_PER_VALUE = 50;
+const CANDIDATES = { least: 5000, most: 100_000 };
+/** Values kept for later partitions. */
+const MAX_KEPT = 500_000;
+
+/** What the compiled predicates say of each point, or undefined where they fail. */
+export type Screen = (points: readonly Point[]) => Promise<(Description | undefined)[]>;
+
+const smtProperty = (index: number): string => `p${index}`;
+const isTranslated = ({ term }: Condition): boolean => term !== undefined;
+const keyOf = (conditions: readonly Condition[], description: Description): string =>
+  conditions.map(({ property }) => description[property]).join('');
+
+/** Makes the values of the scalar inputs for each partition. */
+export class ScalarSource {
+  /** The constants of the predicates. */
+  readonly landmarks: bigint[];
+  private readonly translated: Map<number, (point: Point) => bigint>;
+  /** By group and by the truth of its translated properties; then by the truth of them all. */
+  private readonly known = new Map<string, { complete: boolean; surveys: Map<string, Survey> }>();
+  private kept = 0;
+
+  constructor(
+    readonly scalars: ScalarModel,
+    private readonly solver: Solver,
+    private readonly screen: Screen,
+    private readonly settings: { count: number; seed: number },
+  ) {
+    const terms = scalars.groups.flatMap(({ conditions }) =>
+      conditions.flatMap(({ property, term }) => (term === undefined ? [] : [{ property, term }])),
+    );
+    this.translated = new Map(terms.map(({ property, term }) => [property, evaluator(term)]));
+    this.landmarks = [...new Set(terms.flatMap(({ term }) => constantsIn(term)))];
+    solver.send(`(set-option :rlimit ${SOLVER_EFFORT})\n${SMT_OPERATORS}`);
+    for (const [axis, { low, high }] of scalars.ranges.entries()) {
+      solver.send(`(declare-const ${smtInput(axis)} Int)(assert (<= ${smtInteger(low)} ${smtInput(axis)} ${smtInteger(high)}))`);
+    }
+    for (const { property, term } of terms) solver.send(`(define-fun ${smtProperty(property)} () Bool (= 1 ${termToSmt(term)}))`);
+  }
+
+  /** For each formula of the logic that the solver can read and break, a value that breaks it. */
+  async strays(logic: Formula): Promise<Point[]> {
+    const strays = [];
+    for (const conjunct of conjunctsOf(logic)) {
+      if (!propertiesIn(conjunct).every((property) => this.translated.has(property))) continue;
+      const answer = await this.solver.solve(`(not ${toSmt(conjunct, smtProperty)})`, [...this.scalars.ranges.keys()].map(smtInput));
+      if (typeof answer !== 'string') strays.push(answer);
+    }
+    return strays;
+  }
+
+  /** Boundaries first. With `complete`, the partition has no other values. */
+  async valuesIn(partition: Description, random: Random): Promise<{ points: Point[]; complete: boolean }> {
+    const { groups, ranges } = this.scalars;
+    const surveys: Survey[] = [];
+    for (const [index, group] of groups.entries()) surveys.push(await this.surveyOf(group, index, partition));
+    const owners = ranges.map((_, axis) => groups.findIndex(({ axes }) => axes.includes(axis)));
+    const points = combine(surveys, this.settings.count, random).map((parts) => owners.map((owner, axis) => parts[owner]?.[axis] ?? 0n));
+    const total = surveys.reduce((product, { values }) => product * values.length, 1);
+    const isEmpty = surveys.some(({ values, complete }) => complete && values.length === 0);
+    return { points, complete: isEmpty || (points.length === total && surveys.every(({ complete }) => complete)) };
+  }
+
+  private async surveyOf(group: Group, index: number, partition: Description): Promise<Survey> {
+    const key = `${index} ${keyOf(group.conditions.filter(isTranslated), partition)}`;
+    let known = this.known.get(key);
+    if (!known) {
+      const isExact = group.conditions.every(isTranslated);
+      const found = await this.explore(group, partition, isExact, new Random(this.settings.seed, key));
+      const surveys = isExact ? new Map([[keyOf(group.conditions, partition), found]]) : await this.sort(group, found);
+      if ((this.kept += found.values.length) > MAX_KEPT) {
+        this.known.clear();
+        this.kept = 0;
+      }
+      this.known.set(key, (known = { complete: found.complete, surveys }));
+    }
+    return known.surveys.get(keyOf(group.conditions, partition)) ?? { values: [], boundaries: 0, complete: known.complete };
+  }
+
+  private explore({ axes, conditions }: Group, partition: Description, isExact: boolean, random: Random): Promise<Survey> {
+    const demands = conditions.flatMap(({ property, term }) => {
+      const evaluate = this.translated.get(property);
+      return evaluate && term !== undefined ? [{ property, term, evaluate, truth: partition[property] === '1' ? 1n : 0n }] : [];
+    });
+    const region = {
+      axes,
+      ranges: this.scalars.ranges,
+      contains: (point: Point) => demands.every(({ evaluate, truth }) => evaluate(point) === truth),
+      smt: `(and true ${demands.map(({ property, truth }) => (truth ? smtProperty(property) : `(not ${smtProperty(property)})`)).join(' ')})`,
+      landmarks: [...new Set(demands.flatMap(({ term }) => constantsIn(term)))],
+    };
+    const { count } = this.settings;
+    const candidates = Math.max(count, CANDIDATES.least, Math.min(count * CANDIDATES_PER_VALUE, CANDIDATES.most));
+    return survey(region, this.solver, isExact ? count : candidates, random);
+  }
+
+  /** Shares out candidates by what the compiled predicates say of them. */
+  private async sort({ conditions }: Group, { values, boundaries, complete }: Survey): Promise<Map<string, Survey>> {
+    const surveys = new Map<string, Survey & { values: Point[] }>();
+    for (const [index, description] of (await this.screen(values)).entries()) {
+      if (description === undefined) continue;
+      const share = remember(surveys, keyOf(conditions, description), () => ({ values: [], boundaries: 0, complete }));
+      share.values.push(values[index] as Point);
+      if (index < boundaries) share.boundaries++;
+    }
+    return surveys;
+  }
+}

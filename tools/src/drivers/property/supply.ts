@@ -1,0 +1,138 @@
+import { TestError } from '../../errors.js';
+import { remember } from '../../files/memo.js';
+import { drawsIn, isRetry, marked, newSeed, sampleScalars, withSeeds } from '../../harness/inputs/choices.js';
+import { everyChoice } from '../../harness/inputs/exhaust.js';
+import { isScalar } from '../../harness/inputs/input.js';
+import { Random } from '../../harness/inputs/random.js';
+import { Hung, type Examiner } from './examiner.js';
+import type { Description } from './logic/formula.js';
+import { nameOf } from './logic/partitions.js';
+import type { PartitionGraph } from './model/graph.js';
+import type { Model, Morphism } from './model/model.js';
+import { MARKS } from './program/main.js';
+import type { Trial } from './program/trials.js';
+import type { Settings } from './settings.js';
+import type { ScalarSource } from './solved/scalar-source.js';
+
+export const MAX_EXHAUSTIVE = 100_000;
+/** Values made with no partition in mind, to start walks from and to hold against the logic. */
+const FREE_VALUES = 1000;
+
+type Given = readonly bigint[];
+
+export interface Supplied {
+  trials: Trial[];
+  /** No other trial can be made. With no trials, the partition is known to be empty. */
+  isComplete: boolean;
+}
+
+/** Makes the trials of each generated test: from the solver, from generators, or by walks from base values. */
+export class Supply {
+  private readonly bases: { given: Given; description: Description }[] = [];
+
+  constructor(
+    private readonly model: Model,
+    private readonly settings: Pick<Settings, 'samples' | 'seed' | 'exhaustive'>,
+    private readonly examiner: Examiner,
+    private readonly source: ScalarSource | undefined,
+    private readonly graph: PartitionGraph | undefined,
+  ) {}
+
+  /** Looks for values outside the logic, and makes the base values. Says whether tests can be made. */
+  async prepare(): Promise<boolean> {
+    const { source, examiner, settings } = this;
+    const random = new Random(settings.seed, 'free');
+    const free = source ? sampleScalars(source.scalars.ranges, FREE_VALUES, random) : [[]];
+    if (source) {
+      const suspects = [...(await source.strays(this.model.logic)), ...free];
+      await examiner.observe(suspects.map((given) => ({ mode: 'screen', steps: [], given, seed: 0 })));
+    }
+    if (!this.graph) return true;
+    const base = { mode: 'make', steps: [] } as const;
+    const trials = settings.exhaustive
+      ? await this.every(base, [[]])
+      : withSeeds(free, FREE_VALUES, random).map((choices) => ({ ...base, ...choices }));
+    for (const outcome of await examiner.observe(trials, true)) {
+      const [description] = outcome ? marked(outcome, MARKS.description) : [];
+      if (outcome && description !== undefined) this.bases.push({ given: drawsIn(outcome).map(({ value }) => value), description });
+    }
+    if (trials.length === 0) throw new TestError(`${this.model.locate(['input'])}: the generator makes no value.`);
+    return this.bases.length > 0;
+  }
+
+  async inPartition(wanted: Description): Promise<Supplied> {
+    const { model, settings } = this;
+    const random = new Random(settings.seed, wanted);
+    const mode = model.run ? 'run' : 'make';
+    const { points, complete } = (await this.source?.valuesIn(wanted, random)) ?? { points: [[]], complete: true };
+    if (points.length === 0 && (complete || !this.graph)) return { trials: [], isComplete: complete };
+    if (this.graph) return this.walks({ mode, wanted, steps: [] }, wanted, random);
+    if (settings.exhaustive && !complete) this.tooMany(wanted);
+    const shape = { mode, wanted, steps: [] } as const;
+    if (model.inputs.every(isScalar)) return { trials: points.map((given) => ({ mode, wanted, steps: shape.steps, given, seed: 0 })), isComplete: complete };
+    if (settings.exhaustive) return this.completed(await this.every(shape, points));
+    return { trials: withSeeds(points, settings.samples, random).map((choices) => ({ ...shape, ...choices })), isComplete: false };
+  }
+
+  onEdge(from: Description, morphism: Morphism, wanted: Description): Promise<Supplied> {
+    return this.walks({ mode: 'make', wanted, steps: [morphism] }, from, new Random(this.settings.seed, from, morphism.name));
+  }
+
+  /** Trials that walk from base values to `via`, and then take the steps of `shape`. */
+  private async walks(shape: Omit<Trial, 'given' | 'seed'>, via: Description, random: Random): Promise<Supplied> {
+    const { mode, wanted } = shape;
+    const stepsFrom = (start: Description): Morphism[] => [...(this.graph?.walk(start, via, random) ?? []), ...shape.steps];
+    if (!this.settings.exhaustive) {
+      const trials = Array.from({ length: this.settings.samples }, () => {
+        const { given, description } = random.pick(this.bases);
+        return { mode, wanted, steps: stepsFrom(description), given, seed: newSeed(random) };
+      });
+      return { trials, isComplete: false };
+    }
+    const starts = new Map<Description, Given[]>();
+    for (const { given, description } of this.bases) remember(starts, description, () => []).push(given);
+    let trials: Trial[] = [];
+    for (const [start, givens] of starts) {
+      trials = trials.concat(await this.every({ mode, wanted, steps: stepsFrom(start) }, givens));
+      if (trials.length > MAX_EXHAUSTIVE) this.tooMany(wanted);
+    }
+    return this.completed(trials);
+  }
+
+  /** A generator that makes nothing does not show that there is nothing. */
+  private completed(trials: Trial[]): Supplied {
+    return { trials, isComplete: trials.length > 0 };
+  }
+
+  /** Every trial of this shape, but for those whose generator asks to retry. */
+  private async every(shape: Omit<Trial, 'given' | 'seed'>, starts: readonly Given[]): Promise<Trial[]> {
+    const dropped = new Set<string>();
+    const givens = await everyChoice(
+      starts,
+      async (level) => {
+        const trials = level.map((given): Trial => ({ ...shape, mode: 'make', given, seed: 0 }));
+        const outcomes = await this.examiner.runner.run(trials, true);
+        const hung = trials.filter((_, index) => outcomes[index]?.ending === 'hung');
+        if (hung.length > 0) {
+          await this.examiner.observe(hung);
+          throw new Hung();
+        }
+        return outcomes.map((outcome) => {
+          const draws = drawsIn(outcome);
+          if (isRetry(outcome)) dropped.add(draws.map(({ value }) => value).join());
+          return draws;
+        });
+      },
+      MAX_EXHAUSTIVE,
+    );
+    return (givens ?? this.tooMany(shape.wanted)).filter((given) => !dropped.has(given.join())).map((given) => ({ ...shape, given, seed: 0 }));
+  }
+
+  private tooMany(partition: Description | undefined): never {
+    const what = partition === undefined ? 'the base values' : `the values of ${nameOf(partition, this.model.properties)}`;
+    throw new TestError(
+      `${this.model.locate(['exhaustive'])}: ${what} cannot be listed within the limit of ${MAX_EXHAUSTIVE}. ` +
+        'Narrow the types or the generators, or take out this key.',
+    );
+  }
+}
