@@ -9,6 +9,7 @@ import { exec } from './exec/exec.js';
 import { legacy } from './legacy/legacy.js';
 import { libraryReplay } from './library-replay/library-replay.js';
 import { proof } from './proof/proof.js';
+import { property } from './property/property.js';
 import { versions } from './versions/versions.js';
 import { why3 } from './why3/why3.js';
 
@@ -20,6 +21,7 @@ export const DRIVERS: readonly Driver[] = [
   legacy,
   libraryReplay,
   proof,
+  property,
   versions,
   why3,
 ];
