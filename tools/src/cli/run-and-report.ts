@@ -18,14 +18,16 @@ export interface Outcome {
 export async function runAndReport(
   { workspace, options }: Suite,
   entries: readonly Entry[],
-  live: Omit<LiveOptions, 'conditions'>,
+  { isShard, ...live }: Omit<LiveOptions, 'conditions'> & { isShard?: boolean },
 ): Promise<Outcome> {
   const report = new LiveReport(entries.length, { ...live, conditions: asArguments(options) });
   const results = await runThroughNx(workspace.root, entries, options, report.onEvent);
   report.summarise(results);
   const missing =
     workspace.require.length > 0 ? (await Planner.open(workspace, options, process.env)).missingRequiredTools() : [];
-  const reasons = [...reasonsToFail(results, missing), ...(await concludeDrivers(results, options, process.cwd()))];
+  // A shard may hold only skipped tests. Whether the whole run checked anything is for the merge to say.
+  const judged = isShard ? results.filter(({ status }) => status !== 'SKIP') : results;
+  const reasons = [...reasonsToFail(judged, missing), ...(await concludeDrivers(results, options, process.cwd()))];
   for (const reason of reasons) console.error(`ERROR    ${reason}`);
   return { results, problems: reasons, failed: reasons.length > 0 || results.some(({ failsRun }) => failsRun) };
 }

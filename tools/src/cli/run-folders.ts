@@ -57,12 +57,15 @@ export interface OutputFolders {
   previous: Pick<TestResult, 'name' | 'status'>[];
 }
 
-/** Empties the folder for this run's results. `--output-dir` defaults to the workspace's `out`. */
-export function openOutputFolders(
-  { outputDir, oldOutputDir, rotateOutputDirs }: FolderOptions,
-  workspaceRoot: string,
-): OutputFolders {
-  const reports = outputDir === undefined ? join(workspaceRoot, 'out') : resolve(outputDir);
+/** `--output-dir` defaults to the workspace's `out`. */
+export function reportsFolder({ outputDir }: Pick<FolderOptions, 'outputDir'>, workspaceRoot: string): string {
+  return outputDir === undefined ? join(workspaceRoot, 'out') : resolve(outputDir);
+}
+
+/** Empties the folder for this run's results. */
+export function openOutputFolders(given: FolderOptions, workspaceRoot: string): OutputFolders {
+  const { oldOutputDir, rotateOutputDirs } = given;
+  const reports = reportsFolder(given, workspaceRoot);
   const current = oldOutputDir === undefined ? join(reports, 'new') : reports;
   const last = readJsonIfSound(resolve(oldOutputDir ?? reports, 'results.json')) as
     { tests?: OutputFolders['previous'] } | undefined;

@@ -1,4 +1,4 @@
-import { join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { Command } from 'commander';
 import { printable, remarkLines, resultLine, statusLines } from '../../report/console.js';
 import { mergeShards } from '../../report/shards/merge.js';
@@ -7,14 +7,15 @@ import { PAGE_FILE, writeReports } from '../../report/write-reports.js';
 import { byName, reasonsToFail } from '../../run/conclude.js';
 import { findWorkspaceRoot } from '../../suite/workspace.js';
 import { EXIT } from '../main.js';
+import { reportsFolder } from '../run-folders.js';
 
-function merge(paths: string[], { outputDir }: { outputDir?: string }): void {
+function merge(paths: string[], given: { outputDir?: string }): void {
   const root = findWorkspaceRoot(process.env.NX_ADA_WORKSPACE ?? process.cwd());
-  const folder = resolve(outputDir ?? join(root, 'out'));
-  const shards = readShards(paths.length > 0 ? paths : [join(root, 'out')]);
+  const folder = reportsFolder(given, root);
+  const shards = readShards(paths.length > 0 ? paths : [reportsFolder({}, root)]);
   const merged = mergeShards(shards);
   const results = merged.results.sort(byName);
-  const problems = [...merged.problems, ...reasonsToFail(results, merged.missingRequiredTools)];
+  const problems = [...new Set([...merged.problems, ...reasonsToFail(results, [])])];
   writeReports(folder, results, { root, problems });
   const failures = results.filter(({ failsRun }) => failsRun);
   const lines = [

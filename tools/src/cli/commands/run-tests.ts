@@ -1,25 +1,22 @@
 import { join, relative, resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { UsageError } from '../../errors.js';
 import { writeAtomically } from '../../files/write.js';
-import type { Entry } from '../../plan/catalogue.js';
 import { shellLine } from '../../process/quote.js';
+import { xunitXml } from '../../report/junit.js';
 import { writeResultFiles } from '../../report/result-files.js';
+import { writeShard } from '../../report/shards/shard-file.js';
 import { writeReports } from '../../report/write-reports.js';
-import { selectListed, selectMatching } from '../../suite/select.js';
-import { openSuite, pick, withConditions, type Conditions, type Suite } from '../conditions.js';
+import { openSuite, withConditions, type Conditions } from '../conditions.js';
 import { wholeNumber } from '../main.js';
 import { runAndReport } from '../run-and-report.js';
-import { openOutputFolders, openWorkFolder, type FolderOptions } from '../run-folders.js';
+import { openOutputFolders, openWorkFolder, reportsFolder, type FolderOptions } from '../run-folders.js';
+import { select, type SelectionOptions } from '../selection.js';
+import { parseShard, prepareShard, takeShard, type ShardOptions } from '../sharding.js';
 
-interface Given extends Conditions, FolderOptions {
-  testlist?: string;
-  onlyLarge?: boolean;
-  onlyReplay?: boolean;
+interface Given extends Conditions, FolderOptions, SelectionOptions, ShardOptions {
   skipPassed?: boolean;
   listJson?: string;
   rewrite?: boolean;
-  updateSessions?: boolean;
   showErrorOutput?: boolean;
   diffs?: boolean;
   showTimeInfo?: boolean;
@@ -29,29 +26,14 @@ interface Given extends Conditions, FolderOptions {
   failureExitCode: number;
 }
 
-const hasSessions = ({ runnable }: Entry): boolean => runnable?.driver.hasSessions?.(runnable.settings) ?? false;
-
-function select({ entries }: Suite, patterns: string[], given: Given): Entry[] {
-  // As upstream has no such check, a library is compiled whole only when it is named.
-  const tests = entries.filter(({ library }) => library === undefined || patterns.includes(library));
-  const matching = patterns.length > 0 ? pick(tests, (all) => selectMatching(all, patterns, process.cwd())) : tests;
-  const { testlist } = given;
-  const listed = new Set(testlist === undefined ? tests : pick(tests, (all) => selectListed(all, testlist)));
-  const selected = matching.filter((entry) => {
-    const { runnable, test } = entry;
-    if (!listed.has(entry) || !runnable) return listed.has(entry);
-    if (given.onlyLarge && !runnable.settings.large && !runnable.driver.mustFail) return false;
-    if (given.updateSessions) return hasSessions(entry);
-    return !given.onlyReplay || test.yaml.fields.replay !== undefined;
-  });
-  if (selected.length === 0) throw new UsageError('No test is selected, so there is nothing to check.');
-  return selected;
-}
-
 async function runTests(patterns: string[], given: Given): Promise<void> {
   const suite = openSuite(given);
   const { workspace, options } = suite;
-  let selected = select(suite, patterns, given);
+  if (given.onlyLarge) options.discriminants.push('large');
+  prepareShard(given, reportsFolder(given, workspace.root));
+  const whole = await select(suite, patterns, given);
+  const share = given.shard && (await takeShard(suite, whole, given.shard, given.durations));
+  let selected = share?.entries ?? whole;
   if (given.listJson !== undefined) {
     const listing = selected.map(({ test }) => ({ test_name: test.name, test_dir: test.folder, test_matcher: null }));
     writeAtomically(resolve(given.listJson), `${JSON.stringify(listing, null, 2)}\n`);
@@ -74,22 +56,22 @@ async function runTests(patterns: string[], given: Given): Promise<void> {
     truncateLogs,
     maxConsecutiveFailures,
   });
-  if (given.onlyLarge) options.discriminants.push('large');
 
   const showErrorOutput = given.showErrorOutput ?? given.diffs ?? (process.stdout.isTTY && process.stderr.isTTY);
-  const { results, failed } = await runAndReport(suite, selected, {
+  const { results, failed, problems } = await runAndReport(suite, selected, {
     showErrorOutput,
     showTime: given.showTimeInfo ?? false,
+    isShard: share !== undefined,
   }).finally(work.close);
-  writeReports(output.reports, results);
+  writeReports(output.reports, results, { root: workspace.root, problems });
   writeResultFiles(output.current, results, shellLine(['run-tests', ...process.argv.slice(2)]));
   if (given.xunitOutput !== undefined) {
-    const { xunitXml } = await import('../../report/junit.js');
     writeAtomically(
       resolve(given.xunitOutput),
       xunitXml(results, (folder) => relative(process.cwd(), join(workspace.root, folder))),
     );
   }
+  if (share) writeShard(output.reports, { ...share.heading, results, problems });
   if (failed) process.exitCode = given.failureExitCode;
 }
 
@@ -101,7 +83,12 @@ export function runTestsCommand(): Command {
     .option('--testlist <file>', 'run only the tests listed in a file, one path or name on each line')
     .option('--only-large', 'run only the large tests and the sentinel')
     .option('--only-replay', 'run only the tests that replay sessions')
-    .option('--skip-passed', 'leave out the tests that passed in the previous run')
+    .option('--with-libraries', 'also compile each library whole, as "nx run-many -t build" does')
+    .option('--affected', 'run only the tests that the changes since --base can affect')
+    .option('--base <ref>', 'with --affected: the revision to compare with (default: as for "nx affected")')
+    .option('--shard <k/n>', 'run the k-th of n parts of the selection; "nx-ada merge" joins them', parseShard)
+    .option('--durations <file>', "with --shard: balance by the times in an earlier run's results.json")
+    .addOption(new Option('--skip-passed', 'leave out the tests that passed in the previous run').conflicts('shard'))
     .option('--list-json <file>', 'run nothing, and write the selected tests to a file')
     .option('--rewrite', 'write the baselines that differ')
     .option('--update-sessions', 'make the recorded sessions of the selected tests again')

@@ -4,8 +4,7 @@ import { shardFileName, type ShardRecord } from './shard-file.js';
 
 export interface MergedShards {
   results: TestResult[];
-  missingRequiredTools: string[];
-  /** Why these shards are not exactly one whole run. */
+  /** Why these shards are not exactly one whole run, and why each failed apart from its tests. */
   problems: string[];
 }
 
@@ -55,12 +54,14 @@ function problemsOfSplit({ suite }: ShardRecord, shards: readonly ShardRecord[])
 /** `shards` are by file. The results are given even when there are problems, so that they can still be read. */
 export function mergeShards(shards: ReadonlyMap<string, ShardRecord>): MergedShards {
   const [first] = shards;
-  if (!first) return { results: [], missingRequiredTools: [], problems: ['There is no shard.'] };
+  if (!first) return { results: [], problems: ['There is no shard.'] };
   const records = [...shards.values()];
   const problems = problemsOfFiles(first, shards);
   return {
     results: records.flatMap(({ index, results }) => results.map((result) => ({ ...result, shard: index }))),
-    missingRequiredTools: [...new Set(records.flatMap(({ missingRequiredTools }) => missingRequiredTools))],
-    problems: problems.length > 0 ? problems : problemsOfSplit(first[1], records),
+    problems: [
+      ...(problems.length > 0 ? problems : problemsOfSplit(first[1], records)),
+      ...records.flatMap((record) => record.problems),
+    ],
   };
 }

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../../errors.js';
 import { isFolder, listFolder } from '../../files/read.js';
-import { remove, writeAtomically } from '../../files/write.js';
+import { writeAtomically } from '../../files/write.js';
 import { STATUSES, type TestResult } from '../result.js';
 import { readRunFile } from './read-run-file.js';
 
@@ -19,7 +19,8 @@ export interface ShardRecord extends Shard {
   /** The projects that `results` are of. */
   own: string[];
   results: TestResult[];
-  missingRequiredTools: string[];
+  /** Why the shard failed, apart from its failed tests. */
+  problems: string[];
 }
 
 export const MAX_SHARDS = 256;
@@ -33,16 +34,11 @@ const schema = z.looseObject({
   suite: z.array(z.tuple([z.string(), z.string()])),
   own: z.array(z.string()),
   results: z.array(z.looseObject({ name: z.string(), status: z.enum(STATUSES), failsRun: z.boolean() })),
-  missingRequiredTools: z.array(z.string()),
+  problems: z.array(z.string()),
 });
 
 /** The names differ, so the files of all shards can be unpacked into one folder. */
 export const shardFileName = ({ index, count }: Shard): string => `shard-${index}-of-${count}.json`;
-
-/** Called before a shard runs, so that if it dies no earlier file stands in for it. */
-export function forgetShard(folder: string, shard: Shard): void {
-  remove(join(folder, shardFileName(shard)));
-}
 
 export function writeShard(folder: string, record: ShardRecord): void {
   writeAtomically(join(folder, shardFileName(record)), JSON.stringify({ version: VERSION, ...record }));

@@ -42,7 +42,8 @@ function countsOf({ counts }: PageTest): string {
 function evidenceOf(test: PageTest): HTMLElement {
   const { folder, message, notes, diff, output, log, tables = [], shard, ran } = test;
   const titled = (title: string, content: Child): Child[] => (content ? [element('h2', {}, title), content] : []);
-  const facts = [folder, shard && `shard ${shard}`, countsOf(test), ran?.keptIn && `kept in ${ran.keptIn}`];
+  const spent = Object.entries(ran?.spent ?? {}).map(([program, seconds]) => `${program} ${duration(seconds)}`);
+  const facts = [folder, shard && `shard ${shard}`, countsOf(test), ...spent, ran?.keptIn && `kept in ${ran.keptIn}`];
   return element(
     'div',
     { class: 'evidence' },

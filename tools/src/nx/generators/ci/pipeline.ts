@@ -1,0 +1,36 @@
+/** What a workflow is written from. Every text in it is safe, unquoted, in YAML and in a shell. */
+export interface Pipeline {
+  shards: number;
+  /** The default branch. */
+  branch: string;
+  /** The workspace's path within the repository: '' at the top, else ending with a slash. */
+  prefix: string;
+  cacheServer: string | undefined;
+  /** Variables that every job gets. */
+  env: Record<string, string>;
+  /** The shell lines that install the Ada tools. `sudo` starts a command as root. */
+  installTools: (sudo: string) => string[];
+  /** A folder that they leave programs in, and that must be put on PATH. */
+  toolFolder: string | undefined;
+  installPackages: string;
+  /** Where our commands are, relative to the workspace. */
+  bin: string;
+}
+
+/** The plain folder that carries results and prover answers, relative to the workspace. Git ignores it. */
+export const STORE = '.nx/ada/store';
+export const DURATIONS = 'nx-ada-durations.json';
+
+/** Without recorded times, the shards get equal numbers of tests. */
+export const ENSURE_DURATIONS = `test -f ${DURATIONS} || echo '{"tests":[]}' > ${DURATIONS}`;
+
+export const RUN_TESTS = 'run-tests --disc=large --with-libraries -E';
+
+/** Lines for a place in a template that is already indented by `spaces`. */
+export function indented(spaces: number, lines: readonly (string | false | undefined)[]): string {
+  return lines.flatMap((line) => (line ? line.split('\n') : [])).join(`\n${' '.repeat(spaces)}`);
+}
+
+export function variableLines(env: Record<string, string>): string[] {
+  return Object.entries(env).map(([name, value]) => `${name}: '${value}'`);
+}

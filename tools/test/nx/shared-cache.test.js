@@ -1,0 +1,83 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { main } from '../support/ada.js';
+import { tempFolder } from '../support/folders.js';
+import { nginx, startCacheServer } from '../support/nginx.js';
+import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
+
+const FILES = {
+  'lib/lib.gpr': 'project Lib is end Lib;',
+  'lib/limits.ads': 'package Limits is Top : Integer := 9; end Limits;',
+  'tests/program/test.yaml': 'driver: exec',
+  'tests/program/test.adb': main('pragma Assert (Top = 9);', ['Limits']),
+  'tests/model/test.yaml': 'driver: why3',
+  'tests/model/model.mlw': 'module M use int.Int goal g: forall x: int. x + 1 > x end\n',
+};
+const ALL_PASS = { lib: 'PASS', model: 'PASS', program: 'PASS' };
+
+/** The same sources at another path, with a new home folder and empty caches. */
+function clone(name, env) {
+  const workspace = new TestWorkspace(FILES, { libraries: { lib: { project: 'lib/lib.gpr' } } }, name);
+  Object.assign(workspace.env, { HOME: tempFolder(), NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1' }, env);
+  return workspace;
+}
+
+async function runAll(workspace) {
+  expect(await workspace.nx(['run-many', '-t', 'test', 'prove', 'build'])).toMatchObject({ exitCode: 0 });
+  expect(each(workspace.results(), 'status')).toEqual(ALL_PASS);
+  return ranAfresh(workspace.results());
+}
+
+describe('caches that other machines share', () => {
+  const store = join(tempFolder(), 'store');
+  let server;
+  const withToken = (token) =>
+    server && { NX_SELF_HOSTED_REMOTE_CACHE_SERVER: server.url, NX_SELF_HOSTED_REMOTE_CACHE_ACCESS_TOKEN: token };
+  const testWithServer = nginx ? test : test.skip;
+
+  beforeAll(async () => {
+    server = nginx && (await startCacheServer());
+    expect(await runAll(clone('first', { NX_ADA_CACHE_DIR: store, ...withToken('writer') }))).toHaveLength(3);
+  });
+  afterAll(() => server?.stop());
+
+  test('the saved folder alone spares a clone all work of the tools', async () => {
+    const workspace = clone('deeper/elsewhere', { NX_ADA_CACHE_DIR: 'restored' });
+    cpSync(store, workspace.path('restored'), { recursive: true });
+    expect(await runAll(workspace)).toEqual([]);
+  });
+
+  testWithServer('a second clone gets every result from nginx, and with its read token stores nothing', async () => {
+    const stored = readdirSync(server.entries);
+    expect(stored).toHaveLength(3);
+    const workspace = clone('second/clone', withToken('reader'));
+    expect(await runAll(workspace)).toEqual([]);
+    expect(workspace.read('out/junit.xml')).toContain('tests="3"');
+    workspace.write({ 'tests/program/test.adb': main('null;') });
+    expect(await runAll(workspace)).toEqual(['program']);
+    expect(readdirSync(server.entries)).toEqual(stored);
+  });
+
+  testWithServer('nginx wants a token, and never replaces or deletes an entry', async () => {
+    const [hash] = readdirSync(server.entries);
+    const before = readFileSync(join(server.entries, hash));
+    const statusOf = async (method, token, path) => {
+      const headers = { authorization: `Bearer ${token}` };
+      const response = await fetch(server.url + path, { method, headers, body: method === 'PUT' ? 'x' : undefined });
+      await response.arrayBuffer();
+      return response.status;
+    };
+    expect(await statusOf('GET', 'other', `/v1/cache/${hash}`)).toBe(401);
+    expect(await statusOf('PUT', 'reader', '/v1/cache/1')).toBe(403);
+    expect(await statusOf('PUT', 'reader', '/put/v1/cache/1')).toBe(404);
+    expect(await statusOf('PUT', 'writer', `/v1/cache/${hash}`)).toBe(409);
+    expect(await statusOf('DELETE', 'writer', `/v1/cache/${hash}`)).toBe(405);
+    expect(readFileSync(join(server.entries, hash))).toEqual(before);
+    expect(existsSync(join(server.entries, '1'))).toBe(false);
+  });
+
+  testWithServer('with the server down, tests still run', async () => {
+    await server.stop();
+    expect(await runAll(clone('third', withToken('writer')))).toHaveLength(3);
+  });
+});

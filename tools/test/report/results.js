@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+import { plainResult } from '#src/report/result.js';
+import { writeReports } from '#src/report/write-reports.js';
+import { tempFolder } from '../support/folders.js';
+
+/** A result for the test at `path` under tests/. */
+export function result(path, status = 'PASS', more = {}) {
+  const test = { name: path.replaceAll('/', '__'), folder: `tests/${path}`, driver: 'exec', key: '' };
+  return { ...plainResult(test, status, ''), ...more };
+}
+
+/** Writes the reports of a run, and returns a function that gives the path of each. */
+export function reportsOf(results, { problems = [], root = tempFolder() } = {}) {
+  writeReports(join(root, 'out'), results, { root, problems });
+  return (file) => join(root, 'out', file);
+}
