@@ -15,6 +15,8 @@ export class ProjectSources {
   readonly folders: string[];
   /** Lower-case names of the files that the project file mentions, and that must therefore exist. */
   readonly mentioned: string[];
+  /** gnatprove insists that these exist too. */
+  readonly bodiesWithProofSwitches: string[];
   readonly excluded: ReadonlySet<string>;
   readonly index: SourceIndex;
   private readonly listed: ReadonlySet<string> | undefined;
@@ -64,11 +66,13 @@ export class ProjectSources {
     const spec = suffix(/^naming\.spec(ification)?_suffix\(ada\)/, '.ads');
     this.suffixes = [...new Set([spec, body, suffix(/^naming\.separate_suffix/, body)])];
     this.dot = attribute(project, 'naming.dot_replacement')[0] ?? '-';
+    const withProofSwitches = attributesLike(project, /^prove\.proof_switches\((?!ada\))/).map(([key]) => indexOf(key));
+    this.bodiesWithProofSwitches = withProofSwitches.filter((name) => name.endsWith(body));
     this.mentioned = [
       ...(this.listed ?? []),
       ...[...this.exceptions.values()].flat(),
       ...lower(attribute(project, 'main')).flatMap((main) => [main, main + body]),
-      ...attributesLike(project, /^prove\.proof_switches\((?!ada\))/).map(([key]) => indexOf(key)),
+      ...withProofSwitches.filter((name) => !name.endsWith(body)),
     ];
   }
 

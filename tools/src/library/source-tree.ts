@@ -36,6 +36,8 @@ export interface SourceTree {
   leavesOut: (name: string) => boolean;
 }
 
+/** gprbuild never compiles a subunit by itself, even in a project that it compiles whole. */
+const UNUSED_SUBUNIT = 'separate (Nx_Ada_Unused)\nprocedure Unused is\nbegin\n   null;\nend Unused;\n';
 const NAMES_FILES = /(switches|options|pragmas|_file)(\(|$)/;
 
 /** The files that a project's switches and attributes name, such as configuration pragmas. */
@@ -62,8 +64,7 @@ function isInstalled({ libraries }: ProjectTree, project: Project): boolean {
 /** A project that the tool compiles as a whole cannot have stand-ins for the sources that it mentions. */
 function isCompiledWhole(tree: ProjectTree, project: Project): boolean {
   const { compiles, onlyFiles } = tree.needs;
-  if (compiles === 'mains') return attribute(tree.ownerOf(project), 'library_name').length > 0;
-  return !onlyFiles;
+  return (compiles !== 'mains' && !onlyFiles) || attribute(tree.ownerOf(project), 'library_name').length > 0;
 }
 
 function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
@@ -120,6 +121,9 @@ function placeholdersFor(
         lineage(sources.project).includes(other.project) ? other.filesNamed(name) : [],
       );
       for (const path of paths) if (!files.has(path)) placeholders.set(path, '');
+    }
+    for (const path of sources.bodiesWithProofSwitches.flatMap((name) => sources.sourcesNamed(name))) {
+      if (!files.has(path)) placeholders.set(path, UNUSED_SUBUNIT);
     }
     const [folder] = sources.folders;
     // gprbuild refuses a project with no source.

@@ -1,10 +1,10 @@
 // Part of the build: writes the files that describe the plugin to Nx, from its drivers and generators.
 import { join } from 'node:path';
-import { z } from 'zod';
 import { DRIVERS, PUBLIC_DRIVERS } from '../drivers/table.js';
 import { packageRoot } from '../files/paths.js';
 import { listFolder } from '../files/read.js';
 import { writeFile } from '../files/write.js';
+import { testJsonSchema, workspaceJsonSchema } from '../suite/editor-schema.js';
 import { workspaceSchema } from '../suite/workspace.js';
 import type { GeneratorModule } from './generators/generator-module.js';
 import { SHARED_EXECUTOR } from './projects.js';
@@ -70,15 +70,5 @@ for (const name of listFolder(join(packageRoot, 'dist/nx/generators')).folders) 
 }
 writeJson('generators.json', { generators });
 
-const forEditors = (schema: z.ZodType): object => z.toJSONSchema(schema, { io: 'input', target: 'draft-7' });
-writeJson('schemas/workspace.json', forEditors(workspaceSchema));
-writeJson('schemas/test.json', {
-  $schema: 'http://json-schema.org/draft-07/schema#',
-  type: 'object',
-  required: ['driver'],
-  properties: { driver: { anyOf: PUBLIC_DRIVERS.map(({ name, description }) => ({ const: name, description })) } },
-  allOf: PUBLIC_DRIVERS.map(({ name, schema }) => ({
-    if: { properties: { driver: { const: name } } },
-    then: { ...forEditors(schema), $schema: undefined },
-  })),
-});
+writeJson('schemas/workspace.json', workspaceJsonSchema(workspaceSchema));
+writeJson('schemas/test.json', testJsonSchema(PUBLIC_DRIVERS));

@@ -4,7 +4,7 @@ import { attribute } from '../../ada/project.js';
 import { differences, OutputMismatch } from '../../baseline/compare.js';
 import { TestError } from '../../errors.js';
 import { buildProject, rootProject } from '../../steps/build-project.js';
-import { checkBaseline, readBaseline, requireBaseline } from '../../steps/check-baseline.js';
+import { checkBaseline, requireBaseline } from '../../steps/check-baseline.js';
 import { clientProject, DEFAULT_PROJECT } from '../../steps/client-project.js';
 import { clearProgram } from '../../steps/run-program.js';
 import type { TestRun } from '../../steps/test-run.js';
@@ -66,8 +66,7 @@ function inputOf(run: TestRun, file: string | undefined): Buffer | undefined {
 /** In SPARKlib's tests a test.out is a proof's baseline, which upstream never reads for a program. */
 function readsTestOut(run: TestRun): boolean {
   const { presetName, plain } = run.setting.libraries;
-  const isSparklibTest = run.tree.projects.usesSparklib || (presetName !== undefined && plain.length === 0);
-  return !isSparklibTest && readBaseline(run) !== undefined;
+  return !run.tree.projects.usesSparklib && (presetName === undefined || plain.length > 0);
 }
 
 export const exec: Driver<Settings> = {
