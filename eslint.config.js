@@ -14,7 +14,7 @@ const LAYERS = [
   ['drivers'],
   ['plan'],
   ['run'],
-  ['nx'],
+  ['nx', 'perf', 'mutate'],
   ['cli'],
 ];
 

@@ -6,6 +6,7 @@ import type { Driver } from './driver.js';
 import { build } from './build/build.js';
 import { compileCheck } from './compile-check/compile-check.js';
 import { exec } from './exec/exec.js';
+import { expect } from './expect/expect.js';
 import { legacy } from './legacy/legacy.js';
 import { libraryReplay } from './library-replay/library-replay.js';
 import { proof } from './proof/proof.js';
@@ -18,6 +19,7 @@ export const DRIVERS: readonly Driver[] = [
   build,
   compileCheck,
   exec,
+  expect,
   legacy,
   libraryReplay,
   proof,

@@ -6,6 +6,8 @@ import { doctorCommand } from '../commands/doctor.js';
 import { explainCommand } from '../commands/explain.js';
 import { initCommand } from '../commands/init.js';
 import { mergeCommand } from '../commands/merge.js';
+import { mutateCommand } from '../commands/mutate.js';
+import { perfCommand } from '../commands/perf.js';
 import { sparklibTreeCommand } from '../commands/sparklib-tree.js';
 import { main } from '../main.js';
 
@@ -17,6 +19,8 @@ const commands = [
   explainCommand(),
   initCommand(),
   mergeCommand(),
+  mutateCommand(),
+  perfCommand(),
   sparklibTreeCommand(),
 ];
 

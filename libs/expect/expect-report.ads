@@ -1,0 +1,13 @@
+--  Tells the runner what happened, as lines of three tab-separated fields in the
+--  file that EXPECT_REPORT names. It uses no heap, whose blocks tests count.
+
+private package Expect.Report is
+
+   procedure Send (Kind, Subject, Details : String);
+
+   procedure Fail (Where, Message : String) with No_Return;
+
+   --  Without the space that 'Image puts before a number.
+   function Trim (Image : String) return String;
+
+end Expect.Report;

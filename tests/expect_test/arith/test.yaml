@@ -1,0 +1,2 @@
+driver: expect
+model: ../arith_model

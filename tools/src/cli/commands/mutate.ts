@@ -1,0 +1,44 @@
+import { join, resolve } from 'node:path';
+import { Command } from 'commander';
+import { Store } from '../../cache/store.js';
+import { selectMatching } from '../../suite/select.js';
+import { openSuite, pick, withConditions, type Conditions } from '../conditions.js';
+import { commaList, EXIT, wholeNumber } from '../main.js';
+
+interface Given extends Conditions {
+  base?: string;
+  tests?: string[];
+  dryRun?: boolean;
+  minScore: number;
+  outputDir?: string;
+}
+
+async function action(paths: string[], given: Given): Promise<void> {
+  const { mutate } = await import('../../mutate/mutate.js');
+  const { storeFolderFor } = await import('../../nx/internals.js');
+  const { workspace, entries, options } = openSuite(given);
+  const { tests, base, dryRun, outputDir = join(workspace.root, 'out') } = given;
+  const chosen = new Set(tests ? pick(entries, (all) => selectMatching(all, tests, process.cwd())) : entries);
+  const score = await mutate({
+    workspace,
+    options,
+    entries: entries.filter((entry) => chosen.has(entry) || entry.library !== undefined),
+    paths,
+    base,
+    known: new Store(options.noCache ? undefined : storeFolderFor(workspace.root, process.env)),
+    outputFolder: dryRun ? undefined : resolve(outputDir),
+  });
+  if (score !== undefined && score < given.minScore) process.exitCode = EXIT.failure;
+}
+
+export function mutateCommand(): Command {
+  return withConditions(new Command('mutate'))
+    .description('Plants faults in a copy of the library, and shows which of them the tests catch.')
+    .argument('[paths...]', 'patches, library sources, or folders of either (default: every source)')
+    .option('--base <ref>', 'only the mutants on lines that have changed since this git revision')
+    .option('--tests <a,b>', 'only these tests: directories, names or patterns, as for run-tests', commaList)
+    .option('--dry-run', 'list the mutants, and try none')
+    .option('--min-score <percent>', 'fail if fewer of the mutants are noticed', wholeNumber, 100)
+    .option('-o, --output-dir <dir>', "where mutation.json and mutation.html go (default: the workspace's out)")
+    .action(action);
+}

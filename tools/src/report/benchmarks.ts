@@ -1,0 +1,37 @@
+import type { DetailTable, TestResult } from './result.js';
+
+/** The first ten are the bl:mp runner's. The last two hold one figure for each round, and decide comparisons. */
+export const BENCHMARK_COLUMNS = [
+  'group',
+  'test',
+  'benchmark',
+  'iterations',
+  'ops_per_iteration',
+  'cycles_per_ns',
+  'mean_ns',
+  'stddev_ns',
+  'min_ns',
+  'max_ns',
+  'round_cycles',
+  'round_crowding',
+] as const;
+
+export type BenchmarkRow = Record<(typeof BENCHMARK_COLUMNS)[number], string>;
+
+const TITLE = 'Benchmarks';
+
+export function benchmarkTable(rows: readonly BenchmarkRow[]): DetailTable {
+  const columns = [...BENCHMARK_COLUMNS];
+  return { title: TITLE, columns, rows: rows.map((row) => ({ cells: columns.map((column) => row[column]) })) };
+}
+
+export function benchmarksOf({ tables = [] }: TestResult): BenchmarkRow[] {
+  const { columns = [], rows = [] } = tables.find(({ title }) => title === TITLE) ?? {};
+  return rows.map(({ cells }) => Object.fromEntries(columns.map((name, at) => [name, cells[at]])) as BenchmarkRow);
+}
+
+export function durationText(nanoseconds: number): string {
+  const units = ['ns', 'µs', 'ms', 's'];
+  const step = Math.max(0, Math.min(Math.floor(Math.log10(nanoseconds) / 3), units.length - 1));
+  return `${Number((nanoseconds / 1000 ** step).toPrecision(4))} ${units[step] ?? ''}`;
+}

@@ -1,0 +1,57 @@
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Store } from '../cache/store.js';
+import { remove } from '../files/write.js';
+import { Planner, type Plan } from '../plan/planner.js';
+import { reapAll } from '../process/reaper.js';
+import type { TestResult } from '../report/result.js';
+import type { RunOptions } from '../suite/run-options.js';
+import type { Workspace } from '../suite/workspace.js';
+import { execute } from './execute.js';
+import { openScratch, type Scratch } from './scratch.js';
+
+/** Runs tests in this process, without Nx. All that it writes goes to a temporary folder: no record, no cache entry. */
+export class PrivateRuns {
+  readonly store: Store;
+  private readonly idle: Scratch[] = [];
+  private opened = 0;
+
+  constructor(readonly folder: string) {
+    this.store = new Store(join(folder, 'store'));
+  }
+
+  planner(workspace: Workspace, options: RunOptions): Promise<Planner> {
+    const harmless: RunOptions = { ...options, rewrite: false, updateSessions: false, cleanup: 'all' };
+    return Planner.open({ ...workspace, stateFolder: this.folder }, harmless, process.env);
+  }
+
+  /** Several may run at once, even of one test. */
+  async execute(plan: Plan, planner: Planner, store: Store = this.store): Promise<TestResult> {
+    const scratch = this.idle.pop() ?? this.newScratch();
+    try {
+      return (await execute(plan, { planner, store, scratch }, () => undefined)).result;
+    } finally {
+      this.idle.push(scratch);
+    }
+  }
+
+  private newScratch(): Scratch {
+    const workRoot = join(this.folder, `work-${++this.opened}`);
+    mkdirSync(workRoot);
+    return openScratch(this.folder, workRoot, this.folder);
+  }
+}
+
+export async function withPrivateRuns<T>(use: (runs: PrivateRuns) => Promise<T>): Promise<T> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'nx-ada-private-')));
+  const cleanUp = (): void => remove(folder);
+  process.once('exit', cleanUp);
+  try {
+    return await use(new PrivateRuns(folder));
+  } finally {
+    await reapAll();
+    process.off('exit', cleanUp);
+    cleanUp();
+  }
+}

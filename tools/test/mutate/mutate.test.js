@@ -1,0 +1,106 @@
+import { createRequire } from 'node:module';
+import Ajv from 'ajv';
+import addFormats from 'ajv-formats';
+import { createPatch } from 'diff';
+import { main } from '../support/ada.js';
+import { hasBrowser, openBrowser } from '../support/browser.js';
+import { TestWorkspace } from '../support/workspace.js';
+
+const schema = createRequire(import.meta.url)('mutation-testing-report-schema/mutation-testing-report-schema.json');
+const BODY = `package body Lib is -- </script><b>
+   function Twice (X : Integer) return Integer is
+   begin
+      return X + X;
+   end Twice;
+end Lib;
+`;
+const UNUSED = 'package Unused is\n   N : constant := 1 + 1;\nend Unused;\n';
+const patch = (to) => createPatch('lib/lib.adb', BODY, BODY.replace('return X + X;', to));
+const check = (name, statement, units) => ({
+  [`tests/${name}/test.yaml`]: 'driver: exec',
+  [`tests/${name}/test.adb`]: main(statement, units),
+});
+
+function library() {
+  const files = {
+    'lib/lib.gpr': 'project Lib is end Lib;',
+    'lib/lib.ads': 'package Lib is function Twice (X : Integer) return Integer; end Lib;',
+    'lib/lib.adb': BODY,
+    'lib/unused.ads': UNUSED,
+    ...check('twice', 'pragma Assert (Twice (3) = 6);', ['Lib']),
+    ...check('unrelated', 'raise Program_Error;'),
+  };
+  return new TestWorkspace(files, { libraries: { lib: { project: 'lib/lib.gpr' } } });
+}
+
+describe('a run over patches', () => {
+  const workspace = library();
+  let ending;
+  const mutants = () => Object.values(JSON.parse(workspace.read('out/mutation.json')).files).flatMap((f) => f.mutants);
+
+  beforeAll(async () => {
+    workspace.write({
+      ...check('again', 'pragma Assert (Twice (1) = 2);', ['Lib']),
+      'faults/wrong.patch': patch('return X;'),
+      'faults/same.patch': patch('return 2 * X;'),
+      'faults/typo.patch': patch('return Y;'),
+      'faults/unused.patch': createPatch('unused.ads', UNUSED, UNUSED.replace('+', '-')),
+    });
+    await workspace.commit();
+    ending = await workspace.command('nx-ada', ['mutate', 'faults']);
+  });
+
+  test('tells each fate apart, and stops at the first catch', () => {
+    const fates = mutants().map(({ description, status, testsCompleted }) => [description, [status, testsCompleted]]);
+    expect(Object.fromEntries(fates)).toEqual({
+      'faults/wrong.patch': ['Killed', 1],
+      'faults/same.patch': ['Survived', 2],
+      'faults/typo.patch': ['CompileError', 1],
+      'faults/unused.patch': ['NoCoverage', 0],
+    });
+    expect(ending.stdout).toMatch(/^caught +faults\/wrong.patch \((twice|again)\)$/m);
+    expect(ending).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('Score: 33.3%') });
+  });
+
+  test('writes nothing but a report in the standard format', async () => {
+    expect(await workspace.git('status', '--short', '--ignored')).toBe('!! node_modules/\n!! out/');
+    const validate = addFormats(new Ajv({ strict: false })).compile(schema);
+    expect(validate(JSON.parse(workspace.read('out/mutation.json'))) || validate.errors).toBe(true);
+  });
+
+  (hasBrowser ? test : test.skip)('has a page that shows the source, offline', async () => {
+    const browser = await openBrowser();
+    try {
+      const { page, problems } = await browser.open(workspace.path('out/mutation.html'));
+      await page.getByRole('link', { name: 'lib.adb' }).click();
+      expect(await page.locator('mte-file code').first().textContent()).toContain('</script><b>');
+      expect(problems).toEqual([]);
+    } finally {
+      await browser.close();
+    }
+  });
+});
+
+test('--base keeps to changed lines, and a test that fails anyway is refused', async () => {
+  const workspace = library();
+  await workspace.commit();
+  workspace.edit('lib/lib.adb', 'X + X', 'X * 3');
+  const listed = await workspace.command('nx-ada', ['mutate', '--base=HEAD', '--dry-run']);
+  expect(listed.stdout).toBe('lib/lib.adb:4:16: "*" to "/"');
+  const refused = await workspace.command('nx-ada', ['mutate', '--base=HEAD']);
+  expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/fail with no mutant.*\nFAIL +twice/) });
+});
+
+test('a mutant that never ends has timed out', async () => {
+  const workspace = library();
+  workspace.write({ 'hang.patch': patch('delay 600.0; return X;') });
+  const { stdout } = await workspace.command('nx-ada', ['mutate', 'hang.patch', '--timeout-factor=0.2']);
+  expect(stdout).toMatch(/^timed out +hang.patch \(twice\)$/m);
+});
+
+test("the example's tests catch every planted fault, and let the equivalent patch live", async () => {
+  const workspace = TestWorkspace.example('faults', 'coverage_test', 'expect_test');
+  const { stdout } = await workspace.command('nx-ada', ['mutate', 'tests/faults', '--skip-model']);
+  expect(stdout).toMatch(/^survived +tests\/faults\/equivalent\//m);
+  expect(stdout).toContain('Summary:\n  caught       13\n  survived     1\n');
+});
