@@ -102,7 +102,7 @@ async function runTasks(
       workspace,
       env: process.env,
       plan,
-      tickets: [...taskIds.keys()],
+      tickets: Object.values(plan.tickets).flatMap((ticket) => (ticket && taskIds.has(ticket) ? [ticket] : [])),
       events: run && folder.events(run),
       slotFolder: isBatch ? undefined : join(run ? folder.path : workspace.stateFolder, 'slots'),
       onResult: (ticket, result) => {

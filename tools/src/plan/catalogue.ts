@@ -70,7 +70,7 @@ function entriesOf(folder: TestFolder, libraries: Libraries): Entry[] {
   }
 }
 
-function libraryEntries(libraries: Libraries): Entry[] {
+function libraryEntries(libraries: Libraries, tests: readonly Entry[]): Entry[] {
   const { workspace, presetName, plain } = libraries;
   const folders = plain.map(({ name, project }): [string, string] => [name, dirname(project)]);
   const source =
@@ -85,7 +85,8 @@ function libraryEntries(libraries: Libraries): Entry[] {
       !['project.json', 'package.json'].some((file) => existsSync(join(folder, file)));
     const nowhere = join(workspace.root, '.libraries', name);
     const yaml = { label: 'workspace.json', source: '', fields: { library: name, jobs: '0' } };
-    return entriesOf({ path: name, folder: nowhere, driver: 'library', yaml }, libraries).map((entry) => ({
+    const path = tests.some(({ project }) => project === name) ? `${name}-library` : name;
+    return entriesOf({ path, folder: nowhere, driver: 'library', yaml }, libraries).map((entry) => ({
       ...entry,
       root: relative(workspace.root, isFree ? folder : nowhere),
       library: name,
@@ -111,7 +112,7 @@ function separateNamesakes(entries: Entry[]): Entry[] {
 
 export function readCatalogue(libraries: Libraries): Entry[] {
   const tests = discoverTests(libraries.workspace).flatMap((folder) => entriesOf(folder, libraries));
-  return separateNamesakes([...tests, ...libraryEntries(libraries)]);
+  return separateNamesakes([...tests, ...libraryEntries(libraries, tests)]);
 }
 
 /** The entries of the test directory at `folder`, which is relative to the workspace. */

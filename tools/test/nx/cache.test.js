@@ -63,6 +63,16 @@ describe('one changed input at a time', () => {
     expect(ranAfresh(workspace.results())).toEqual(everything);
   });
 
+  test('a copy of the workspace at another path sees hits', async () => {
+    const copy = join(workspace.base, 'another path');
+    cpSync(workspace.root, copy, { recursive: true, verbatimSymlinks: true });
+    for (const made of ['.nx/cache/nx-ada', '.nx/ada', 'out']) rmSync(join(copy, made), { recursive: true });
+    await workspace.nx(ALL, { cwd: copy });
+    expect(JSON.parse(readFileSync(join(copy, 'out/results.json'), 'utf8')).tests.map(({ cached }) => cached)).toEqual(
+      everything.map(() => true),
+    );
+  });
+
   function keepingTimeStamp(path, before, after) {
     const { atime, mtime } = statSync(workspace.path(path));
     workspace.edit(path, before, after);
@@ -92,16 +102,6 @@ describe('one changed input at a time', () => {
     rmSync(workspace.path('.nx/cache/nx-ada/results'), { recursive: true });
     const { exitCode } = await workspace.nx(ALL);
     expect([exitCode, ranAfresh(workspace.results())]).toEqual([0, expected]);
-  });
-
-  test('a copy of the workspace at another path sees hits', async () => {
-    const copy = join(workspace.base, 'another path');
-    cpSync(workspace.root, copy, { recursive: true, verbatimSymlinks: true });
-    for (const made of ['.nx/cache/nx-ada', '.nx/ada', 'out']) rmSync(join(copy, made), { recursive: true });
-    await workspace.nx(ALL, { cwd: copy });
-    expect(JSON.parse(readFileSync(join(copy, 'out/results.json'), 'utf8')).tests.map(({ cached }) => cached)).toEqual(
-      everything.map(() => true),
-    );
   });
 });
 
