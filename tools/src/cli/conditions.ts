@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { DRIVERS } from '../drivers/table.js';
 import { messageOf, UsageError } from '../errors.js';
 import { Libraries } from '../library/libraries.js';
-import { readInvocation } from '../nx/invocation.js';
+import { readCoverage, readInvocation } from '../nx/invocation.js';
 import { readCatalogue, type Entry } from '../plan/catalogue.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { TestCase } from '../suite/test-case.js';
@@ -18,6 +18,9 @@ export interface Conditions extends Record<string, unknown> {
   provers?: string[];
   timeoutFactor?: number;
   skipNxCache?: boolean;
+  coverage?: boolean;
+  coverageLevel?: string;
+  coverageBackend?: string;
 }
 
 const driverOptions = (): Option[] =>
@@ -35,6 +38,9 @@ export function withConditions(command: Command): Command {
     .option('--sparklib-source [dir]', "test a SPARKlib checkout; with no directory, the workspace's own")
     .option('--provers <a,b>', "the provers that gnatprove may use, in place of upstream's four", commaList)
     .option('--timeout-factor <x>', 'multiply every timeout', positiveNumber)
+    .option('--coverage', 'build programs instrumented, and keep what each test covers')
+    .option('--coverage-level <level>', 'as --coverage, at the level stmt, stmt+decision or stmt+mcdc')
+    .option('--coverage-backend <tool>', 'as --coverage, with gnatcov or gcov (default: gnatcov if it is on PATH)')
     .option('--skip-nx-cache', 'neither read nor write any cache');
   for (const option of driverOptions()) command.addOption(option);
   return command;
@@ -50,7 +56,7 @@ export interface Suite {
 export function openSuite(given: Conditions): Suite {
   const workspace = loadWorkspace(findWorkspaceRoot(process.env.NX_ADA_WORKSPACE ?? process.cwd()));
   const inherited = readInvocation([], process.env, workspace.root);
-  const source = given.sparklibSource;
+  const { sparklibSource: source, coverageLevel: level, coverageBackend: backend } = given;
   const flags = driverOptions().map((option) => [option.name(), given[option.attributeName()]] as const);
   const options: RunOptions = {
     ...inherited,
@@ -60,6 +66,7 @@ export function openSuite(given: Conditions): Suite {
     provers: given.provers ?? inherited.provers,
     timeoutFactor: given.timeoutFactor ?? inherited.timeoutFactor,
     noCache: given.skipNxCache ?? inherited.noCache,
+    coverage: (given.coverage ?? level ?? backend) ? readCoverage({ level, backend }, process.env) : inherited.coverage,
     flags: Object.fromEntries(
       flags.flatMap(([name, values]) => (values ? [[name, values === true ? ['true'] : (values as string[])]] : [])),
     ),

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { DRIVERS } from '../drivers/table.js';
 import { UsageError } from '../errors.js';
 import type { Environment } from '../process/run-process.js';
-import { defaultRunOptions, type RunOptions } from '../suite/run-options.js';
+import { coverageOptions, defaultRunOptions, type CoverageOptions, type RunOptions } from '../suite/run-options.js';
 
 /** Carries a run's options from our own commands. Unlike flags, Nx does not hash it. */
 export const OPTIONS_VARIABLE = 'NX_ADA_OPTIONS';
@@ -23,6 +23,14 @@ function positive(value: string | undefined, what: string): number | undefined {
   if (value === undefined || value === '' || value === '0') return undefined;
   if (!(Number(value) > 0)) throw new UsageError(`${what}: expected a number above 0, but found "${value}".`);
   return Number(value);
+}
+
+/** How to measure coverage: as given, or else as the environment says. */
+export function readCoverage(given: { level?: string; backend?: string }, env: Environment): CoverageOptions {
+  return coverageOptions(
+    given.level ?? (env.NX_ADA_COVERAGE_LEVEL || undefined),
+    given.backend ?? (env.NX_ADA_COVERAGE_BACKEND || undefined),
+  );
 }
 
 /** Reads the options of a run from Nx's command line, and from the variables that stand in for its flags. */
@@ -59,6 +67,8 @@ export function readInvocation(argv: readonly string[], env: Environment, worksp
       isOn('disable-nx-cache') ||
       [env.NX_SKIP_NX_CACHE, env.NX_DISABLE_NX_CACHE].includes('true'),
     rewrite: isOn('rewrite'),
+    // The variable in lower case is upstream's.
+    coverage: [env.NX_ADA_COVERAGE, env.coverage].includes('true') ? readCoverage({}, env) : undefined,
     flags: Object.fromEntries(flags.filter(([, values]) => values.length > 0)),
   };
 }

@@ -16,6 +16,23 @@ export const UPDATE_SESSION = 'update-session';
 /** Nx runs the batches of different executors one after another, so all drivers share one, and one budget. */
 export const SHARED_EXECUTOR = 'suite';
 
+export const COVERAGE_REPORT = 'coverage-report';
+
+/** Nx takes the project at the root when a command names none, as in `nx coverage-report`. */
+const ROOT_PROJECT: ProjectConfiguration = {
+  name: 'nx-ada-workspace',
+  root: '.',
+  targets: {
+    [COVERAGE_REPORT]: {
+      executor: `nx-ada:${COVERAGE_REPORT}`,
+      cache: false,
+      // It runs tests through an Nx of its own, on all cores.
+      parallelism: false,
+      metadata: { description: 'Runs the tests of coverage.manifest instrumented, and merges what they cover.' },
+    },
+  },
+};
+
 export interface AdaMetadata {
   /** The roots of the projects that this one has an edge to. */
   uses: string[];
@@ -123,7 +140,7 @@ function projectOf(entry: Entry, fileInputs: string[], uses: string[]): ProjectC
   };
 }
 
-/** A project for each test and each library, by root. */
+/** A project for each test, for each library and for the workspace, by root. */
 export function inferProjects(workspace: Workspace): Record<string, ProjectConfiguration> {
   // Only the workspace's own files can show in a git diff, so its own SPARKlib is the one to follow.
   const source = workspaceSparklib(workspace)?.root ?? readInvocation([], process.env, workspace.root).sparklibSource;
@@ -139,5 +156,5 @@ export function inferProjects(workspace: Workspace): Record<string, ProjectConfi
     const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, '{workspaceRoot}/**/*.{ads,adb,gpr,mlw}'];
     return projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));
   });
-  return Object.fromEntries(projects.map((project) => [project.root, project]));
+  return Object.fromEntries([ROOT_PROJECT, ...projects].map((project) => [project.root, project]));
 }

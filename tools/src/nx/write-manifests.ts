@@ -7,7 +7,7 @@ import { writeFile } from '../files/write.js';
 import { testJsonSchema, workspaceJsonSchema } from '../suite/editor-schema.js';
 import { workspaceSchema } from '../suite/workspace.js';
 import type { GeneratorModule } from './generators/generator-module.js';
-import { SHARED_EXECUTOR } from './projects.js';
+import { COVERAGE_REPORT, SHARED_EXECUTOR } from './projects.js';
 
 function writeJson(path: string, value: unknown): void {
   writeFile(join(packageRoot, 'dist', path), `${JSON.stringify(value, null, 2)}\n`);
@@ -38,6 +38,24 @@ writeJson('schemas/executor.json', {
   },
 });
 
+const textOption = (description: string): object => ({ type: 'string', description });
+
+writeJson(`schemas/${COVERAGE_REPORT}.json`, {
+  $schema: 'https://json-schema.org/schema',
+  version: 2,
+  title: 'Report coverage',
+  description: 'Writes sparklib-report/. It also takes the options of a test, such as --sparklib-source.',
+  type: 'object',
+  properties: {
+    level: textOption('stmt (the default), stmt+decision or stmt+mcdc. The last two need gnatcov.'),
+    backend: textOption('gnatcov or gcov. By default, gnatcov if it is on PATH.'),
+    manifest: textOption('The list of tests to run, in place of coverage.manifest.'),
+    threshold: described(
+      'The least percentage that passes: 80, or one for each measure, as in statements:90,decisions:75.',
+    ),
+  },
+});
+
 const testExecutor = (description: string): object => ({
   implementation: './nx/executor.js',
   batchImplementation: './nx/executor.js#runBatch',
@@ -50,6 +68,11 @@ writeJson('executors.json', {
   executors: {
     [SHARED_EXECUTOR]: testExecutor('Runs tests of any driver within one budget of cores.'),
     ...Object.fromEntries(PUBLIC_DRIVERS.map(({ name, description }) => [name, testExecutor(description)])),
+    [COVERAGE_REPORT]: {
+      implementation: './nx/coverage-executor.js',
+      schema: `./schemas/${COVERAGE_REPORT}.json`,
+      description: 'Runs tests instrumented, and merges what they cover into one report.',
+    },
   },
 });
 

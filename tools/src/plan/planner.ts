@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attribute } from '../ada/project.js';
+import { libraryFiles } from '../coverage/library-files.js';
+import { BACK_END_TOOLS, chooseMethod } from '../coverage/method.js';
+import type { Method } from '../coverage/model.js';
 import { messageOf, TestError } from '../errors.js';
 import { digestOf, digestOfJson } from '../files/digest.js';
 import { packageRoot } from '../files/paths.js';
@@ -39,6 +42,8 @@ export interface RunnablePlan extends Keyed, Inputs, Runnable {
   tools: Tool[];
   /** The part of the key that shared work depends on too. */
   toolchainKey: string;
+  /** Set when its programs are built instrumented. */
+  coverage?: Method;
 }
 
 export type Plan = DecidedPlan | RunnablePlan;
@@ -58,6 +63,8 @@ function codeDigest(): string {
 export class Planner {
   private readonly code = codeDigest();
   private readonly discriminants: Set<string>;
+  /** How the run measures coverage, if it does. */
+  readonly coverage: Method | undefined;
 
   private constructor(
     readonly workspace: Workspace,
@@ -66,6 +73,7 @@ export class Planner {
     readonly libraries: Libraries,
   ) {
     this.discriminants = new Set([...hostDiscriminants(), ...options.discriminants].map((name) => name.toLowerCase()));
+    this.coverage = options.coverage && chooseMethod(options.coverage, tools);
   }
 
   /** `relearn` distrusts what earlier runs found out about the tools. */
@@ -137,6 +145,8 @@ export class Planner {
       .map((target) => simpleTool(`${target}-gcc`, ''));
     const tools: Tool[] = [];
     for (const spec of needs.tools) tools.push(await this.tools.require(spec));
+    const coverage = tree && runnable.driver.target === 'test' ? this.coverage : undefined;
+    if (coverage) tools.push(await this.tools.require(BACK_END_TOOLS[coverage.backEnd]));
     for (const spec of [...(needs.optionalTools ?? []), ...crossCompilers]) {
       const tool = await this.tools.find(spec);
       if (tool) tools.push(tool);
@@ -157,6 +167,14 @@ export class Planner {
     }
     const provers = options.provers ?? workspace.provers;
     if (provers && tools.some(({ name }) => name === 'gnatprove')) parts['option/provers'] = digestOfJson(provers);
+    if (coverage)
+      parts['option/coverage'] = digestOfJson([
+        coverage,
+        tree &&
+          libraryFiles(tree)
+            .map(({ label }) => label)
+            .sort(),
+      ]);
     for (const [name, values] of Object.entries(flags)) parts[`option/${name}`] = digestOfJson(values);
     // These come from files that are hashed below, but were read a moment earlier.
     parts.settings = digestOfJson([
@@ -170,7 +188,7 @@ export class Planner {
       parts[`test/${path}`] = executable ? `${digest}+x` : digest;
     for (const path of client.folders) parts[`test/${path}/`] = '';
     for (const { label, file } of tree?.files.values() ?? []) parts[label] = (parts[label] ?? '') + file.digest;
-    return { ...this.keyed(entry, parts), ...inputs, ...runnable, control, tools, toolchainKey };
+    return { ...this.keyed(entry, parts), ...inputs, ...runnable, control, tools, toolchainKey, coverage };
   }
 
   private keyed(entry: Entry, ownParts: KeyParts): Keyed {

@@ -5,6 +5,7 @@ import { stage, stageRoots } from '../library/stage.js';
 import type { Plan, Planner, RunnablePlan } from '../plan/planner.js';
 import { isFailure, plainResult, type TestIdentity, type TestResult } from '../report/result.js';
 import { TestRun } from '../steps/test-run.js';
+import { keepPart, measured } from './coverage/measured.js';
 import { runAndJudge } from './judge.js';
 import { fileNameOf, type TestRecord } from './record.js';
 import type { Scratch } from './scratch.js';
@@ -56,7 +57,7 @@ async function run(
     progress,
   };
   const testRun = new TestRun({ ...setting, test: entry.test, stage: staged });
-  const { status, message, diff } = await runAndJudge(plan, testRun);
+  const { status, message, diff } = await runAndJudge(measured(plan, planner.coverage), testRun);
   const isKept =
     options.cleanup === 'none' || (options.cleanup === 'passing' && status !== 'PASS' && status !== 'SKIP');
   if (!isKept) staged.roots.forEach(remove);
@@ -70,7 +71,9 @@ async function run(
     failsRun: isFailure({ status }) || (status === 'XPASS' && driver.mustFail === true),
     ran: { startedAt, cores, spent: testRun.spent, keptIn: isKept ? staged.workDir : undefined },
   };
-  return { result, parts, attachments: testRun.attachments };
+  const record = { result, parts, attachments: testRun.attachments };
+  if (isKept && options.coverage) keepPart(folder, record);
+  return record;
 }
 
 /** Takes one planned test through staging, running and judging. */

@@ -73,33 +73,43 @@ export function refuseMissedSource(run: TestRun, { output }: Ending): void {
   }
 }
 
-/** The compiler's own record is the last word on what a build read. All of it must be in the key. */
-function refuseUnhashedSources(run: TestRun, root: Project): void {
-  const { client, stage } = run.setting;
-  const hashed = new Set(
-    [...client.files.keys(), ...run.tree.files.keys(), ...run.tree.placeholders.keys()].map((path) => basename(path)),
-  );
+/** The files with this ending in the object folders that a build of `root` writes to. */
+export function filesBuilt(run: TestRun, root: Project, ending: string): string[] {
   const built = projectClosure([root]).filter(
     (project) => !isExternallyBuilt(project) && run.tree.files.get(project.path)?.inPlace !== true,
   );
-  for (const folder of new Set(built.map((project) => stage.locate(objectFolder(project))))) {
-    for (const name of namesIn(folder).filter((file) => file.endsWith('.ali') && !file.startsWith('b__'))) {
-      const gap = readAli(readFileSync(join(folder, name), 'utf8')).dependencies.find((path) => {
-        const source = basename(path);
-        return !hashed.has(source) && !isRuntimeSource(source) && !run.generated.has(source) && !/\.tmp$/i.test(source);
-      });
-      if (gap) {
-        throw new TestError(
-          `The compiler read ${gap}, which belongs to no project of the test, so a change to it would go unnoticed. ` +
-            'Put its folder in Source_Dirs.',
-        );
-      }
+  return [...new Set(built.map((project) => run.setting.stage.locate(objectFolder(project))))].flatMap((folder) =>
+    namesIn(folder).flatMap((name) => (name.endsWith(ending) ? [join(folder, name)] : [])),
+  );
+}
+
+/** The compiler's own record is the last word on what a build read. All of it must be in the key. */
+function refuseUnhashedSources(run: TestRun, root: Project): void {
+  const { client } = run.setting;
+  const hashed = new Set(
+    [...client.files.keys(), ...run.tree.files.keys(), ...run.tree.placeholders.keys()].map((path) => basename(path)),
+  );
+  for (const ali of filesBuilt(run, root, '.ali').filter((file) => !basename(file).startsWith('b__'))) {
+    const gap = readAli(readFileSync(ali, 'utf8')).dependencies.find((path) => {
+      const source = basename(path);
+      return !hashed.has(source) && !isRuntimeSource(source) && !run.generated.has(source) && !/\.tmp$/i.test(source);
+    });
+    if (gap) {
+      throw new TestError(
+        `The compiler read ${gap}, which belongs to no project of the test, so a change to it would go unnoticed. ` +
+          'Put its folder in Source_Dirs.',
+      );
     }
   }
 }
 
-/** Builds a staged project with gprbuild, compiling only the library units that no earlier build has. */
-export async function buildProject(run: TestRun, root: Project, options: BuildOptions = {}): Promise<Ending> {
+/** Builds a staged project, instrumented if the run measures the test's coverage. */
+export function buildProject(run: TestRun, root: Project, options: BuildOptions = {}): Promise<Ending> {
+  return run.instrumenter ? run.instrumenter.build(root, options) : compileProject(run, root, options);
+}
+
+/** Runs gprbuild, compiling only the library units that no earlier build has. */
+export async function compileProject(run: TestRun, root: Project, options: BuildOptions = {}): Promise<Ending> {
   const { tools, store, stage, toolchainKey, options: runOptions } = run.setting;
   const { args = [], env, cores = run.setting.cores, sharing = 'all' } = options;
   const { path, facts } = await tools.require(gnat);

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { basename, join } from 'node:path';
+import type { Project } from '../ada/project.js';
 import type { Store } from '../cache/store.js';
 import { TestError, TestFailure } from '../errors.js';
 import { writeFile } from '../files/write.js';
@@ -22,6 +23,7 @@ import type { Findings } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { TestCase } from '../suite/test-case.js';
 import type { Toolbox } from '../toolchain/toolbox.js';
+import type { BuildOptions } from './build-project.js';
 
 const FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGXFSZ'];
 const MACHINE_FAULT = /No space left on device|(Killed|Terminated|Interrupt) signal terminated program/;
@@ -57,6 +59,12 @@ export interface ExecOptions {
   anyStatus?: boolean;
 }
 
+/** Stands between a driver and its builds and processes, in a run that measures coverage. */
+export interface Instrumenter {
+  build: (root: Project, options: BuildOptions) => Promise<Ending>;
+  environment: (base: Environment) => Environment;
+}
+
 /** One execution of one test: where it is staged, how it starts processes, and what it has found. */
 export class TestRun {
   readonly findings: Findings = { counts: {}, notes: [] };
@@ -71,6 +79,9 @@ export class TestRun {
   repeatable = true;
   /** Why this run's output must not become a baseline or a session. */
   unfitToRecord?: string;
+  instrumenter?: Instrumenter;
+  /** How many of the test's own programs have exited by themselves. */
+  programsRun = 0;
   private readonly logged: string[] = [];
 
   constructor(readonly setting: TestSetting) {}
@@ -153,12 +164,13 @@ export class TestRun {
 
   private command(program: string, args: readonly string[], { input, env, cwd, timeoutSeconds }: ExecOptions): Command {
     const { tools, tempFolder } = this.setting;
+    const base = { ...tools.env, TMPDIR: tempFolder, PWD: cwd ?? this.workDir, ...env };
     return {
       program,
       args,
       input,
       cwd: cwd ?? this.workDir,
-      env: { ...tools.env, TMPDIR: tempFolder, PWD: cwd ?? this.workDir, ...env },
+      env: this.instrumenter?.environment(base) ?? base,
       timeoutSeconds: timeoutSeconds ?? this.setting.timeoutSeconds,
     };
   }
@@ -172,6 +184,7 @@ export class TestRun {
     );
     if (output.length > 0) this.addToLog(output.toString());
     if (exitCode !== 0 || stopped) this.addToLog(`[${stopped ?? signal ?? `exit status ${exitCode ?? ''}`}]`);
+    if (exitCode !== null && !stopped && program.startsWith(this.setting.stage.roots[0])) this.programsRun++;
     if (stopped === 'asked') return;
     if (stopped) this.repeatable = false;
     if (stopped === 'timeout') throw new TestFailure(`timeout: ${name} ran for more than ${timeoutSeconds ?? 0} s`);

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { UsageError } from '../errors.js';
 
 export const COVERAGE_LEVELS = ['stmt', 'stmt+decision', 'stmt+mcdc'] as const;
 export const COVERAGE_BACK_ENDS = ['gnatcov', 'gcov'] as const;
@@ -7,6 +8,20 @@ export interface CoverageOptions {
   level: (typeof COVERAGE_LEVELS)[number];
   /** By default gnatcov where it is on PATH, else gcov. */
   backEnd?: (typeof COVERAGE_BACK_ENDS)[number];
+}
+
+function oneOf<T extends string>(choices: readonly T[], given: string, what: string): T {
+  // "decision" and "mcdc" are short for their levels.
+  const chosen = choices.find((choice) => choice === given || choice === `stmt+${given}`);
+  if (!chosen) throw new UsageError(`The coverage ${what} must be one of ${choices.join(', ')}, but is "${given}".`);
+  return chosen;
+}
+
+export function coverageOptions(level = 'stmt', backEnd?: string): CoverageOptions {
+  return {
+    level: oneOf(COVERAGE_LEVELS, level, 'level'),
+    backEnd: backEnd === undefined ? undefined : oneOf(COVERAGE_BACK_ENDS, backEnd, 'back end'),
+  };
 }
 
 /** What a user asked of one run. It travels from the command line to the executors as JSON. */
@@ -59,11 +74,14 @@ export function mustExecute(options: RunOptions): boolean {
 }
 
 /** The arguments of `run-tests` that select the same conditions. */
-export function asArguments({ discriminants, sparklibSource, provers, flags }: RunOptions): string[] {
+export function asArguments({ discriminants, sparklibSource, provers, coverage, flags }: RunOptions): string[] {
   return [
     ...(discriminants.length > 0 ? [`--disc=${discriminants.join(',')}`] : []),
     ...(sparklibSource ? [sparklibSource === true ? '--sparklib-source' : `--sparklib-source=${sparklibSource}`] : []),
     ...(provers ? [`--provers=${provers.join(',')}`] : []),
+    ...(coverage ? ['--coverage'] : []),
+    ...(coverage && coverage.level !== 'stmt' ? [`--coverage-level=${coverage.level}`] : []),
+    ...(coverage?.backEnd ? [`--coverage-backend=${coverage.backEnd}`] : []),
     ...Object.entries(flags).flatMap(([name, values]) =>
       values.map((value) => (value === 'true' ? `--${name}` : `--${name}=${value}`)),
     ),

@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs';
+import { remember } from '../../files/memo.js';
+import { remove } from '../../files/write.js';
+import type { Ending, Environment } from '../../process/run-process.js';
+import { compileProject, filesBuilt, type BuildOptions } from '../../steps/build-project.js';
+import type { TestRun } from '../../steps/test-run.js';
+import type { BackEnd, Build, Findings } from '../back-end.js';
+import { byBaseName, labelled, type MeasuredFile } from '../library-files.js';
+import { readCounts } from './counts.js';
+import { lineObligations, type LineCounts } from './lines.js';
+import { readScos, type Statement } from './scos.js';
+
+const LIST_STATEMENTS = ['-cargs:Ada', '-fdump-scos'];
+// The optimiser moves and drops lines. Without atomic counters, tasks would lose counts.
+const COUNT_LINES = ['--coverage', '-O0', '-fprofile-update=prefer-atomic', '-largs', '--coverage'];
+
+/** Counts lines with GCC's own instrumentation. The test's units get it too, since instances are compiled there. */
+export class Gcov implements BackEnd {
+  private readonly builds: Build[] = [];
+  private readonly statements = new Map<MeasuredFile, Statement[]>();
+  /** By staged path. */
+  private readonly counts = new Map<string, Map<number, number>>();
+
+  constructor(private readonly run: TestRun) {}
+
+  environment(base: Environment): Environment {
+    return { ...base, GCOV_PREFIX: undefined, GCOV_PREFIX_STRIP: undefined };
+  }
+
+  build(build: Build): Promise<Ending> {
+    const { args = [] } = build.options;
+    return this.compile(build, { args: [...args, ...LIST_STATEMENTS, ...COUNT_LINES], sharing: 'none' });
+  }
+
+  async harvest(): Promise<boolean> {
+    const dataFiles = [...new Set(this.builds.flatMap(({ root }) => filesBuilt(this.run, root, '.gcda')))];
+    if (dataFiles.length === 0) return false;
+    await readCounts(this.run, dataFiles, (source, line, count) => {
+      const lines = remember(this.counts, source, () => new Map<number, number>());
+      lines.set(line, (lines.get(line) ?? 0) + count);
+    });
+    // The next program would add to them.
+    dataFiles.forEach(remove);
+    return true;
+  }
+
+  covered(): Promise<Findings> {
+    const { locate } = this.run.setting.stage;
+    const countsOf = ({ path }: MeasuredFile): LineCounts => this.counts.get(locate(path)) ?? new Map();
+    return Promise.resolve(this.counts.size > 0 ? this.findings(countsOf) : { files: {} });
+  }
+
+  async census(build: Build): Promise<Findings> {
+    await this.compile(build, { args: ['-c', '-k', '-U', ...LIST_STATEMENTS] });
+    return this.findings(() => undefined);
+  }
+
+  private async compile(build: Build, options: BuildOptions): Promise<Ending> {
+    this.builds.push(build);
+    const ending = await compileProject(this.run, build.root, { ...build.options, ...options });
+    const files = byBaseName(build.read);
+    for (const ali of filesBuilt(this.run, build.root, '.ali')) {
+      for (const [name, statements] of readScos(readFileSync(ali, 'utf8'))) {
+        const file = files.get(name);
+        if (file) this.statements.set(file, statements);
+      }
+    }
+    return ending;
+  }
+
+  private findings(countsOf: (file: MeasuredFile) => LineCounts | undefined): Findings {
+    const files = [...this.statements].map(([file, statements]) =>
+      labelled(file, { obligations: lineObligations(statements, countsOf(file)), exempt: [] }),
+    );
+    return { files: Object.fromEntries(files) };
+  }
+}

@@ -1,0 +1,113 @@
+import { escape } from 'html-escaper';
+import type { Merged, MergedFile } from '../merge.js';
+import { measuresOf, ownCoverage, percentOf, showFraction, showPercent, totalsOf } from '../totals.js';
+import { lineMarks, type LineMark } from './line-marks.js';
+import { explainMethod } from './terminal.js';
+
+const NAMED_TESTS = 3;
+/** The signs are gnatcov's, so that colour is not the only cue. */
+const STATES: Record<LineMark['state'], { sign: string; style: string }> = {
+  covered: { sign: '+', style: 'cline-yes' },
+  partial: { sign: '!', style: 'cline-partial' },
+  missed: { sign: '-', style: 'cline-no' },
+  exempted: { sign: '#', style: 'cline-exempted' },
+};
+
+const row = (tag: 'th' | 'td', cells: readonly string[]): string =>
+  `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
+
+function partialNotice({ problems }: Merged): string {
+  if (problems.length === 0) return '';
+  const items = problems.map((problem) => `<li>${escape(problem)}</li>`).join('');
+  return `<div class="partial-report" role="alert"><p><b>This report is partial.</b></p><ul>${items}</ul></div>`;
+}
+
+/** `top` leads from the page to the report's folder. */
+function page(merged: Merged, top: string, title: string, body: readonly string[]): string {
+  return [
+    '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    `<title>${escape(title)}</title>\n<link rel="stylesheet" href="${top}report.css">\n<script src="${top}report.js"></script>`,
+    `<h1>${escape(title)}</h1>`,
+    partialNotice(merged),
+    `<p>${escape(explainMethod(merged))}</p>`,
+    ...body,
+    '</html>\n',
+  ].join('\n');
+}
+
+/** Each row is a title, as markup, and the files that it sums up. */
+function totalsTable(merged: Merged, rows: readonly (readonly [string, readonly MergedFile[]])[]): string {
+  const measures = measuresOf(merged);
+  const cells = (files: readonly MergedFile[]): string[] =>
+    measures.map((measure) => {
+      const totals = totalsOf(files, measure);
+      const percent = percentOf(totals);
+      const bar = `<span class="bar${percent === undefined ? ' empty' : ''}"><span style="width:${Math.floor(percent ?? 0)}%"></span></span>`;
+      return `${bar}<b>${showPercent(totals)}</b> ${showFraction(totals)}`;
+    });
+  const lines = rows.map(([title, files]) => row('td', [title, ...cells(files)]));
+  return `<table class="list">\n${row('th', ['', ...measures])}\n${lines.join('\n')}\n</table>`;
+}
+
+function testsTable(merged: Merged): string {
+  const own = ownCoverage(merged);
+  const unit = { gcov: 'lines', gnatcov: merged.level === 'stmt' ? 'statements' : 'statements and outcomes' }[
+    merged.backEnd
+  ];
+  const lines = merged.tests.map(({ name, status, isMeasured }, at) =>
+    row('td', [escape(name), status, isMeasured ? String(own[at] || 'adds no coverage of its own') : 'not measured']),
+  );
+  return `<table class="list">\n${row('th', ['', 'status', `${unit} that only it covers`])}\n${lines.join('\n')}\n</table>`;
+}
+
+/** `pages` gives the path of each file's page in the report. */
+export function indexPage(merged: Merged, pages: ReadonlyMap<MergedFile, string>): string {
+  const links = merged.files.map((file) => {
+    const href = pages.get(file)?.split('/').map(encodeURIComponent).join('/') ?? '';
+    return [`<a href="${escape(href)}">${escape(file.path)}</a>`, [file]] as const;
+  });
+  return page(merged, '', 'Coverage report', [
+    totalsTable(merged, [['<strong>All files</strong>', merged.files], ...links]),
+    '<h2>Tests</h2>',
+    testsTable(merged),
+  ]);
+}
+
+function testsCell({ tests }: Merged, bits: bigint): string {
+  const names: string[] = [];
+  const digits = bits.toString(2);
+  let count = 0;
+  for (let at = digits.length - 1; at >= 0; at--)
+    if (digits[at] === '1' && count++ < NAMED_TESTS) names.push(escape(tests[digits.length - 1 - at]?.name ?? ''));
+  const more =
+    count > NAMED_TESTS ? ` <button data-tests="${bits.toString(16)}">+${count - NAMED_TESTS} more</button>` : '';
+  return names.join(', ') + more;
+}
+
+export function sourcePage(merged: Merged, file: MergedFile, top: string): string {
+  const marks = lineMarks(file);
+  const lines = file.text.replace(/\r?\n$/, '').split(/\r\n?|\n/);
+  const rows = lines.map((text, index) => {
+    const number = index + 1;
+    const mark = marks.get(number);
+    const { sign = '', style } = mark ? STATES[mark.state] : {};
+    const gaps = mark?.gaps.map((gap) => `<span class="gap">${gap}</span>`).join('') ?? '';
+    return (
+      `<tr id="L${number}"${mark ? ` class="${style ?? ''}" title="${mark.state}"` : ''}><td><a href="#L${number}">${number}</a></td>` +
+      `<td>${sign}</td><td class="code">${escape(text)}${gaps}</td><td class="tests">${mark ? testsCell(merged, mark.tests) : ''}</td></tr>`
+    );
+  });
+  const shown = Object.entries(STATES).filter(
+    ([state]) => merged.backEnd === 'gnatcov' || /covered|missed/.test(state),
+  );
+  const legend = shown.map(([state, { sign, style }]) => `<span class="${style}">${sign} ${state}</span>`);
+  return page(merged, top, file.path, [
+    totalsTable(merged, [
+      [`<a href="${top}index.html">All files</a>`, merged.files],
+      ['This file', [file]],
+    ]),
+    `<p class="legend">${legend.join(' ')} Beside each line are the tests that cover it.</p>`,
+    `<table class="source">\n${rows.join('\n')}\n</table>`,
+  ]);
+}
