@@ -11,6 +11,7 @@ import { legacy } from './legacy/legacy.js';
 import { libraryReplay } from './library-replay/library-replay.js';
 import { proof } from './proof/proof.js';
 import { property } from './property/property.js';
+import { trace } from './trace/trace.js';
 import { versions } from './versions/versions.js';
 import { why3 } from './why3/why3.js';
 
@@ -24,6 +25,7 @@ export const DRIVERS: readonly Driver[] = [
   libraryReplay,
   proof,
   property,
+  trace,
   versions,
   why3,
 ];

@@ -1,13 +1,16 @@
+import { basename } from 'node:path';
 import { TestError, TestFailure } from '../errors.js';
+import { remember } from '../files/memo.js';
 import type { TestRun } from '../steps/test-run.js';
 import { requireAssertions } from './assertions.js';
-import type { Code } from './code.js';
+import { locateText, type Code } from './code.js';
 import { chooseIsolation, type Isolation } from './isolation.js';
-import { buildMain, contextClauses, linksSharedLibrary } from './main-program.js';
+import { buildMain, contextClauses, linksSharedLibrary, type BuiltMain } from './main-program.js';
 import { MAIN, type HarnessSettings } from './needs.js';
 import { readOutcome, type Outcome } from './outcome.js';
 
 const MAX_BATCH_MIB = 64;
+const PLACE_IN_MAIN = /nx_main\.adb:(\d+)/g;
 
 /** The parts of the generated main that a driver writes. */
 export interface HarnessProgram {
@@ -45,14 +48,15 @@ function mainOf(run: TestRun, settings: HarnessSettings, program: HarnessProgram
 export class Harness {
   private readonly process: ReturnType<TestRun['converse']>;
   private readonly chunks: AsyncIterator<string, undefined>;
+  private readonly places = new Map<string, string>();
 
   constructor(
     private readonly testRun: TestRun,
-    program: string,
+    private readonly main: BuiltMain,
     readonly isolation: Isolation,
     private readonly caseSeconds: number,
   ) {
-    this.process = testRun.converse(program, [], { anyStatus: true });
+    this.process = testRun.converse(main.path, [], { anyStatus: true });
     this.chunks = this.process.stdout.setEncoding('latin1')[Symbol.asyncIterator]() as AsyncIterator<string, undefined>;
     this.send([[Math.ceil(caseSeconds * 1000), ...('restored' in isolation ? isolation.restored : [])]]);
   }
@@ -70,6 +74,7 @@ export class Harness {
       partial = lines.pop() ?? '';
       for (const line of lines) outcomes.push(readOutcome(line, this.caseSeconds));
     }
+    for (const outcome of outcomes) outcome.message &&= outcome.message.replaceAll(PLACE_IN_MAIN, this.placeInYaml);
     if (outcomes.some(({ ending }) => ending === 'crashed' || ending === 'hung'))
       await this.afterDeath(requests, outcomes);
     return outcomes;
@@ -79,6 +84,12 @@ export class Harness {
     this.process.stdin.end();
     await this.process.finish();
   }
+
+  private readonly placeInYaml = (place: string, line: string): string =>
+    remember(this.places, place, () => {
+      const from = this.main.lines[Number(line) - 1]?.from;
+      return from ? basename(locateText(this.testRun.setting.test.yaml, from.key, from.written)) : place;
+    });
 
   private async afterDeath(requests: readonly Request[], outcomes: readonly Outcome[]): Promise<void> {
     // Time and signals depend on the machine.
@@ -120,10 +131,10 @@ export async function withHarness<Result>(
 ): Promise<Result> {
   requireAssertions(run, settings.with);
   const binding = linksSharedLibrary(run) ? [] : ['-bargs', '-static', '-gargs'];
-  const path = await buildMain(run, MAIN, mainOf(run, settings, program), binding);
-  const isolation = await chooseIsolation(run, path);
+  const main = await buildMain(run, MAIN, mainOf(run, settings, program), binding);
+  const isolation = await chooseIsolation(run, main.path);
   if ('reason' in isolation) run.addToLog(`Each case runs in a process of its own, because ${isolation.reason}.`);
-  const harness = new Harness(run, path, isolation, settings.case_timeout * run.setting.options.timeoutFactor);
+  const harness = new Harness(run, main, isolation, settings.case_timeout * run.setting.options.timeoutFactor);
   try {
     return await use(harness);
   } finally {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { attribute, projectClosure } from '../ada/project.js';
 import { TestError, TestFailure } from '../errors.js';
+import { remember } from '../files/memo.js';
 import { readIfPresent } from '../files/read.js';
 import { remove } from '../files/write.js';
 import { buildProject, rootProject } from '../steps/build-project.js';
@@ -10,6 +11,10 @@ import { OBJECT_FOLDER } from './needs.js';
 import { looksUsable } from './sources.js';
 
 const MAX_ERRORS_SHOWN = 10;
+/** Undoes a library's -gnatp, which only a later switch can. */
+const CHECKS_ON = ['-cargs:Ada', '-gnat-p', '-gargs'];
+/** GNAT names no line when a renaming with no type trips it: 12 over an unconstrained result, 14 a class-wide one. */
+const RENAMING_FAULT = /GNAT BUG DETECTED|^system\.ads:1:\d+: /m;
 
 /** A with clause for each unit of test.yaml, and a use clause for each that can have one. */
 export function contextClauses(run: TestRun, units: readonly string[]): Code {
@@ -35,12 +40,14 @@ interface CompileError {
 }
 
 function errorsIn(output: string, main: string, lines: readonly Line[]): CompileError[] {
-  return [
-    ...output.matchAll(new RegExp(`^${main}\\.adb:(\\d+):\\d+: (?!warning|info|\\(style)(?:error: )?(.*)`, 'gm')),
-  ].flatMap(([, number, message = '']) => {
+  const pattern = new RegExp(`^${main}\\.adb:(\\d+):\\d+: (?!warning|info|\\(style)(?:error: )?(.*)`, 'gm');
+  const located = [...output.matchAll(pattern)].flatMap(([, number, message = '']) => {
     const line = lines[Number(number) - 1];
     return line ? [{ line, message }] : [];
   });
+  if (located.length > 0 || !RENAMING_FAULT.test(output)) return located;
+  const suspects = lines.filter(({ text, choice }) => choice && /\w renames /.test(text));
+  return suspects.map((line) => ({ line, message: 'the compiler cannot name this result' }));
 }
 
 function describe(run: TestRun, errors: readonly CompileError[]): string {
@@ -55,11 +62,17 @@ function describe(run: TestRun, errors: readonly CompileError[]): string {
   return [...new Set(messages)].join('\n');
 }
 
-/** Generates and builds the main procedure `main`, settling its choices. Returns the path of the program. */
-export async function buildMain(run: TestRun, main: string, code: Code, args: string[] = []): Promise<string> {
+export interface BuiltMain {
+  path: string;
+  lines: Line[];
+}
+
+/** Generates and builds the main procedure `main`, settling its choices. */
+export async function buildMain(run: TestRun, main: string, code: Code, args: string[] = []): Promise<BuiltMain> {
   const picks = new Map<Choice, number>();
   /** If no form of a choice compiles, the errors of the likeliest are the ones to show. */
-  const firstErrors = new Map<Choice | undefined, CompileError[]>();
+  const firstErrors = new Map<Choice, CompileError[]>();
+  const hasAnotherForm = (choice: Choice): boolean => (picks.get(choice) ?? 0) + 1 < choice.oneOf.length;
   const messages = join(run.workDir, OBJECT_FOLDER, `${main}.adb.stderr`);
   for (;;) {
     const lines = linesOf(code, picks);
@@ -69,29 +82,19 @@ export async function buildMain(run: TestRun, main: string, code: Code, args: st
       remove,
     );
     try {
-      await buildProject(run, rootProject(run), { args });
-      return join(run.workDir, OBJECT_FOLDER, main);
+      await buildProject(run, rootProject(run), { args: [...CHECKS_ON, ...args] });
+      return { path: join(run.workDir, OBJECT_FOLDER, main), lines };
     } catch (failure) {
       const errors = errorsIn(readIfPresent(messages)?.toString() ?? '', main, lines);
       if (!(failure instanceof TestFailure) || errors.length === 0) throw failure;
       const choices = new Set(errors.map(({ line }) => line.choice));
-      for (const choice of choices) {
-        if (!choice || !firstErrors.has(choice))
-          firstErrors.set(
-            choice,
-            errors.filter(({ line }) => line.choice === choice),
-          );
-      }
-      const open = [...choices].filter(
-        (choice) => choice && (picks.get(choice) ?? 0) + 1 < choice.oneOf.length,
-      ) as Choice[];
-      if (open.length === 0)
-        throw new TestError(
-          describe(
-            run,
-            [...choices].flatMap((choice) => firstErrors.get(choice) ?? []),
-          ),
-        );
+      const shown = [...choices].flatMap((choice) => {
+        const own = errors.filter(({ line }) => line.choice === choice);
+        return choice ? remember(firstErrors, choice, () => own) : own;
+      });
+      const open = [...choices].filter((choice) => choice !== undefined).filter(hasAnotherForm);
+      if (open.length === 0) throw new TestError(describe(run, shown));
+      run.addToLog('Those errors may come from how the main was generated, so it is written in another way.');
       for (const choice of open) picks.set(choice, (picks.get(choice) ?? 0) + 1);
     }
   }

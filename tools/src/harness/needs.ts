@@ -37,9 +37,8 @@ const PROJECT: GeneratedProject = {
   mains: { [`${MAIN}.adb`]: MAIN },
   sourceFolders: ['.', RUNTIME_FOLDER],
   objectFolder: OBJECT_FOLDER,
-  // -gnat-p undoes a library's -gnatp. The instrumentation counts the depth of calls.
+  // The instrumentation counts the depth of calls.
   globalSwitches: [
-    '-gnat-p',
     '-finstrument-functions',
     '-finstrument-functions-exclude-function-list=nx_harness,__cyg_profile_,__wrap_',
   ],

@@ -26,9 +26,9 @@ async function exporting(plan: Plan, words: string[]): Promise<RunnablePlan> {
   const run: RunnablePlan['driver']['run'] = async (settings, testRun) => {
     const { description, main } = await exportCase(settings, testRun, words);
     console.log(printable(description));
-    const program = await buildMain(testRun, CASE_MAIN, main, ['-g', `${CASE_MAIN}.adb`]);
+    const { path } = await buildMain(testRun, CASE_MAIN, main, ['-s', '-g', '-O0', `${CASE_MAIN}.adb`]);
     console.log(`\nWrote ${relative('.', join(testRun.workDir, `${CASE_MAIN}.adb`))}, and built it. To debug it:`);
-    console.log(`  ${shellLine(['gdb', '-ex', 'catch exception', '-ex', 'run', relative('.', program)])}`);
+    console.log(`  ${shellLine(['gdb', '-ex', 'catch exception', '-ex', 'run', relative('.', path)])}`);
   };
   return { ...plan, control: RUN_NORMALLY, driver: { ...plan.driver, run } };
 }

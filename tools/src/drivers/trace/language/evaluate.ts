@@ -1,0 +1,179 @@
+import { OPERATORS } from './operators.js';
+import { TraceError, type Binder, type Definition, type Expression, type Pattern } from './syntax.js';
+import { compound, itemsOf, mismatch, truthOf, type Value } from './values.js';
+
+const MAX_BINDINGS = 20_000_000;
+
+/** The innermost binding of a name, with those around it. Names are in lower case, since Ada ignores case. */
+export interface Scope {
+  name: string;
+  value: Value;
+  outer: Scope | undefined;
+}
+
+export function lookUp(scope: Scope | undefined, name: string): Value | undefined {
+  while (scope && scope.name !== name) scope = scope.outer;
+  return scope?.value;
+}
+
+const NO_MATCH = null;
+type Matched = Scope | undefined | typeof NO_MATCH;
+
+function match(pattern: Pattern, value: Value, scope: Matched): Matched {
+  if (scope === NO_MATCH || pattern === '-') return scope;
+  if (typeof pattern === 'string') return { name: pattern.toLowerCase(), value, outer: scope };
+  if (typeof value !== 'object' || value.kind !== pattern.kind || value.items.length !== pattern.parts.length)
+    return NO_MATCH;
+  return pattern.parts.reduce<Matched>((inner, part, index) => match(part, value.items[index] as Value, inner), scope);
+}
+
+/** Every way to give a binder's patterns a value, by number. The first pattern changes fastest. */
+export interface Bindings {
+  count: number;
+  /** Null where a value does not fit its pattern. */
+  at: (index: number, scope: Scope | undefined) => Matched;
+}
+
+/** For `and`, `or` and `=>`: the left value that settles the result, and that result. */
+const SHORT_CIRCUITS: Record<string, [boolean, boolean] | undefined> = {
+  and: [false, false],
+  or: [true, true],
+  '=>': [false, true],
+};
+
+export class Evaluator {
+  private bindingsLeft = MAX_BINDINGS;
+
+  /** `types` has the values of each type that is bound over. */
+  constructor(private readonly types: ReadonlyMap<string, readonly Value[]>) {}
+
+  /** Counts bindings that are about to be tried. */
+  spend(count: number): void {
+    this.bindingsLeft -= count;
+    if (this.bindingsLeft < 0)
+      throw new TraceError(`it binds more than the limit of ${MAX_BINDINGS} combinations of values. Use smaller sets`);
+  }
+
+  /** For work that is done again, and has been counted once. */
+  stopCounting(): void {
+    this.bindingsLeft = Infinity;
+  }
+
+  bindings({ patterns, from }: Binder, outer: Scope | undefined): Bindings {
+    const values =
+      from.kind === 'type'
+        ? from.members.flatMap((member) => (typeof member === 'string' ? (this.types.get(member) ?? []) : [member]))
+        : itemsOf(this.evaluate(from.of, outer), from.kind);
+    const valueFor = (index: number, position: number): Value =>
+      values[Math.floor(index / values.length ** position) % values.length] as Value;
+    return {
+      count: values.length ** patterns.length,
+      at: (index, scope) =>
+        patterns.reduce<Matched>((inner, pattern, position) => match(pattern, valueFor(index, position), inner), scope),
+    };
+  }
+
+  define(definitions: readonly Definition[], outer: Scope | undefined): Scope | undefined {
+    return definitions.reduce((scope, definition) => {
+      const value = this.evaluate(definition.value, scope);
+      const inner = match(definition.pattern, value, scope);
+      if (inner === NO_MATCH) throw mismatch('a value that fits the pattern', value);
+      return inner;
+    }, outer);
+  }
+
+  holds(condition: Expression | null, scope: Scope | undefined): boolean {
+    return condition === null || truthOf(this.evaluate(condition, scope));
+  }
+
+  evaluate(expression: Expression, scope: Scope | undefined): Value {
+    switch (expression.kind) {
+      case 'literal':
+        return expression.value;
+      case 'name':
+        return lookUp(scope, expression.name.toLowerCase()) ?? refuseName(expression.name);
+      case 'operation':
+        return this.operate(expression.operator, expression.operands, scope);
+      case 'if':
+        return this.evaluate(this.holds(expression.condition, scope) ? expression.then : expression.otherwise, scope);
+      case 'let':
+        return this.evaluate(expression.body, this.define(expression.definitions, scope));
+      case 'collection':
+        return compound(
+          expression.of,
+          expression.items.map((item) => this.evaluate(item, scope)),
+        );
+      case 'comprehension': {
+        const accepted = this.accepted(expression.binders, expression.condition, scope);
+        return compound(
+          expression.of,
+          Array.from(accepted, (inner) => this.evaluate(expression.item, inner)),
+        );
+      }
+      case 'forall':
+      case 'exists': {
+        const wanted = expression.kind === 'exists';
+        return this.accepted(expression.binders, expression.condition, scope, wanted).next().done !== wanted;
+      }
+      default: {
+        const found = compound(
+          'set',
+          Array.from(this.accepted(expression.binders, expression.condition, scope), (inner) =>
+            boundValues(inner, scope),
+          ),
+        );
+        if (expression.kind === 'exists1') return found.items.length === 1;
+        if (found.items.length !== 1) throw mismatch('one value for iota', found);
+        return found.items[0] as Value;
+      }
+    }
+  }
+
+  private operate(operator: string, operands: readonly Expression[], scope: Scope | undefined): Value {
+    const shortCircuit = SHORT_CIRCUITS[operator];
+    if (shortCircuit) {
+      const [left, right] = operands as [Expression, Expression];
+      return this.holds(left, scope) === shortCircuit[0] ? shortCircuit[1] : this.holds(right, scope);
+    }
+    const values = operands.map((operand) => this.evaluate(operand, scope)) as [Value, Value, Value];
+    return (OPERATORS[operator] as (typeof OPERATORS)[string])(...values);
+  }
+
+  /** The scopes in which the condition is as `wanted`. */
+  private *accepted(
+    binders: readonly Binder[],
+    condition: Expression | null,
+    outer: Scope | undefined,
+    wanted = true,
+  ): Generator<Scope | undefined> {
+    const all = binders.map((binder) => this.bindings(binder, outer));
+    const total = all.reduce((product, { count }) => product * count, 1);
+    this.spend(total);
+    for (let index = 0; index < total; index++) {
+      let scope: Matched = outer;
+      let rest = index;
+      for (const { count, at } of all) {
+        if (scope !== NO_MATCH) scope = at(rest % count, scope);
+        rest = Math.floor(rest / count);
+      }
+      if (scope !== NO_MATCH && this.holds(condition, scope) === wanted) yield scope;
+    }
+  }
+}
+
+/** The bindings that `inner` adds to `outer`, in the order made. */
+export function addedBindings(inner: Scope | undefined, outer: Scope | undefined): Scope[] {
+  return inner && inner !== outer ? [...addedBindings(inner.outer, outer), inner] : [];
+}
+
+function boundValues(inner: Scope | undefined, outer: Scope | undefined): Value {
+  const values = addedBindings(inner, outer).map(({ value }) => value);
+  return values.length === 1 ? (values[0] as Value) : compound('tuple', values);
+}
+
+function refuseName(name: string): never {
+  throw new TraceError(
+    `no let binds "${name}". The expressions in a let are VDM's and see nothing of Ada: write an enumeration literal as <${name}>`,
+    name,
+  );
+}

@@ -1,0 +1,71 @@
+import type { Choice, UserCode } from '../../harness/code.js';
+import type { HarnessProgram } from '../../harness/harness.js';
+import { looksLikeFunction } from '../../harness/sources.js';
+import type { TestRun } from '../../steps/test-run.js';
+import { fill, type Form, type Step } from './cases/steps.js';
+import type { Settings } from './settings.js';
+
+const MAX_SHOWN_VALUE = 200;
+
+/** The ways to write one call, of which the compiler accepts one. */
+export interface Spellings {
+  procedure: string[];
+  function: string[];
+}
+
+export function spelt(settings: Settings, run: TestRun, form: Form, ways: Spellings): Choice {
+  const isFunction = looksLikeFunction(run, settings.declare, form.written);
+  const texts = isFunction ? [...ways.function, ...ways.procedure] : [...ways.procedure, ...ways.function];
+  return { oneOf: texts.map((text): UserCode => ({ text, key: ['traces', form.trace], written: form.written })) };
+}
+
+function branchFor(form: Form): Spellings {
+  const numbers = form.pieces
+    .slice(1)
+    .map((_, index) => `Nx_${index} : constant Nx_Harness.Number := Nx_Harness.Next; `);
+  // 'Pos is of the universal type, which suits a parameter of any integer type.
+  const call = fill(form, (index) => `Nx_Harness.Number'Pos (Nx_${index})`);
+  const start = `when ${form.id} => declare ${numbers.join('')}`;
+  const show = (image: string): string =>
+    `${start}Nx_Result renames ${call}; begin Nx_Harness.End_Call; if Nx_Shows then Nx_Show (${image}); end if; ` +
+    'exception when others => Nx_Show ("?"); end;';
+  return {
+    procedure: [`${start}begin ${call}; Nx_Harness.End_Call; Nx_Show (""); end;`],
+    // A renaming spares the work of an image, but not every compiler takes one of every result.
+    function: [
+      show("Nx_Result'Image"),
+      `${start}begin Nx_Show (${call}'Image); Nx_Harness.End_Call; end;`,
+      show('"?"'),
+    ],
+  };
+}
+
+/** A main that makes the calls which a request names. It begins one call more at the end, before finalization. */
+export function programFor(settings: Settings, run: TestRun, forms: readonly Form[]): HarnessProgram {
+  return {
+    declarations: [
+      'Nx_Shows : constant Boolean := Nx_Harness."=" (Nx_Harness.Next, 1);',
+      'procedure Nx_Show (Nx_Text : String) is begin',
+      `if Nx_Shows then Nx_Harness.Put (Nx_Text (Nx_Text'First .. Integer'Min (Nx_Text'Last, Nx_Text'First + ${MAX_SHOWN_VALUE}))); end if;`,
+      'end Nx_Show;',
+    ],
+    statements: [
+      'while Nx_Harness.More loop',
+      'Nx_Harness.Begin_Call;',
+      'case Nx_Harness.Next is',
+      forms.map((form) => spelt(settings, run, form, branchFor(form))),
+      'when others => raise Program_Error;',
+      'end case;',
+      'end loop;',
+      'Nx_Harness.Begin_Call;',
+      'Nx_Harness.End_Call;',
+    ],
+  };
+}
+
+/** With `shows`, the answer has a value for each completed call. */
+export function requestFor(steps: readonly Step[], shows: boolean): string {
+  let request = shows ? '1' : '0';
+  for (const step of steps) if (step.kind === 'call') request += ` ${step.request}`;
+  return request;
+}
