@@ -5,6 +5,7 @@ import { locateKey } from '../suite/test-yaml.js';
 import type { Driver } from './driver.js';
 import { build } from './build/build.js';
 import { compileCheck } from './compile-check/compile-check.js';
+import { diff } from './diff/diff.js';
 import { exec } from './exec/exec.js';
 import { expect } from './expect/expect.js';
 import { legacy } from './legacy/legacy.js';
@@ -19,6 +20,7 @@ export const DRIVERS: readonly Driver[] = [
   // One line a driver.
   build,
   compileCheck,
+  diff,
   exec,
   expect,
   legacy,

@@ -1,0 +1,33 @@
+import { addArbitrary } from '../../harness/inputs/needs.js';
+import { harnessNeeds } from '../../harness/needs.js';
+import { why3 } from '../../toolchain/why3.js';
+import { z3 } from '../../toolchain/z3.js';
+import type { Driver } from '../driver.js';
+import { flags, schema, usesSolver, withFlags, type Settings } from './settings.js';
+
+export const diff: Driver<Settings> = {
+  name: 'diff',
+  description: 'Shows that a package behaves like a reference, or finds an input on which it does not.',
+  target: 'test',
+  schema,
+  defaultTimeout: 1800,
+  flags,
+
+  needs(settings, { client, flags: given }) {
+    const { subject, reference } = withFlags(settings, given);
+    const isModel = typeof reference !== 'string';
+    addArbitrary(client);
+    const { tools, ada } = harnessNeeds(client, [...settings.with, subject, ...(isModel ? [] : [reference])]);
+    return { tools: [...tools, ...(isModel ? [why3] : []), ...(usesSolver(settings) ? [z3] : [])], ada };
+  },
+
+  async run(settings, run) {
+    const { runComparison } = await import('./run-comparison.js');
+    await runComparison(withFlags(settings, run.setting.flags), run);
+  },
+
+  async exportCase(settings, run, words) {
+    const { exportProgram } = await import('./report/export.js');
+    return exportProgram(withFlags(settings, run.setting.flags), run, words);
+  },
+};

@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { objectFolder, projectClosure } from '../../../ada/project.js';
+import { TestError } from '../../../errors.js';
+import { namesIn } from '../../../files/read.js';
+import { projectArgs, rootProject, searchPathArgs } from '../../../steps/build-project.js';
+import type { TestRun } from '../../../steps/test-run.js';
+import { gnat } from '../../../toolchain/gnat.js';
+import { callBlock } from '../operations/call-code.js';
+import { inputsOf, outputOf, type Callable } from '../operations/callables.js';
+import { CompiledCode, type Subprogram, type UnitDumps } from './subprograms.js';
+
+const UNIT = 'nx_callers';
+const SUBFOLDER = 'nx_dumps';
+const NUMBER = 'Long_Long_Long_Integer';
+const SWITCHES = ['-O0', '-fno-instrument-functions', '-fdump-tree-ssa-asmname-uid', '-fdump-tree-original-raw'];
+
+/** GCC describes no type that a unit uses only inside loops, so the predefined ones are all named here. */
+const PREDEFINED = [
+  ...['Short_Short_Integer', 'Short_Integer', 'Integer', 'Natural', 'Positive', 'Long_Integer', 'Long_Long_Integer'],
+  ...['Character', 'Wide_Character'],
+  ...[8, 16, 32, 64, 128].flatMap((bits) => [`Interfaces.Unsigned_${bits}`, `Interfaces.Integer_${bits}`]),
+];
+
+/** A package with a function of integers for each callable, so that the compiler settles what each call means. */
+function callersOf(callables: readonly Callable[], context: Iterable<string>): { spec: string[]; body: string[] } {
+  const names = (callable: Callable): string[] => inputsOf(callable).map((_, position) => `Nx_In_${position}`);
+  const profile = (callable: Callable, index: number): string => {
+    const inputs = names(callable).join(', ');
+    return `function Call_${index} ${inputs && `(${inputs} : ${NUMBER})`} return ${NUMBER}`;
+  };
+  const predefined = `procedure Types (${PREDEFINED.map((type, index) => `T${index} : ${type}`).join('; ')})`;
+  const body = (callable: Callable, index: number): string[] => {
+    const inputs = inputsOf(callable).map(({ type }, position) => `${type.text}'Val (Nx_In_${position})`);
+    const finish = (output: string): string => `return ${outputOf(callable).text}'Pos (${output});`;
+    return [`${profile(callable, index)} is begin`, ...callBlock(callable, inputs, finish), 'end;'];
+  };
+  return {
+    spec: [
+      'with Interfaces;',
+      `package ${UNIT} is`,
+      `${predefined};`,
+      ...callables.map((callable, index) => `${profile(callable, index)};`),
+      'end;',
+    ],
+    body: [
+      'pragma Warnings (Off);',
+      ...context,
+      `package body ${UNIT} is`,
+      `${predefined} is begin null; end;`,
+      ...callables.flatMap(body),
+      'end;',
+    ],
+  };
+}
+
+function dumpsIn(folder: string): UnitDumps[] {
+  const names = namesIn(folder);
+  return names.flatMap((name) => {
+    const [, source] = /^(.*)\.\d+t\.ssa$/.exec(name) ?? [];
+    const types = names.find((other) => other.replace(/\.\d+t\.original$/, '') === source && other !== source);
+    const read = (file: string): string => readFileSync(join(folder, file), 'latin1');
+    return source ? [{ ssa: read(name), types: types ? read(types) : '' }] : [];
+  });
+}
+
+/** Compiles the packages once more, with their projects' own switches, and reads what GCC made of them. */
+export async function compileCallers(
+  run: TestRun,
+  callables: readonly Callable[],
+  context: Iterable<string>,
+): Promise<Map<Callable, Subprogram>> {
+  const { tools, stage, cores } = run.setting;
+  const { path } = await tools.require(gnat);
+  const root = rootProject(run);
+  const { spec, body } = callersOf(callables, context);
+  run.generate(`${UNIT}.ads`, `${spec.join('\n')}\n`);
+  run.generate(`${UNIT}.adb`, `${body.join('\n')}\n`);
+  // Not through buildProject, whose objects may be shared or instrumented. The harness's build has checked the sources.
+  const { exitCode } = await run.exec(
+    path,
+    [
+      ...['-q', '-p', '-c', `-j${cores}`, `--subdirs=${SUBFOLDER}`],
+      ...[...searchPathArgs(run), ...projectArgs(run, root), ...stage.scenarioArgs],
+      ...[`${UNIT}.adb`, '-cargs:Ada', ...SWITCHES],
+    ],
+    { anyStatus: true },
+  );
+  if (exitCode !== 0) throw new TestError("The packages could not be compiled for GCC's dumps. See the log.");
+  const folders = new Set(projectClosure([root]).map((project) => stage.locate(objectFolder(project))));
+  const code = new CompiledCode([...folders].flatMap((folder) => dumpsIn(join(folder, SUBFOLDER))));
+  return new Map(
+    callables.map((callable, index) => {
+      const caller = code.find(`${UNIT}__call_${index}`);
+      if (!caller)
+        throw new TestError(`GCC's dump has no call of ${callable.subprogram}. Use "oracle: run" with this compiler.`);
+      return [callable, caller];
+    }),
+  );
+}

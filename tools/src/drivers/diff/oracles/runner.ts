@@ -1,0 +1,115 @@
+import { newSeed, sampleScalars } from '../../../harness/inputs/choices.js';
+import { Random } from '../../../harness/inputs/random.js';
+import type { Operation, SideName } from '../operations/operation.js';
+import type { Program } from '../programs/program.js';
+import type { Compiled } from '../sides/compiled.js';
+import { runOn, type Trial } from '../sides/interpret.js';
+import type { Generated, Outcome, Side, Value } from '../sides/values.js';
+
+const TRIALS_IN_A_BATCH = 10_000;
+const MAX_GENERATED_VALUES = 5000;
+/** One sample in this many may be outside what some call in the program takes. */
+const WIDE_SHARE = 8;
+
+export interface Run extends Trial, Record<SideName, Outcome> {
+  /** `blank` is a run that shows nothing, because a side did not finish it. */
+  verdict: 'alike' | 'differs' | 'blank';
+}
+
+/** What running one program on its samples showed. */
+export interface Sampled {
+  alike: number;
+  hung: boolean;
+  difference?: Run;
+}
+
+/** The `run` oracle: runs programs on both sides. */
+export class Runner {
+  /** The operations that have returned a value at least once. */
+  readonly exercised = new Set<Operation>();
+  private readonly generated = new Map<string, Generated[]>();
+
+  constructor(
+    readonly compiled: Compiled,
+    readonly sides: Record<SideName, Side>,
+    private readonly samples: number,
+    private readonly seed: number,
+  ) {}
+
+  async run(trials: readonly Trial[]): Promise<Run[]> {
+    const subjects = await runOn(this.sides.subject, trials);
+    const references = await runOn(this.sides.reference, trials, ({ operation }, outcome) => {
+      if ('value' in outcome) this.exercised.add(operation);
+    });
+    const composite: [Run, [Value, Value]][] = [];
+    const runs = trials.map((trial, index) => {
+      const [subject, reference] = [subjects[index], references[index]] as [Outcome, Outcome];
+      const [a, b] = [subject, reference].map((outcome) => ('stop' in outcome ? outcome.stop : outcome.value));
+      const isBlank = a === 'not run' || b === 'not run' || (a === b && (a === 'hangs' || a === 'crashes'));
+      const run: Run = { ...trial, subject, reference, verdict: isBlank ? 'blank' : a === b ? 'alike' : 'differs' };
+      if (typeof a === 'object' && typeof b === 'object') composite.push([run, [a, b]]);
+      return run;
+    });
+    const alike = await this.compiled.alike(composite.map(([, values]) => values));
+    for (const [index, [run]] of composite.entries()) run.verdict = alike[index] ? 'alike' : 'differs';
+    return runs;
+  }
+
+  /** Distinct inputs for a program, boundaries first. They depend only on its text and the seed. */
+  async inputsFor({ text, inputs }: Program, count = this.samples): Promise<Value[][]> {
+    const random = new Random(this.seed, text);
+    const pools: (Generated[] | undefined)[] = [];
+    for (const { domain } of inputs) pools.push(domain.range ? undefined : await this.poolOf(domain.sort));
+    const positions = (index: number): { low: bigint; high: bigint } => ({
+      low: 0n,
+      high: BigInt(pools[index]?.length ?? 1) - 1n,
+    });
+    const accepted = inputs.map((input, index) => input.accepted ?? positions(index));
+    const wide = inputs.map(({ domain }, index) => domain.range ?? positions(index));
+    const isWider = wide.some(({ low, high }, index) => low !== accepted[index]?.low || high !== accepted[index].high);
+    const extra = isWider ? Math.floor(count / WIDE_SHARE) : 0;
+    const rows = sampleScalars(accepted, count - extra, random).concat(
+      extra > 0 ? sampleScalars(wide, extra, random) : [],
+    );
+    return pools.some(Boolean)
+      ? rows.map((row) => row.map((value, index) => pools[index]?.[Number(value)] ?? value))
+      : rows;
+  }
+
+  /** Runs each program on its samples, until one differs. */
+  async sample(programs: readonly Program[]): Promise<Map<Program, Sampled>> {
+    const found = new Map(programs.map((program): [Program, Sampled] => [program, { alike: 0, hung: false }]));
+    let batch: Trial[] = [];
+    const flush = async (): Promise<void> => {
+      for (const run of await this.run(batch)) {
+        const sampled = found.get(run.program) as Sampled;
+        if (run.verdict === 'alike') sampled.alike++;
+        if (run.verdict === 'differs') sampled.difference ??= run;
+        sampled.hung ||= 'stop' in run.subject && run.subject.stop === 'hangs';
+      }
+      batch = [];
+    };
+    for (const program of programs) {
+      for (const inputs of await this.inputsFor(program)) {
+        if (found.get(program)?.difference) break;
+        if (batch.push({ program, inputs }) >= TRIALS_IN_A_BATCH) await flush();
+      }
+    }
+    await flush();
+    return found;
+  }
+
+  private async poolOf(sort: string): Promise<Generated[]> {
+    const known = this.generated.get(sort);
+    if (known) return known;
+    const random = new Random(this.seed, sort);
+    const length = Math.min(this.samples, MAX_GENERATED_VALUES);
+    const made = await this.compiled.generate(
+      sort,
+      Array.from({ length }, () => ({ given: [], seed: newSeed(random) })),
+    );
+    const pool = made.filter((value) => value !== undefined);
+    this.generated.set(sort, pool);
+    return pool;
+  }
+}

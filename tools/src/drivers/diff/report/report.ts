@@ -1,0 +1,106 @@
+import { join } from 'node:path';
+import { TestFailure } from '../../../errors.js';
+import { remember } from '../../../files/memo.js';
+import { shellLine } from '../../../process/quote.js';
+import type { TestRun } from '../../../steps/test-run.js';
+import { SIDES } from '../operations/operation.js';
+import { isUndecidedVerdict, type Result } from '../oracles/result.js';
+import { usesSolver, type Settings } from '../settings.js';
+import { describeRun, linesOf, type Disagreement } from './disagreements.js';
+import { asText, countsOf, disagreementTable, programTable, sizeTable } from './tables.js';
+
+const MAX_REASONS = 20;
+const MAX_VERBOSE_PROGRAMS = 200;
+
+const programs = (count: number): string => `${count} program${count === 1 ? '' : 's'}`;
+
+function logOf(results: readonly Result[]): string {
+  const records = results.map(({ program, text, verdict, reason, samples, difference, symbolic }, index) => ({
+    number: index + 1,
+    program: text,
+    origin: program?.origin,
+    size: program?.size,
+    result: verdict,
+    reason,
+    samples,
+    difference: difference && { ...describeRun(difference), program: undefined },
+    symbolic: symbolic && { ...symbolic, milliseconds: Number(symbolic.milliseconds.toFixed(1)) },
+  }));
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+}
+
+function undecidedLines(results: readonly Result[]): string[] {
+  const groups = new Map<string, Result[]>();
+  for (const result of results.filter(({ verdict }) => isUndecidedVerdict(verdict)))
+    remember(groups, result.verdict + (result.reason ? ` (${result.reason})` : ''), () => []).push(result);
+  return [...groups]
+    .slice(0, MAX_REASONS)
+    .map(
+      ([why, [first, ...others]]) =>
+        `${why}: ${first?.text.slice(0, 200) ?? ''}${others.length > 0 ? `, and ${others.length} more` : ''}`,
+    );
+}
+
+function symbolicLines(results: readonly Result[]): string[] {
+  return results
+    .slice(0, MAX_VERBOSE_PROGRAMS)
+    .flatMap(({ text, verdict, symbolic }, index) => [
+      `${index + 1}. ${text}: ${verdict}`,
+      ...SIDES.flatMap((side) =>
+        symbolic ? [`  ${side}:`, ...(symbolic[side].shown ?? []).map((line) => `    ${line}`)] : [],
+      ),
+    ]);
+}
+
+/** Records the findings, and fails the test for a disagreement or an undecided result that it does not allow. */
+export function report(run: TestRun, settings: Settings, results: Result[], disagreements: Disagreement[]): void {
+  const { findings, setting } = run;
+  const counts = countsOf(results);
+  const sizes = sizeTable(results);
+  findings.counts = counts;
+  findings.tables = [
+    ...(disagreements.length > 0 ? [disagreementTable(disagreements)] : []),
+    sizes,
+    programTable(results),
+  ];
+  const name = setting.test.name.replaceAll('/', '_');
+  Object.assign(findings, {
+    files: { [join('diff', settings.log?.replaceAll('{test}', name) ?? `${name}.jsonl`)]: logOf(results) },
+  });
+  if (results.some(({ verdict }) => verdict === 'timed out')) run.repeatable = false;
+
+  const undecided = results.map(({ verdict }) => verdict).filter(isUndecidedVerdict);
+  const refused = undecided.filter((verdict) => !settings.allow.includes(verdict));
+  if (!usesSolver(settings))
+    findings.notes.push(`Sampled, not proved: each program ran on at most ${settings.samples} inputs.`);
+  else if (undecided.length > refused.length)
+    findings.notes.push(
+      `Sampled, not proved: ${programs(undecided.length)} of ${results.length} (${[...new Set(undecided)].join(', ')}).`,
+    );
+
+  const fails = counts.disagree > 0 || refused.length > 0;
+  if (fails || settings.verbose) {
+    findings.output = [
+      ...disagreements.flatMap(({ number, run: shrunk }) => [
+        ...linesOf(shrunk),
+        `  to debug:  ${shellLine(['nx-ada', 'case', setting.test.name, String(number)])}`,
+      ]),
+      ...undecidedLines(results),
+      ...asText(sizes),
+      ...(settings.verbose ? symbolicLines(results) : []),
+    ].join('\n');
+  }
+  const [first] = disagreements;
+  if (first) {
+    const { program, inputs } = describeRun(first.run);
+    throw new TestFailure(
+      `the sides disagree on ${counts.disagree} of ${programs(results.length)}, such as ${program}${inputs && ` with ${inputs}`}`,
+    );
+  }
+  if (fails) {
+    const kinds = [...new Set(refused)].join(', ');
+    throw new TestFailure(
+      `undecided: ${refused.length} of ${programs(results.length)} (${kinds}). To accept samples for them, add "allow: [${kinds}]".`,
+    );
+  }
+}

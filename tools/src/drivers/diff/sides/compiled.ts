@@ -1,0 +1,152 @@
+import { TestError } from '../../../errors.js';
+import type { Harness } from '../../../harness/harness.js';
+import {
+  drawsIn,
+  encodeChoices,
+  marked,
+  replayOf,
+  runRetrying,
+  type Choices,
+} from '../../../harness/inputs/choices.js';
+import type { Outcome as Answer } from '../../../harness/outcome.js';
+import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
+import { sortOf, type Domain, type SideName } from '../operations/operation.js';
+import { lastPart } from '../operations/scopes.js';
+import { FROM_GENERATOR, REQUEST, type HarnessTable } from './harness-program.js';
+import { isCall, OUTSIDE, type Call, type Generated, type Outcome, type Side, type Value } from './values.js';
+
+const said = (answer: Answer): string[] => marked(answer, '>');
+
+function stopOf({ ending, message }: Answer): Outcome {
+  if (ending === 'own-precondition' || ending === 'bad-argument') return { stop: 'rejected', message };
+  if (ending !== 'raised') return { stop: ending === 'hung' ? 'hangs' : 'crashes', message };
+  const [name = '', ...rest] = message.split(':');
+  const exception = lastPart(name).toLowerCase().replace('assert_failure', 'assertion_error');
+  return { stop: `raises ${exception}`, message: rest.join(':').trim() };
+}
+
+/** Both packages, in the running harness. */
+export class Compiled {
+  private readonly domains: Domain[] = [];
+  /** A hang costs the whole time limit, so a subprogram that has hung is called no more. */
+  private readonly hung = new Map<Callable, { request: string; outcome: Outcome }>();
+
+  private constructor(
+    private readonly harness: Harness,
+    readonly table: HarnessTable,
+  ) {}
+
+  /** Asks the program what its types are. */
+  static async open(harness: Harness, table: HarnessTable): Promise<Compiled> {
+    const compiled = new Compiled(harness, table);
+    const answers = await harness.run(table.types.map((_, index) => [REQUEST.describe, index + 1]));
+    for (const [index, type] of table.types.entries()) {
+      const answer = answers[index] as Answer;
+      if (answer.ending !== 'returned')
+        throw new TestError(`The bounds of ${type.text} cannot be read: ${answer.message}`);
+      const [low, high, ...images] = said(answer);
+      const literals = /^[^ -]/.test(images[0] ?? '') ? images : undefined;
+      compiled.domains.push(
+        low && high
+          ? {
+              sort: literals?.join() ?? 'integer',
+              range: { low: BigInt(low), high: BigInt(high) },
+              literals,
+              hasInputs: true,
+            }
+          : { sort: sortOf(type), hasInputs: table.generatorOf(type) !== undefined },
+      );
+    }
+    return compiled;
+  }
+
+  readonly domainOf = (type: AdaType): Domain => this.domains[this.table.numberOf(type) - 1] as Domain;
+
+  side(name: SideName): Side {
+    const ranges = new Map<Callable, Domain['range'][]>();
+    for (const callable of this.table.callables)
+      ranges.set(
+        callable,
+        inputsOf(callable).map(({ type }) => this.domainOf(type).range),
+      );
+    const isOutside = ({ operation, args }: Call): boolean =>
+      (ranges.get(operation[name]) ?? []).some((range, index) => {
+        const value = args[index];
+        return range && typeof value === 'bigint' && (value < range.low || value > range.high);
+      });
+    return {
+      call: async (calls) => {
+        const outcomes = calls.map((call): Outcome | undefined => (isOutside(call) ? OUTSIDE : undefined));
+        while (outcomes.includes(undefined)) await this.fill(name, calls, outcomes);
+        return outcomes as Outcome[];
+      },
+    };
+  }
+
+  /** What the generator of a sort makes of each row of choices. Nothing for a row that it refuses. */
+  async generate(sort: string, rows: Choices[]): Promise<(Generated | undefined)[]> {
+    const type = this.table.types.findIndex((candidate) => sortOf(candidate) === sort) + 1;
+    const answers = await runRetrying(rows, (cases) =>
+      this.harness.run(cases.map((row) => `${REQUEST.generate} ${type} ${FROM_GENERATOR} ${encodeChoices(row, true)}`)),
+    );
+    const failed = answers.find(({ ending }, index) => ending !== 'returned' && rows[index]?.seed !== 0);
+    if (failed) throw new TestError(`The generator of ${sort} failed: ${failed.message}`);
+    return answers.map((answer) =>
+      answer.ending === 'returned' ? { sort, draws: drawsIn(answer), image: said(answer)[0] } : undefined,
+    );
+  }
+
+  /** For each pair of values that are not discrete, the subject's first, whether they are alike. */
+  async alike(pairs: readonly [Value, Value][]): Promise<boolean[]> {
+    const asked: [index: number, request: string][] = [];
+    const verdicts = pairs.map(([a, b], index) => {
+      const [made] = [a, b].filter(isCall);
+      if (!made || typeof a === 'bigint' || typeof b === 'bigint')
+        return this.encode('subject', a) === this.encode('subject', b);
+      const { comparedBy, subject } = made.operation;
+      if (comparedBy === 'equality') {
+        const type = this.table.numberOf(outputOf(subject));
+        asked.push([index, `${REQUEST.compare} ${type} ${this.encode('subject', a)} ${this.encode('reference', b)}`]);
+      } else if (comparedBy === 'image' && (a.image === undefined || b.image === undefined))
+        throw new TestError(
+          `The results of ${made.operation.name} cannot be compared: their types differ and have no image.`,
+        );
+      return comparedBy === 'calls' || a.image === b.image;
+    });
+    const answers = await this.harness.run(asked.map(([, request]) => request));
+    for (const [position, [index]] of asked.entries())
+      verdicts[index] = said(answers[position] as Answer)[0] === 'TRUE';
+    return verdicts;
+  }
+
+  private encode(side: SideName, value: Value): string {
+    if (typeof value === 'bigint') return String(value);
+    if (!isCall(value)) return `${FROM_GENERATOR} ${encodeChoices(replayOf(value.draws))}`;
+    const parts = value.args.map((argument) => this.encode(side, argument));
+    return [this.table.numberOf(value.operation[side]), ...parts].join(' ');
+  }
+
+  /** Runs the calls that have no outcome yet. After a hang, some still have none. */
+  private async fill(side: SideName, calls: readonly Call[], outcomes: (Outcome | undefined)[]): Promise<void> {
+    const sent: { index: number; call: Call; request: string }[] = [];
+    for (const [index, call] of calls.entries()) {
+      if (outcomes[index]) continue;
+      const request = `${REQUEST.call} ${this.encode(side, call)}`;
+      const hang = this.hung.get(call.operation[side]);
+      if (hang) outcomes[index] = hang.request === request ? hang.outcome : { stop: 'not run' };
+      else sent.push({ index, call, request });
+    }
+    const answers = await this.harness.run(sent.map(({ request }) => request));
+    for (const [position, { index, call, request }] of sent.entries()) {
+      const answer = answers[position] as Answer;
+      if (answer.ending === 'unrun') continue;
+      const [image] = said(answer);
+      const outcome =
+        answer.ending !== 'returned'
+          ? stopOf(answer)
+          : { value: call.operation.result.range ? BigInt(image ?? 'none') : { ...call, image } };
+      outcomes[index] = outcome;
+      if (answer.ending === 'hung') this.hung.set(call.operation[side], { request, outcome });
+    }
+  }
+}

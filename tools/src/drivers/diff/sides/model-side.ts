@@ -1,0 +1,78 @@
+import type { Operation } from '../operations/operation.js';
+import type { Model } from './model.js';
+import { OUTSIDE, type Call, type Outcome, type Side } from './values.js';
+
+/** For each operation, the calls whose `requires` Why3 checks although the subject took them. */
+const CHECKED_CALLS = 12;
+/** For each operation, the calls that may end a process of Why3: as the subject's did, and against it. */
+const STOPPING_CALLS = 6;
+const CALLS_IN_A_PROCESS = 5000;
+
+const keyOf = ({ operation, args }: Call): string => `${operation.name} ${(args as bigint[]).join(' ')}`;
+
+class Ration {
+  private readonly spent = new Map<Operation, number>();
+
+  constructor(private readonly size: number) {}
+
+  has({ operation }: Call): boolean {
+    return (this.spent.get(operation) ?? 0) < this.size;
+  }
+
+  take(call: Call): boolean {
+    const has = this.has(call);
+    this.spent.set(call.operation, (this.spent.get(call.operation) ?? 0) + 1);
+    return has;
+  }
+}
+
+/**
+ * A model as a reference. Checking contracts is slow, and a call that stops ends Why3's process, so both are rationed,
+ * with the subject's outcome as a guide. The calls left over are `not run`.
+ */
+export class ModelSide implements Side {
+  private readonly known = new Map<string, Outcome>();
+  private readonly checks = new Ration(CHECKED_CALLS);
+  private readonly expectedStops = new Ration(STOPPING_CALLS);
+  private readonly surprises = new Ration(STOPPING_CALLS);
+
+  constructor(
+    private readonly model: Model,
+    private readonly subject: Side,
+  ) {}
+
+  async call(calls: readonly Call[]): Promise<Outcome[]> {
+    const distinct = new Map(calls.map((call) => [keyOf(call), call]));
+    const fresh = [...distinct].flatMap(([key, call]) => (this.known.has(key) ? [] : call));
+    const guides = await this.subject.call(fresh);
+    const [plain, checked, stopping]: [Call[], Call[], Call[]] = [[], [], []];
+    for (const [index, call] of fresh.entries()) {
+      const guide = guides[index] as Outcome;
+      const { hasPrecondition } = this.model.functionOf(call.operation);
+      // The model's integers are unbounded, so the Ada subtypes say what it may be given.
+      if (guide === OUTSIDE) this.known.set(keyOf(call), guide);
+      else if ('stop' in guide) (hasPrecondition || guide.stop !== 'rejected' ? stopping : plain).push(call);
+      else (hasPrecondition && this.checks.take(call) ? checked : plain).push(call);
+    }
+    await this.execute(
+      stopping.filter((call) => this.expectedStops.take(call)),
+      true,
+    );
+    await this.execute(checked, true, this.surprises);
+    await this.execute(plain, false, this.surprises);
+    return calls.map((call) => this.known.get(keyOf(call)) ?? { stop: 'not run' });
+  }
+
+  private async execute(calls: Call[], checksContracts: boolean, stops?: Ration): Promise<void> {
+    let waiting = calls;
+    while ((waiting = waiting.filter((call) => stops?.has(call) ?? true)).length > 0) {
+      const outcomes = await this.model.execute(waiting.slice(0, CALLS_IN_A_PROCESS), checksContracts);
+      for (const [index, outcome] of outcomes.entries()) {
+        const call = waiting[index] as Call;
+        this.known.set(keyOf(call), outcome);
+        if ('stop' in outcome) stops?.take(call);
+      }
+      waiting = waiting.slice(outcomes.length);
+    }
+  }
+}

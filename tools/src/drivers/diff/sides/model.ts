@@ -1,0 +1,114 @@
+import { TestError } from '../../../errors.js';
+import { decodeText } from '../../../files/read.js';
+import type { TestRun } from '../../../steps/test-run.js';
+import { why3Command } from '../../../steps/why3.js';
+import { locateKey } from '../../../suite/test-yaml.js';
+import { TRUTH, type Domain, type Operation } from '../operations/operation.js';
+import { spell } from '../programs/program.js';
+import type { Call, Outcome, Value } from './values.js';
+
+/** Why3 takes time that grows with the square of a sequence's length. */
+const CALLS_IN_A_FUNCTION = 25;
+const MARK = 'Nx_Value';
+
+/** A WhyML module, whose program functions Why3 executes. */
+export class Model {
+  /** Its program functions, by their names in lower case. */
+  readonly functions = new Map<string, { name: string; hasPrecondition: boolean }>();
+  private readonly constructors: Map<string, string>;
+
+  constructor(
+    private readonly run: TestRun,
+    file: string,
+    private readonly module: string,
+  ) {
+    const place = locateKey(run.setting.test.yaml, ['reference']);
+    const input = run.setting.client.files.get(file);
+    if (!input)
+      throw new TestError(
+        `${place}: reference: the test has no file ${file}. Link it, or name its folder in "sources".`,
+      );
+    const source = decodeText(input.bytes, file);
+    // A copy, because Why3 finds a file only under a name that it can read as an identifier.
+    run.generate('nx_model.mlw', source);
+    const modules = source.replaceAll(/\(\*(?!\))[^]*?\*\)/g, ' ').split(/^\s*(?=module\s)/m);
+    const text = modules.find((candidate) => /^module\s+(\w+)/.exec(candidate)?.[1] === module);
+    if (!text) throw new TestError(`${place}: reference: ${file} has no module ${module}.`);
+    for (const [, name = '', header = ''] of text.matchAll(
+      /\b(?:let|with)\s+(?:(?:rec|partial|function|predicate|constant)\s+)*([a-z]\w*)((?:[^={]|\{[^}]*\})*)=/g,
+    )) {
+      // A `let` with no parameters and no type is a local variable.
+      if (header.trim() === '' || /^(lemma|ghost)$/.test(name) || this.functions.has(name.toLowerCase())) continue;
+      this.functions.set(name.toLowerCase(), { name, hasPrecondition: /\brequires\b/.test(header) });
+    }
+    this.constructors = new Map(text.match(/\b[A-Z]\w*/g)?.map((name) => [name.toUpperCase(), name]));
+  }
+
+  functionOf({ subject }: Operation): { name: string; hasPrecondition: boolean } {
+    return this.functions.get(subject.name.toLowerCase()) ?? { name: subject.name, hasPrecondition: false };
+  }
+
+  /** The outcomes of the calls, up to and with the first that stops. Checking contracts is 50 times slower. */
+  async execute(calls: readonly Call[], checksContracts: boolean): Promise<Outcome[]> {
+    const lines = [
+      'module Nx_Calls',
+      'use int.Int',
+      'use debug.Debug',
+      `use nx_model.${this.module} as M`,
+      `type nx 'a = ${MARK} 'a`,
+    ];
+    const groups: string[] = [];
+    for (let start = 0; start < calls.length; start += CALLS_IN_A_FUNCTION) {
+      const prints = calls
+        .slice(start, start + CALLS_IN_A_FUNCTION)
+        .map((call) => `print (${MARK} (${this.spell(call)}))`);
+      lines.push(`let calls${start} () = ${prints.join('; ')}`);
+      groups.push(`calls${start} ()`);
+    }
+    this.run.generate('nx_calls.mlw', [...lines, `let main () = ${groups.join('; ')}`, 'end', ''].join('\n'));
+    const [program, args] = await why3Command(this.run, 'execute');
+    const checking = checksContracts
+      ? ['--rac', `--rac-timelimit=${Math.ceil(this.run.setting.timeoutSeconds) * 1000}`]
+      : [];
+    const ending = await this.run.exec(program, [...args, ...checking, 'nx_calls.mlw', '--use=Nx_Calls', 'main ()'], {
+      anyStatus: true,
+    });
+    const output = this.run.mask(ending.output.toString()).replaceAll('./nx_model.mlw', this.module);
+    const printed = [...output.matchAll(new RegExp(`^\\(?${MARK}\\W*?(-?\\w+)\\W*$`, 'gm'))];
+    const outcomes = printed.map(([, text = ''], index): Outcome => ({ value: this.read(text, calls[index] as Call) }));
+    const stopped = calls[outcomes.length];
+    return stopped ? [...outcomes, this.readStop(output, stopped)] : outcomes;
+  }
+
+  private spell({ operation, args }: Call): string {
+    const spelled = operation.parameters.map(({ domain }, index) => this.literal(args[index] as bigint, domain));
+    return `M.${this.functionOf(operation).name} ${spelled.join(' ') || '()'}`;
+  }
+
+  private literal(value: bigint, domain: Domain): string {
+    if (!domain.literals) return `(${value})`;
+    const name = spell(value, domain);
+    return domain.sort === TRUTH.sort ? name.toLowerCase() : `M.${this.constructors.get(name.toUpperCase()) ?? name}`;
+  }
+
+  private read(text: string, { operation: { name, result } }: Call): Value {
+    const position = result.literals?.indexOf(text.toUpperCase()) ?? -1;
+    if (position >= 0) return BigInt(position);
+    if (!result.literals && /^-?\d+$/.test(text)) return BigInt(text);
+    throw new TestError(`${this.module} gives ${text} for ${name}, which is no value of the Ada result's type.`);
+  }
+
+  private readStop(output: string, { operation }: Call): Outcome {
+    const exception = /^exceptional result: (?:exception )?(\w+)/m.exec(output)?.[1];
+    if (exception) return { stop: `raises ${exception.toLowerCase()}` };
+    const [failure] = /^[A-Z][^\n]* failed at "[^"]*"/m.exec(output) ?? [];
+    if (/^Precondition .* at "[^"]*nx_calls/.test(failure ?? '')) return { stop: 'rejected' };
+    if (failure) return { stop: 'raises assertion_error', message: failure };
+    if (/division.by.zero/i.test(output)) return { stop: 'raises constraint_error', message: 'division by zero' };
+    const complaint = output
+      .replaceAll(new RegExp(`^\\(?${MARK}.*\n`, 'gm'), '')
+      .trim()
+      .slice(-600);
+    throw new TestError(`Why3 could not run ${this.module}, at or before a call of ${operation.name}:\n${complaint}`);
+  }
+}

@@ -1,0 +1,36 @@
+import type { Term, Terms } from './terms.js';
+
+/** An integer, or a text such as a message or the address of a frame, which is only ever passed on. */
+export type Value = Term | string;
+
+/** One path through the code, or several that have met. */
+export interface State {
+  /** The inputs that come this way. */
+  guard: Term;
+  /** The SSA names of the running subprogram. */
+  names: Map<string, Value>;
+  /** The components of every frame, by their paths. */
+  memory: Map<string, Value>;
+}
+
+/** Thrown for a construct that the evaluator does not fully understand. */
+export class Unsupported extends Error {}
+
+export function fork({ names, memory }: State, guard: Term): State {
+  return { guard, names: new Map(names), memory: new Map(memory) };
+}
+
+/** Joins `other` into `state`. What only one of them has set is unset from here on. */
+export function join(terms: Terms, state: State, other: State): State {
+  for (const part of ['names', 'memory'] as const) {
+    for (const [key, value] of state[part]) {
+      const theirs = other[part].get(key);
+      if (theirs === value) continue;
+      if (typeof value === 'object' && typeof theirs === 'object')
+        state[part].set(key, terms.if(other.guard, theirs, value));
+      else state[part].delete(key);
+    }
+  }
+  state.guard = terms.or(state.guard, other.guard);
+  return state;
+}
