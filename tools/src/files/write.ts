@@ -28,7 +28,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
 }
 
 /** Replaces a user's file atomically, keeping its mode and any link that leads to it. */
-export function replaceUserFile(path: string, content: string): void {
+export function replaceUserFile(path: string, content: string | Uint8Array): void {
   const old = statIfPresent(path);
   writeAtomically(old ? realpathSync(path) : path, content, { mode: old?.mode, flush: true });
 }

@@ -69,7 +69,8 @@ export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExec
   folder.remove();
 
   const all = [...results.values(), ...unreported.values()].sort(byName);
-  if (all.length === 0) return;
+  // A run of other plugins' tasks leaves our last reports alone, but an empty run must not pass them off as its own.
+  if (all.length === 0 && Object.keys(taskResults).length > 0) return;
   rememberDurations(workspace, all);
   store.trim();
   if (run.options.eventFile) return;

@@ -3,6 +3,7 @@ import { readCatalogue, type Entry } from '../plan/catalogue.js';
 import { Planner } from '../plan/planner.js';
 import { issueTickets, type RunPlan } from '../run/run-plan.js';
 import { mustExecute } from '../suite/run-options.js';
+import { isReadOnly } from '../suite/state-folder.js';
 import { loadWorkspace } from '../suite/workspace.js';
 import { refuseUntestedChanges } from './affected-guard.js';
 import { refuseStaleGraph } from './graph-record.js';
@@ -42,5 +43,6 @@ export async function beforeRun({
   const lease = await publishKeys(workspace, plan, nxPid);
   new RunFolder(workspace, id).write({ ...plan, lease, nxPid });
   process.env[RUN_VARIABLE] = id;
-  if (mustExecute(options)) process.env.NX_SKIP_NX_CACHE = 'true';
+  // Nx cannot see the keys of a read-only checkout, so there only our own store may answer.
+  if (mustExecute(options) || isReadOnly(workspace.root)) process.env.NX_SKIP_NX_CACHE = 'true';
 }

@@ -7,16 +7,16 @@ import { remove, writeAtomically } from '../files/write.js';
 import { isAlive } from '../process/lock.js';
 import { fileNameOf } from '../run/record.js';
 import type { RunPlan } from '../run/run-plan.js';
-import { STATE_FOLDER, type Workspace } from '../suite/workspace.js';
+import type { Workspace } from '../suite/workspace.js';
 
 // Nx cannot see links, ignored files, tools or a library outside the workspace. So before it hashes anything,
 // each test's own key is written to a file that is an input of the test's task.
 
 const LEASE_MS = 30_000;
 
-/** Relative to the workspace. */
+/** Relative to the state folder. */
 export function keyPath(project: string): string {
-  return `${STATE_FOLDER}/keys/${fileNameOf(project)}`;
+  return `keys/${fileNameOf(project)}`;
 }
 
 const retiredFolder = (plan: RunPlan): string => join(plan.storeFolder, 'retired');
@@ -59,8 +59,8 @@ export async function publishKeys(workspace: Workspace, plan: RunPlan, pid: numb
   writeAtomically(join(leaseFolder(workspace), lease), '');
   await awaitTurn(workspace, lease, digest);
   for (const [path, content] of files) {
-    if (readIfPresent(join(workspace.root, path))?.toString() !== content)
-      writeAtomically(join(workspace.root, path), content);
+    if (readIfPresent(join(workspace.stateFolder, path))?.toString() !== content)
+      writeAtomically(join(workspace.stateFolder, path), content);
   }
   return lease;
 }

@@ -7,6 +7,7 @@ import { Libraries, workspaceSparklib } from '../library/libraries.js';
 import { readCatalogue, type Entry } from '../plan/catalogue.js';
 import { allFiles, gatherInputs, type Inputs } from '../plan/inputs.js';
 import { recordPath } from '../run/record.js';
+import { STATE_FOLDER } from '../suite/state-folder.js';
 import type { Workspace } from '../suite/workspace.js';
 import { recordGraph } from './graph-record.js';
 import { readInvocation } from './invocation.js';
@@ -107,10 +108,10 @@ function projectOf(entry: Entry, fileInputs: string[], uses: string[]): ProjectC
     cache: true,
     inputs: [
       ...fileInputs,
-      { fileset: `{workspaceRoot}/${keyPath(project)}`, includeIgnored: true },
+      { fileset: `{workspaceRoot}/${STATE_FOLDER}/${keyPath(project)}`, includeIgnored: true },
       { externalDependencies: [] },
     ],
-    outputs: [`{workspaceRoot}/${recordPath(project)}`],
+    outputs: [`{workspaceRoot}/${STATE_FOLDER}/${recordPath(project)}`],
     metadata: {
       description: runnable?.driver.description ?? 'Reports why the test cannot be read.',
       technologies: ['ada'],

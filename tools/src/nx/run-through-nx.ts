@@ -10,6 +10,7 @@ import type { TestResult } from '../report/result.js';
 import { byName } from '../run/conclude.js';
 import { EventLog, type RunEvent } from '../run/events.js';
 import type { RunOptions } from '../suite/run-options.js';
+import { isReadOnly, stateFolderOf } from '../suite/state-folder.js';
 import { nxScriptFor } from './internals.js';
 import { OPTIONS_VARIABLE } from './invocation.js';
 import { UPDATE_SESSION } from './projects.js';
@@ -18,6 +19,13 @@ const POLL_MS = 100;
 
 /** The settings under which Nx starts fastest, and leaves nothing behind. */
 export const QUICK_NX = { NX_DAEMON: 'false', NX_ISOLATE_PLUGINS: 'false', NX_TUI: 'false', FORCE_COLOR: '0' };
+
+/** Nx keeps its own data in the workspace unless told otherwise. */
+function writableFolders(root: string): Record<string, string> {
+  if (!isReadOnly(root)) return {};
+  const folder = stateFolderOf(root);
+  return { NX_CACHE_DIRECTORY: join(folder, 'nx-cache'), NX_WORKSPACE_DATA_DIRECTORY: join(folder, 'nx-data') };
+}
 
 /** What an `nx` command left behind. */
 export interface NxEnding {
@@ -34,7 +42,12 @@ export async function withNx<T>(
   const folder = mkdtempSync(join(tmpdir(), 'nx-ada-run-'));
   const log = join(folder, 'nx.log');
   const nx = async (args: string[], options: RunOptions): Promise<NxEnding> => {
-    const env = { ...process.env, ...QUICK_NX, [OPTIONS_VARIABLE]: JSON.stringify(options) };
+    const env = {
+      ...writableFolders(workspaceRoot),
+      ...process.env,
+      ...QUICK_NX,
+      [OPTIONS_VARIABLE]: JSON.stringify(options),
+    };
     const status = await runScript(nxScriptFor(workspaceRoot), args, workspaceRoot, env, log);
     const failure = (detail: string): UsageError => {
       const said = stripVTControlCharacters(readFileSync(log, 'utf8')).trim().split('\n').slice(-40).join('\n');

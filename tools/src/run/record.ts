@@ -5,7 +5,7 @@ import { readIfPresent } from '../files/read.js';
 import { writeAtomically } from '../files/write.js';
 import type { KeyParts } from '../plan/planner.js';
 import type { TestResult } from '../report/result.js';
-import { STATE_FOLDER } from '../suite/workspace.js';
+import { stateFolderOf } from '../suite/state-folder.js';
 
 /** All that is kept of a test's last run. It is the output of its Nx task. */
 export interface TestRecord {
@@ -20,14 +20,17 @@ export function fileNameOf(project: string): string {
   return safe === project ? safe : `${safe}-${digestOf(project).slice(0, 8)}`;
 }
 
-/** Relative to the workspace. */
+/** Relative to the state folder. */
 export function recordPath(project: string): string {
-  return `${STATE_FOLDER}/results/${fileNameOf(project)}.jsonl`;
+  return `results/${fileNameOf(project)}.jsonl`;
 }
 
 /** The result has a line of its own, so that a summary of thousands of tests parses nothing else. */
 export function writeRecord(root: string, project: string, { result, ...rest }: TestRecord): void {
-  writeAtomically(join(root, recordPath(project)), `${JSON.stringify(result)}\n${JSON.stringify(rest)}\n`);
+  writeAtomically(
+    join(stateFolderOf(root), recordPath(project)),
+    `${JSON.stringify(result)}\n${JSON.stringify(rest)}\n`,
+  );
 }
 
 function readLine(bytes: Buffer | undefined, start: number): unknown {
@@ -39,11 +42,11 @@ function readLine(bytes: Buffer | undefined, start: number): unknown {
 }
 
 export function readLastResult(root: string, project: string): TestResult | undefined {
-  return readLine(readIfPresent(join(root, recordPath(project))), 0) as TestResult | undefined;
+  return readLine(readIfPresent(join(stateFolderOf(root), recordPath(project))), 0) as TestResult | undefined;
 }
 
 export function readLastRecord(root: string, project: string): TestRecord | undefined {
-  const bytes = readIfPresent(join(root, recordPath(project)));
+  const bytes = readIfPresent(join(stateFolderOf(root), recordPath(project)));
   const result = readLine(bytes, 0) as TestResult | undefined;
   const rest = readLine(bytes, (bytes?.indexOf('\n') ?? 0) + 1) as Omit<TestRecord, 'result'> | undefined;
   return result && rest && { result, ...rest };

@@ -1,9 +1,8 @@
-import { lstatSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../errors.js';
-import { digestOf } from '../files/digest.js';
 import { remove } from '../files/write.js';
 import { tryLock } from '../process/lock.js';
+import { privatePathFor } from '../suite/state-folder.js';
 
 /** Where one executor process does its work. */
 export interface Scratch {
@@ -11,16 +10,6 @@ export interface Scratch {
   workRoot: string;
   tempFolder: string;
   close: () => void;
-}
-
-function privateFolder(systemTemp: string): string {
-  const user = process.getuid?.() ?? 0;
-  const folder = join(realpathSync(systemTemp), `nx-ada-${user}`);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const stats = lstatSync(folder);
-  if (!stats.isDirectory() || stats.uid !== user)
-    throw new UsageError(`${folder} belongs to someone else. Set TMPDIR to a folder of your own.`);
-  return folder;
 }
 
 /**
@@ -39,7 +28,7 @@ export function openScratch(workspaceRoot: string, chosenRoot: string | undefine
       },
     };
   }
-  const base = join(privateFolder(systemTemp), digestOf(workspaceRoot).slice(0, 8));
+  const base = privatePathFor(workspaceRoot, systemTemp);
   for (let number = 1; ; number++) {
     const workRoot = `${base}-${number}`;
     const release = tryLock(`${workRoot}.lock`);

@@ -14,8 +14,9 @@ import {
   type FittedProvers,
 } from '../toolchain/gnatprove.js';
 import { readUnitReport, type Attempt } from '../toolchain/spark-report.js';
-import { projectArgs, refuseMissedSource, searchPathArgs } from './build-project.js';
+import { projectArgs, searchPathArgs } from './build-project.js';
 import { baselineMismatch, readBaseline, type BaselineRules } from './check-baseline.js';
+import { refuseMissedSource, refuseUnhashedSources } from './closure-gaps.js';
 import { recordProof } from './proof-findings.js';
 import type { TestRun } from './test-run.js';
 
@@ -138,6 +139,10 @@ export async function analyse(run: TestRun, project: Project, switches: readonly
   };
   refuseCrashes(analysis, (attempts) => attempts.length > 0 && attempts.every(({ outcome }) => outcome === 'crashed'));
   run.requireSuccess(ending);
+  refuseUnhashedSources(
+    run,
+    produced.filter((path) => /\/gnatprove\/.*\.ali$/.test(path)),
+  );
   // Whether a prover ends in time depends on the machine's load.
   if (analysis.unproved.flat().some(({ outcome }) => outcome === 'out of resources'))
     run.findings.notes.push('a prover ran out of time or memory, so the result may depend on the machine');

@@ -1,6 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { basename, delimiter, join, relative } from 'node:path';
-import { isRuntimeSource, readAli } from '../ada/ali.js';
+import { existsSync } from 'node:fs';
+import { delimiter, join, relative } from 'node:path';
 import {
   attributesLike,
   isExternallyBuilt,
@@ -9,12 +8,12 @@ import {
   projectClosure,
   type Project,
 } from '../ada/project.js';
-import { TestError } from '../errors.js';
 import { namesIn } from '../files/read.js';
 import { writeFile } from '../files/write.js';
 import { SharedObjects } from '../library/shared-objects.js';
 import type { Ending, Environment } from '../process/run-process.js';
 import { gnat } from '../toolchain/gnat.js';
+import { refuseMissedSource, refuseUnhashedSources } from './closure-gaps.js';
 import type { TestRun } from './test-run.js';
 
 export interface BuildOptions {
@@ -61,18 +60,6 @@ function configurationArgs(run: TestRun, root: Project, configuration: string | 
   return [`--config=${file}`, '--db-'];
 }
 
-/** A tool that misses a file which the library has was given too little: that is no fault of the code. */
-export function refuseMissedSource(run: TestRun, { output }: Ending): void {
-  const missed = [...output.toString().matchAll(/file "([^"]+)" not found/g)].find(([, name = '']) =>
-    run.tree.leavesOut(name),
-  );
-  if (missed) {
-    throw new TestError(
-      `The build needs ${missed[1] ?? ''}, which no with clause that nx-ada can read leads to. Name its unit in a with clause of the test.`,
-    );
-  }
-}
-
 /** The files with this ending in the object folders that a build of `root` writes to. */
 export function filesBuilt(run: TestRun, root: Project, ending: string): string[] {
   const built = projectClosure([root]).filter(
@@ -81,26 +68,6 @@ export function filesBuilt(run: TestRun, root: Project, ending: string): string[
   return [...new Set(built.map((project) => run.setting.stage.locate(objectFolder(project))))].flatMap((folder) =>
     namesIn(folder).flatMap((name) => (name.endsWith(ending) ? [join(folder, name)] : [])),
   );
-}
-
-/** The compiler's own record is the last word on what a build read. All of it must be in the key. */
-function refuseUnhashedSources(run: TestRun, root: Project): void {
-  const { client } = run.setting;
-  const hashed = new Set(
-    [...client.files.keys(), ...run.tree.files.keys(), ...run.tree.placeholders.keys()].map((path) => basename(path)),
-  );
-  for (const ali of filesBuilt(run, root, '.ali').filter((file) => !basename(file).startsWith('b__'))) {
-    const gap = readAli(readFileSync(ali, 'utf8')).dependencies.find((path) => {
-      const source = basename(path);
-      return !hashed.has(source) && !isRuntimeSource(source) && !run.generated.has(source) && !/\.tmp$/i.test(source);
-    });
-    if (gap) {
-      throw new TestError(
-        `The compiler read ${gap}, which belongs to no project of the test, so a change to it would go unnoticed. ` +
-          'Put its folder in Source_Dirs.',
-      );
-    }
-  }
 }
 
 /** Builds a staged project, instrumented if the run measures the test's coverage. */
@@ -132,7 +99,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
   );
   if (ending.exitCode !== 0) refuseMissedSource(run, ending);
   run.requireSuccess(ending);
-  refuseUnhashedSources(run, root);
+  refuseUnhashedSources(run, filesBuilt(run, root, '.ali'));
   shared?.collect();
   return ending;
 }

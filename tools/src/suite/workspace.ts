@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { messageOf, UsageError } from '../errors.js';
 import { decodeText, readIfPresent } from '../files/read.js';
 import { list, text } from './fields.js';
+import { stateFolderOf } from './state-folder.js';
 import { describeIssues, mapping } from './validate.js';
 
 const librarySchema = mapping({
@@ -33,11 +34,8 @@ export type LibraryConfig = z.output<typeof librarySchema>;
 export interface Workspace extends z.output<typeof workspaceSchema> {
   root: string;
   testsRoot: string;
-  /** Keys, results and history. Git ignores it. */
   stateFolder: string;
 }
-
-export const STATE_FOLDER = '.nx/ada';
 
 export function loadWorkspace(folder: string): Workspace {
   const root = realpathSync(folder);
@@ -50,7 +48,7 @@ export function loadWorkspace(folder: string): Workspace {
   }
   const parsed = workspaceSchema.safeParse(data);
   if (!parsed.success) throw new UsageError(describeIssues(parsed.error, data, () => 'workspace.json'));
-  return { ...parsed.data, root, testsRoot: resolve(root, parsed.data.tests), stateFolder: join(root, STATE_FOLDER) };
+  return { ...parsed.data, root, testsRoot: resolve(root, parsed.data.tests), stateFolder: stateFolderOf(root) };
 }
 
 export function findWorkspaceRoot(start: string): string {

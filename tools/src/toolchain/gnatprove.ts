@@ -70,7 +70,8 @@ export function fitProvers(wanted: readonly string[], { provers: installed }: Gn
   const leftOut = wanted.filter((name) => known.includes(proverName(name)) && !installed.includes(proverName(name)));
   const used = wanted.flatMap((name) => {
     if (!leftOut.includes(name)) return [name];
-    return name === 'cvc5' && installed.includes('cvc4') ? ['cvc4'] : [];
+    // Each release knows only one of the two.
+    return /^cvc[45]$/.test(name) ? installed.filter((other) => other.startsWith('cvc')).slice(0, 1) : [];
   });
   return { used: [...new Set(used)], leftOut };
 }
