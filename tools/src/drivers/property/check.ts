@@ -31,7 +31,8 @@ interface Outline {
 }
 
 function outline(model: Model): Outline {
-  const solve = (key: string, formula = model.logic): Description[] => solutionsOf(formula, model.properties.length, model.locate([key]));
+  const solve = (key: string, formula = model.logic): Description[] =>
+    solutionsOf(formula, model.properties.length, model.locate([key]));
   const partitions = solve('logic', all([model.logic, model.where]));
   if (partitions.length === 0) {
     const isLogic = solutionsOf(model.logic, model.properties.length, model.locate(['logic']), 1).length === 0;
@@ -46,19 +47,31 @@ function outline(model: Model): Outline {
   return { model, partitions, graph, edges: graph?.edges.filter(({ from }) => holds(model.where, from)) ?? [] };
 }
 
-async function openSource(model: Model, constants: string[], settings: Settings, examiner: Examiner, solver: Solver): Promise<ScalarSource> {
+async function openSource(
+  model: Model,
+  constants: string[],
+  settings: Settings,
+  examiner: Examiner,
+  solver: Solver,
+  onTimeout: () => void,
+): Promise<ScalarSource> {
   const { ending, values, message } = await examiner.runner.constants();
   if (ending !== 'returned') throw new TestFailure(`${model.locate(['declare'])}: it did not elaborate: ${message}`);
-  const known = new Map(constants.flatMap((ada, index) => (values[index] ? [[ada, BigInt(values[index])] as const] : [])));
+  const known = new Map(
+    constants.flatMap((ada, index) => (values[index] ? [[ada, BigInt(values[index])] as const] : [])),
+  );
   const scalars = scalarModel(model, (ada) => known.get(ada));
   const empty = model.inputs.filter(isScalar)[scalars.ranges.findIndex(({ low, high }) => low > high)];
-  if (empty) throw new TestError(`${model.locate(empty.type.key)}: ${empty.type.text} has no values, or some over 127 bits. Narrow it.`);
+  if (empty)
+    throw new TestError(
+      `${model.locate(empty.type.key)}: ${empty.type.text} has no values, or some over 127 bits. Narrow it.`,
+    );
   const screen: Screen = async (points) => {
     const outcomes = await examiner.observe(points.map((given) => ({ mode: 'screen', steps: [], given, seed: 0 })));
     return outcomes.map((outcome) => outcome && marked(outcome, MARKS.description)[0]);
   };
   const count = model.morphisms.length > 0 ? 1 : settings.exhaustive ? MAX_EXHAUSTIVE : settings.samples;
-  const source = new ScalarSource(scalars, solver, screen, { count, seed: settings.seed });
+  const source = new ScalarSource(scalars, solver, screen, { count, seed: settings.seed, onTimeout });
   examiner.strides = source.landmarks.filter((landmark) => landmark > 1n).slice(0, 8);
   return source;
 }
@@ -66,11 +79,19 @@ async function openSource(model: Model, constants: string[], settings: Settings,
 function uninhabited(name: string, isProved: boolean): Fault {
   const [kind, problem] = isProved
     ? (['wrong logic', `no value inhabits the partition ${name}. Add a formula that rules it out`] as const)
-    : (['no value', `none was found for the partition ${name}. Rule it out in the logic, or give the input a generator`] as const);
+    : ([
+        'no value',
+        `none was found for the partition ${name}. Rule it out in the logic, or give the input a generator`,
+      ] as const);
   return { kind, key: ['logic'], identity: problem, problem };
 }
 
-async function examine({ model, partitions, edges }: Outline, supply: Supply, examiner: Examiner, run: TestRun): Promise<void> {
+async function examine(
+  { model, partitions, edges }: Outline,
+  supply: Supply,
+  examiner: Examiner,
+  run: TestRun,
+): Promise<void> {
   const name = (partition: Description): string => nameOf(partition, model.properties);
   let done = 0;
   const submit = async (subject: Subject, partition: Description, { trials, isComplete }: Supplied): Promise<void> => {
@@ -80,8 +101,15 @@ async function examine({ model, partitions, edges }: Outline, supply: Supply, ex
   };
   if (!(await supply.prepare())) return;
   for (const [index, partition] of partitions.entries()) {
-    const cells = (): string[] => [name(partition), !model.run ? '' : holds(model.expect, partition) ? 'accepted' : 'rejected'];
-    await submit({ group: 'partitions', label: String(index + 1), cells }, partition, await supply.inPartition(partition));
+    const cells = (): string[] => [
+      name(partition),
+      !model.run ? '' : holds(model.expect, partition) ? 'accepted' : 'rejected',
+    ];
+    await submit(
+      { group: 'partitions', label: String(index + 1), cells },
+      partition,
+      await supply.inPartition(partition),
+    );
   }
   for (const [index, { from, to, morphism }] of edges.entries()) {
     const cells = (): string[] => [morphism.name, name(from), name(to)];
@@ -95,17 +123,26 @@ export async function checkModel(settings: Settings, run: TestRun, focus?: strin
   const model = readModel(settings, run.setting.test.yaml);
   const tests = outline(model);
   const { partitions, graph, edges } = tests;
-  const report = new Report(run, model, settings.seed, { partitions: partitions.length, ...(graph && { edges: edges.length }) }, focus);
+  const report = new Report(
+    run,
+    model,
+    settings.seed,
+    { partitions: partitions.length, ...(graph && { edges: edges.length }) },
+    focus,
+  );
   const judge = new Judge(model, graph, new Set([...run.tree.files.keys()].map((path) => basename(path))));
   const constants = constantsOf(model);
   const program = harnessProgram(model, constants, looksLikeFunction(run, settings.declare, settings.run ?? ''));
   await withHarness(run, settings, program, async (harness) => {
     const examiner = new Examiner(new TrialRunner(harness, model), judge, report);
     const using = async (solver?: Solver): Promise<void> => {
-      const source = solver && (await openSource(model, constants, settings, examiner, solver));
-      await examine(tests, new Supply(model, settings, examiner, source, graph), examiner, run).catch((error: unknown) => {
-        if (!(error instanceof Hung)) throw error;
-      });
+      const source =
+        solver && (await openSource(model, constants, settings, examiner, solver, () => (run.repeatable = false)));
+      await examine(tests, new Supply(model, settings, examiner, source, graph), examiner, run).catch(
+        (error: unknown) => {
+          if (!(error instanceof Hung)) throw error;
+        },
+      );
     };
     await (model.inputs.some(isScalar) ? withSolver(run, using) : using());
   }).catch((error: unknown) => {

@@ -38,7 +38,10 @@ export class Judge {
     for (let place = 0; place <= steps.length; place++) {
       const description = seen[place];
       if (description === undefined) return { ...this.stopped(trial, outcome, place), steps: place };
-      const fault = description === expected ? undefined : (this.stray(description) ?? this.misplaced(trial, seen, place, expected));
+      const fault =
+        description === expected
+          ? undefined
+          : (this.stray(description) ?? this.misplaced(trial, seen, place, expected));
       if (fault) return { ...fault, steps: place };
       const step = steps[place];
       expected = step && this.graph?.edgeFrom(description, step)?.to;
@@ -56,7 +59,8 @@ export class Judge {
   }
 
   private stray(description: Description): Fault | undefined {
-    const truth = (index: number): boolean | undefined => (description[index] === '?' ? undefined : description[index] === '1');
+    const truth = (index: number): boolean | undefined =>
+      description[index] === '?' ? undefined : description[index] === '1';
     const rule = this.model.rules.find(({ formula }) => truthOf(formula, truth) === false);
     if (!rule) return undefined;
     const problem = `a value lies in no partition: it is ${this.name(description)}, which breaks ${rule.text}`;
@@ -71,7 +75,8 @@ export class Judge {
       return { kind: 'wrong morphism', key: morphism.key, identity: `contract ${morphism.name}`, problem };
     }
     const differing = this.model.properties.filter((_, index) => description?.[index] !== expected[index]);
-    const solved = this.model.inputs.some(({ generator }) => !generator) && differing.find((each) => isOfScalars(each, this.model));
+    const solved =
+      this.model.inputs.some(({ generator }) => !generator) && differing.find((each) => isOfScalars(each, this.model));
     if (solved) {
       const problem =
         'the solver and the compiled predicate disagree on this value. If it uses a redefined operator, put it in a function';
@@ -97,7 +102,9 @@ export class Judge {
         ? (['wrong morphism', morphism.key, morphism.name] as const)
         : (['wrong generator', this.generatorKey(), 'the generator'] as const);
     const { message } = outcome;
-    const problem = isRetry(outcome) ? `${who} still asked to retry after ${MAX_RETRIES} tries` : `${who} did not return: ${message}`;
+    const problem = isRetry(outcome)
+      ? `${who} still asked to retry after ${MAX_RETRIES} tries`
+      : `${who} did not return: ${message}`;
     const file = /([\w.-]+\.ad[sb]):\d/.exec(message)?.[1] ?? '';
     const isCode = CONTRACT_BROKEN.test(message) || (this.libraryFiles.has(file) && !message.includes('precondition'));
     return { kind: isCode ? 'code' : kind, key, identity: problem, problem };
@@ -113,8 +120,13 @@ export class Judge {
       : accepted
         ? ['accepted a value that it must reject', '']
         : ['rejected a value that it must accept', ending === 'returned' ? ': it is False' : `: ${message}`];
-    const problem = `in ${this.name(partition)} it ${what}${detail}`;
+    const problem = `in the partition ${this.name(partition)}, run ${what}${detail}`;
     // A message may quote the value, which shrinking changes.
-    return { kind: 'code', key: ['run'], identity: `${partition} ${what} ${ending} ${message.split(':', 1).join()}`, problem };
+    return {
+      kind: 'code',
+      key: ['run'],
+      identity: `${partition} ${what} ${ending} ${message.split(':', 1).join()}`,
+      problem,
+    };
   }
 }

@@ -5,7 +5,8 @@ import type { Fault } from './judge.js';
 import type { Model } from './model/model.js';
 import type { Trial } from './program/trials.js';
 
-export const MAX_FINDINGS = 10;
+/** Shrunk and shown, of the code's faults and of the model's. */
+const MAX_FINDINGS = 5;
 /** For each verdict of each table. */
 const MAX_ROWS = 500;
 
@@ -66,11 +67,16 @@ export class Report {
     if (finding) this.findings.push(finding);
     if (fault && (!this.worst || (this.worst.kind === 'code' && fault.kind !== 'code'))) this.worst = fault;
     if (group === 'partitions') {
-      this.run.findings.counts[fault ? 'failed' : 'passed'] = fault ? this.count(group, 'failed') + this.count(group, 'error') : tally;
+      this.run.findings.counts[fault ? 'failed' : 'passed'] = fault
+        ? this.count(group, 'failed') + this.count(group, 'error')
+        : tally;
     }
     if (tally > MAX_ROWS) return;
     const detail = fault ? [this.headline(finding?.fault ?? fault), ...(finding?.values ?? [])].join('; ') : '';
-    this.rows[group].push({ verdict, cells: [label, ...subject.cells(), `${isComplete ? 'all ' : ''}${samples}`, detail] });
+    this.rows[group].push({
+      verdict,
+      cells: [label, ...subject.cells(), `${isComplete ? 'all ' : ''}${samples}`, detail],
+    });
   }
 
   /** Returns for a pass. A model that is wrong cannot judge the code, so its faults come before those of the code. */
@@ -80,7 +86,9 @@ export class Report {
     if (totals.edges) tables.push(this.table('edges', 'Edges', ['Morphism', 'From', 'To']));
     if (this.rows.logic.length > 0) tables.push(this.table('logic', 'Values in no partition', []));
     run.findings.tables = tables;
-    run.addToLog(`${totals.partitions} partitions, ${totals.edges ?? 0} edges, ${this.samples} samples, seed ${this.seed}`);
+    run.addToLog(
+      `${totals.partitions} partitions, ${totals.edges ?? 0} edges, ${this.samples} samples, seed ${this.seed}`,
+    );
     const { failed = 0, passed = 0 } = run.findings.counts;
     const unrun = totals.partitions - passed - failed;
     if (!worst) {
@@ -93,7 +101,9 @@ export class Report {
     const summary = `${failed} of ${totals.partitions} partitions failed${unrun > 0 ? `, ${unrun} were not run` : ''}, seed ${this.seed}`;
     const shown = first?.values.length ? `; ${first.values.join('; ')}` : '';
     const message = `${this.headline(first?.fault ?? worst)}${shown} (${summary})`;
-    throw worst.kind === 'code' ? new TestFailure(message) : new TestError(message);
+    throw worst.kind === 'code'
+      ? new TestFailure(message)
+      : new TestError(`${this.model.locate((first?.fault ?? worst).key)}: ${message}`);
   }
 
   private count(group: Subject['group'], verdict: Verdict): number {
@@ -106,7 +116,10 @@ export class Report {
 
   private lines({ subject, fault, trial, values }: Finding): string[] {
     const command = trial ? [`nx-ada case ${this.run.setting.test.name} ${subject.label}`] : [];
-    return [`${this.model.locate(fault.key)}: ${this.headline(fault)}`, ...[...values, ...command].map((line) => `  ${line}`)];
+    return [
+      `${this.model.locate(fault.key)}: ${this.headline(fault)}`,
+      ...[...values, ...command].map((line) => `  ${line}`),
+    ];
   }
 
   private table(group: Subject['group'], title: string, columns: string[]): DetailTable {

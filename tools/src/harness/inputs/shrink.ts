@@ -1,7 +1,7 @@
 import type { Draw } from './choices.js';
 import { clamp } from './random.js';
 
-const MAX_CANDIDATES = 20_000;
+const MAX_CANDIDATES = 50_000;
 /** Choices sent in one batch. */
 const BATCH_SIZE = 200_000;
 const LONGEST_CUT = 8;
@@ -21,9 +21,11 @@ export function compareDraws(left: readonly Draw[], right: readonly Draw[]): num
   return 0;
 }
 
-/** All of `distance`, half of it, and so on, in whole strides. */
-function* halvings(distance: bigint, stride = 1n): Generator<bigint> {
-  for (let steps = distance / stride; steps !== 0n; steps /= 2n) yield steps * stride;
+/** The whole way towards zero, half of it, and so on, in ones and in each stride. */
+function* stepsFor(draw: Draw, strides: readonly bigint[]): Generator<bigint> {
+  for (const stride of [1n, ...strides]) {
+    for (let steps = offsetOf(draw) / stride; steps !== 0n; steps /= 2n) yield steps * stride;
+  }
 }
 
 /** Ways to simplify the choice at `index`. */
@@ -37,15 +39,15 @@ function* candidatesAt(draws: readonly Draw[], index: number, strides: readonly 
   for (let item = index + 1; offset > 0n && item < values.length && item <= index + Number(offset) * 2; item++) {
     for (const length of [1, 2]) yield values.toSpliced(item, length).with(index, value - 1n);
   }
-  for (const stride of [1n, ...strides]) for (const step of halvings(offset, stride)) yield values.with(index, value - step);
+  for (const step of stepsFor(draws[index] as Draw, strides)) yield values.with(index, value - step);
   if (value < 0n) yield values.with(index, -value);
 }
 
 /** Two choices that are tied, as in X = Y or X + Y = 100, can only move together. */
-function* pairedCandidatesAt(draws: readonly Draw[], index: number): Generator<bigint[]> {
+function* pairedCandidatesAt(draws: readonly Draw[], index: number, strides: readonly bigint[]): Generator<bigint[]> {
   const values = draws.map(({ value }) => value);
   for (const [distance, other] of values.slice(index + 1, index + 1 + REACH).entries()) {
-    for (const step of halvings(offsetOf(draws[index] as Draw))) {
+    for (const step of stepsFor(draws[index] as Draw, strides)) {
       const moved = values.with(index, (values[index] ?? 0n) - step);
       for (const change of [step, -step]) yield moved.with(index + 1 + distance, other - change);
     }
@@ -74,11 +76,13 @@ export async function shrink(
     if (isBetter) best = simplest;
     return isBetter;
   };
-  for (let before; before !== best; ) {
-    before = best;
-    for (let index = 0; index < best.length && budget > 0; ) {
-      if (!(await improve(candidatesAt(best, index, strides))) && !(await improve(pairedCandidatesAt(best, index)))) index++;
+  const pass = async (candidates: typeof candidatesAt): Promise<boolean> => {
+    const before = best;
+    for (let index = 0; index < best.length && budget > 0;) {
+      if (!(await improve(candidates(best, index, strides)))) index++;
     }
-  }
+    return best !== before;
+  };
+  while ((await pass(candidatesAt)) || (await pass(pairedCandidatesAt)));
   return best;
 }

@@ -1,3 +1,4 @@
+import { readExpression } from '../../../ada/expression.js';
 import { namesUsedIn } from '../../../ada/names.js';
 import { tokenize } from '../../../ada/tokens.js';
 import type { Code, UserCode } from '../../../harness/code.js';
@@ -28,13 +29,17 @@ export const evaluate = (expression: UserCode): UserCode =>
 /** Sets Nx_Truth to whether `run` accepts. Boolean must be tried before other results, or a False would be lost. */
 export function runForms(run: UserCode, isFunction: boolean): Code {
   const call = { ...run, text: asStatements(run.text).slice(0, -1), written: run.text };
+  if (readExpression(call.text).kind === 'operation') return evaluate(call);
   const asFunction = [evaluate(call), around('   declare Nx_Result renames ', call, '; begin Nx_Truth := True; end;')];
   const asProcedure = around('   ', call, '; Nx_Truth := True;');
   return { oneOf: isFunction ? [...asFunction, asProcedure] : [asProcedure, ...asFunction] };
 }
 
 /** An action that is just `Input := Value;` makes a new object, so that a String can change its length. */
-export function replacementIn(action: UserCode, inputs: readonly Input[]): { input: Input; value: UserCode } | undefined {
+export function replacementIn(
+  action: UserCode,
+  inputs: readonly Input[],
+): { input: Input; value: UserCode } | undefined {
   const [name, assign, ...rest] = tokenize(action.text);
   const input = inputs.find((candidate) => candidate.name.toLowerCase() === name?.value);
   const isSimple = rest.every(({ text }, index) => text !== '@' && (text !== ';' || index === rest.length - 1));

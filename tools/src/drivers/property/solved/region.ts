@@ -1,6 +1,6 @@
 import { combinations, type Pool, type Range } from '../../../harness/inputs/pools.js';
 import type { Random } from '../../../harness/inputs/random.js';
-import { smtInteger, type Solver } from '../../../toolchain/z3.js';
+import { smtInteger } from '../../../toolchain/z3.js';
 import { smtInput, type Point } from './terms.js';
 
 /** The values that some scalar inputs take in one partition. */
@@ -21,6 +21,9 @@ export interface Survey extends Pool<Point> {
   complete: boolean;
 }
 
+/** A point at which a condition in SMT-LIB holds. */
+export type Ask = (condition: string) => Promise<Point | 'unsat' | 'unknown'>;
+
 /** A box of up to this many points is searched point by point. */
 const SMALL_BOX = 1024;
 const TRIES_PER_VALUE = 8;
@@ -38,7 +41,7 @@ class Surveyor {
 
   constructor(
     private readonly region: Region,
-    private readonly solver: Solver,
+    private readonly ask: Ask,
     private readonly random: Random,
   ) {
     this.box = [...region.ranges];
@@ -54,10 +57,13 @@ class Surveyor {
     this.visitLandmarks();
     const boundaries = this.points.length;
     const wanted = Math.max(count, boundaries + count / 2);
-    for (let tries = 0; tries < TRIES_PER_VALUE * count && this.points.length < wanted; tries++) this.offer(this.vary());
+    for (let tries = 0; tries < TRIES_PER_VALUE * count && this.points.length < wanted; tries++)
+      this.offer(this.vary());
     let complete = false;
     while (this.points.length < Math.min(count, MAX_SOLVED) && !this.stumped && !complete) {
-      const known = this.points.map((point) => `(not (and ${this.each((axis) => this.compare('=', axis, point[axis]))}))`);
+      const known = this.points.map(
+        (point) => `(not (and ${this.each((axis) => this.compare('=', axis, point[axis]))}))`,
+      );
       const point = await this.solve(`(and true ${known.join(' ')})`);
       if (!point || !this.offer(point)) complete = !(this.stumped ||= point !== undefined);
     }
@@ -77,13 +83,15 @@ class Surveyor {
   }
 
   private volume(): number {
-    return this.region.axes.reduce((product, axis) => product * Number(this.side(axis).high - this.side(axis).low + 1n), 1);
+    return this.region.axes.reduce(
+      (product, axis) => product * Number(this.side(axis).high - this.side(axis).low + 1n),
+      1,
+    );
   }
 
   private async solve(condition: string): Promise<Point | undefined> {
     if (this.stumped) return undefined;
-    const { smt, ranges } = this.region;
-    const answer = await this.solver.solve(`(and ${smt} ${condition})`, [...ranges.keys()].map(smtInput));
+    const answer = await this.ask(`(and ${this.region.smt} ${condition})`);
     this.stumped = answer === 'unknown';
     return typeof answer === 'string' ? undefined : answer;
   }
@@ -188,7 +196,7 @@ class Surveyor {
     const axis = random.pick(this.region.axes);
     const { low, high } = this.side(axis);
     const here = from[axis] ?? low;
-    const way = random.below(4);
+    const way = random.below(5);
     if (way === 0) return from.with(axis, random.between(low, high));
     if (way === 1) return from.with(axis, random.near(here, low, high));
     if (way === 2) return from.with(axis, random.near(0n, low, high));
@@ -196,12 +204,13 @@ class Surveyor {
     const difference = random.pick(points).map((value, index) => value - (from[index] ?? 0n));
     const divisor = random.below(2) ? this.region.axes.map((index) => difference[index] ?? 0n).reduce(gcd, 0n) : 1n;
     const stride = divisor && (difference[axis] ?? 0n) / divisor;
-    const steps = stride && (random.between(low, high) - here) / stride;
+    const goal = random.below(2) ? random.between(low, high) : random.near(0n, low, high);
+    const steps = stride && (goal - here) / stride;
     return from.map((value, index) => value + (steps && (steps * (difference[index] ?? 0n)) / divisor));
   }
 }
 
 /** At least `count` values of a region if it has so many and they can be found, boundaries first. */
-export function survey(region: Region, solver: Solver, count: number, random: Random): Promise<Survey> {
-  return new Surveyor(region, solver, random).survey(count);
+export function survey(region: Region, ask: Ask, count: number, random: Random): Promise<Survey> {
+  return new Surveyor(region, ask, random).survey(count);
 }

@@ -3,12 +3,14 @@ import { combine } from '../../../harness/inputs/pools.js';
 import { Random } from '../../../harness/inputs/random.js';
 import { smtInteger, type Solver } from '../../../toolchain/z3.js';
 import { conjunctsOf, propertiesIn, toSmt, type Description, type Formula } from '../logic/formula.js';
-import { survey, type Survey } from './region.js';
+import { survey, type Ask, type Survey } from './region.js';
 import type { Condition, Group, ScalarModel } from './scalar-model.js';
 import { constantsIn, evaluator, SMT_OPERATORS, smtInput, termToSmt, type Point } from './terms.js';
 
 /** Z3's own count of work for one question. Unlike a time limit, it gives the same answer on every machine. */
-const SOLVER_EFFORT = 2_000_000;
+const SOLVER_EFFORT = 500_000;
+/** For the parts of Z3 that do not count their work. The worst of them, for nonlinear reals, is turned off. */
+const SOLVER_MILLISECONDS = 10_000;
 /** Values made for each one needed, where the compiled predicates must pick among them. */
 const CANDIDATES_PER_VALUE = 50;
 const CANDIDATES = { least: 5000, most: 100_000 };
@@ -36,18 +38,22 @@ export class ScalarSource {
     readonly scalars: ScalarModel,
     private readonly solver: Solver,
     private readonly screen: Screen,
-    private readonly settings: { count: number; seed: number },
+    private readonly settings: { count: number; seed: number; onTimeout: () => void },
   ) {
     const terms = scalars.groups.flatMap(({ conditions }) =>
       conditions.flatMap(({ property, term }) => (term === undefined ? [] : [{ property, term }])),
     );
     this.translated = new Map(terms.map(({ property, term }) => [property, evaluator(term)]));
     this.landmarks = [...new Set(terms.flatMap(({ term }) => constantsIn(term)))];
-    solver.send(`(set-option :rlimit ${SOLVER_EFFORT})\n${SMT_OPERATORS}`);
+    solver.send(`(set-option :rlimit ${SOLVER_EFFORT})(set-option :timeout ${SOLVER_MILLISECONDS})`);
+    solver.send(`(set-option :smt.arith.nl.nra false)\n${SMT_OPERATORS}`);
     for (const [axis, { low, high }] of scalars.ranges.entries()) {
-      solver.send(`(declare-const ${smtInput(axis)} Int)(assert (<= ${smtInteger(low)} ${smtInput(axis)} ${smtInteger(high)}))`);
+      solver.send(
+        `(declare-const ${smtInput(axis)} Int)(assert (<= ${smtInteger(low)} ${smtInput(axis)} ${smtInteger(high)}))`,
+      );
     }
-    for (const { property, term } of terms) solver.send(`(define-fun ${smtProperty(property)} () Bool (= 1 ${termToSmt(term)}))`);
+    for (const { property, term } of terms)
+      solver.send(`(define-fun ${smtProperty(property)} () Bool (= 1 ${termToSmt(term)}))`);
   }
 
   /** For each formula of the logic that the solver can read and break, a value that breaks it. */
@@ -55,7 +61,7 @@ export class ScalarSource {
     const strays = [];
     for (const conjunct of conjunctsOf(logic)) {
       if (!propertiesIn(conjunct).every((property) => this.translated.has(property))) continue;
-      const answer = await this.solver.solve(`(not ${toSmt(conjunct, smtProperty)})`, [...this.scalars.ranges.keys()].map(smtInput));
+      const answer = await this.ask(`(not ${toSmt(conjunct, smtProperty)})`);
       if (typeof answer !== 'string') strays.push(answer);
     }
     return strays;
@@ -67,11 +73,20 @@ export class ScalarSource {
     const surveys: Survey[] = [];
     for (const [index, group] of groups.entries()) surveys.push(await this.surveyOf(group, index, partition));
     const owners = ranges.map((_, axis) => groups.findIndex(({ axes }) => axes.includes(axis)));
-    const points = combine(surveys, this.settings.count, random).map((parts) => owners.map((owner, axis) => parts[owner]?.[axis] ?? 0n));
+    const points = combine(surveys, this.settings.count, random).map((parts) =>
+      owners.map((owner, axis) => parts[owner]?.[axis] ?? 0n),
+    );
     const total = surveys.reduce((product, { values }) => product * values.length, 1);
     const isEmpty = surveys.some(({ values, complete }) => complete && values.length === 0);
     return { points, complete: isEmpty || (points.length === total && surveys.every(({ complete }) => complete)) };
   }
+
+  private readonly ask: Ask = async (condition) => {
+    const start = performance.now();
+    const answer = await this.solver.solve(condition, [...this.scalars.ranges.keys()].map(smtInput));
+    if (answer === 'unknown' && performance.now() - start >= SOLVER_MILLISECONDS) this.settings.onTimeout();
+    return answer;
+  };
 
   private async surveyOf(group: Group, index: number, partition: Description): Promise<Survey> {
     const key = `${index} ${keyOf(group.conditions.filter(isTranslated), partition)}`;
@@ -86,13 +101,22 @@ export class ScalarSource {
       }
       this.known.set(key, (known = { complete: found.complete, surveys }));
     }
-    return known.surveys.get(keyOf(group.conditions, partition)) ?? { values: [], boundaries: 0, complete: known.complete };
+    return (
+      known.surveys.get(keyOf(group.conditions, partition)) ?? { values: [], boundaries: 0, complete: known.complete }
+    );
   }
 
-  private explore({ axes, conditions }: Group, partition: Description, isExact: boolean, random: Random): Promise<Survey> {
+  private explore(
+    { axes, conditions }: Group,
+    partition: Description,
+    isExact: boolean,
+    random: Random,
+  ): Promise<Survey> {
     const demands = conditions.flatMap(({ property, term }) => {
       const evaluate = this.translated.get(property);
-      return evaluate && term !== undefined ? [{ property, term, evaluate, truth: partition[property] === '1' ? 1n : 0n }] : [];
+      return evaluate && term !== undefined
+        ? [{ property, term, evaluate, truth: partition[property] === '1' ? 1n : 0n }]
+        : [];
     });
     const region = {
       axes,
@@ -103,7 +127,7 @@ export class ScalarSource {
     };
     const { count } = this.settings;
     const candidates = Math.max(count, CANDIDATES.least, Math.min(count * CANDIDATES_PER_VALUE, CANDIDATES.most));
-    return survey(region, this.solver, isExact ? count : candidates, random);
+    return survey(region, this.ask, isExact ? count : candidates, random);
   }
 
   /** Shares out candidates by what the compiled predicates say of them. */
