@@ -90,7 +90,7 @@ const RUN = [
   test.each([
     [[result('t')], ['Shard 2/3 is missing.'], 'The run failed', 'bad'],
     [[result('t', 'SKIP')], [], 'Nothing was checked', 'plain'],
-    [[result('t')], [], 'No failure in 1 test', 'good'],
+    [[result('t'), result('u', 'SKIP')], [], 'No failure in 1 test, 1 skipped', 'good'],
   ])('is green only when something was checked and nothing is wrong: %#', async (results, problems, text, tone) => {
     await open(results, { problems });
     expect(await texts(`h1[data-tone=${tone}]`)).toEqual([text]);

@@ -14,7 +14,7 @@ h2 { margin: 1rem 0 .35rem; font-size: .9rem; }
 p { margin: .25rem 0; overflow-wrap: anywhere; }
 button, select, input { padding: .25rem .6rem; border: 1px solid var(--line); border-radius: 6px;
   background: var(--page); color: inherit; font: inherit; }
-button { cursor: pointer; }
+button, summary { cursor: pointer; }
 select { max-width: 14rem; }
 pre, code, td { font: 12.5px/1.45 ui-monospace, monospace; }
 pre { max-height: 32rem; margin: 0; padding: .5rem .75rem; overflow: auto; border-radius: 6px; background: var(--panel); }
@@ -43,8 +43,7 @@ nav button { padding: .35rem 0; border: 0; border-bottom: 2px solid transparent;
 nav [aria-pressed=true] { border-color: var(--link); color: var(--text); font-weight: 600; }
 
 .test { border-bottom: 1px solid var(--line); }
-.test summary { display: grid; grid-template-columns: 4.25rem minmax(0, 1fr) 6rem 7.5rem; gap: .5rem; padding: .3rem 0;
-  cursor: pointer; }
+.test summary { display: grid; grid-template-columns: 4.25rem minmax(0, 1fr) 6rem 7.5rem; gap: .5rem; padding: .3rem 0; }
 .test summary:hover { background: var(--panel); }
 .test summary > * { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .test summary > :first-child::before { content: '\\25b8\\a0'; color: var(--faint); }
@@ -60,7 +59,8 @@ meter { width: 8rem; }
   box-shadow: inset -1px -1px 0 var(--page); font-size: 11px; line-height: 19px; text-indent: 3px; white-space: nowrap;
   cursor: pointer; }
 .lanes .thin { box-shadow: none; }
-.axis { display: flex; justify-content: space-between; font-size: 11px; }
+.axis { display: flex; font-size: 11px; }
+.axis span { flex: 1; padding-right: 3px; border-right: 1px solid var(--faint); text-align: right; }
 @media (max-width: 40rem) {
   .test summary { grid-template-columns: 4.25rem minmax(0, 1fr); }
   .test summary > :nth-child(n + 3) { display: none; }

@@ -101,7 +101,18 @@ function headline(): [text: string, tone: string] {
   const all = counted(run.tests.length, 'test');
   if (failed > 0) return [`Failed: ${failed.toLocaleString('en')} of ${all}`, 'bad'];
   if (run.problems.length > 0) return ['The run failed', 'bad'];
-  return checked === 0 ? ['Nothing was checked', 'plain'] : [`No failure in ${all}`, 'good'];
+  if (checked === 0) return ['Nothing was checked', 'plain'];
+  const skipped = run.tests.length - checked;
+  return [`No failure in ${counted(checked, 'test')}${skipped > 0 ? `, ${skipped} skipped` : ''}`, 'good'];
+}
+
+/** The last remark says how much came from the cache. The others can be many, so they are folded under it. */
+function remarks(): HTMLElement {
+  const others = run.remarks.slice(0, -1).map((remark) => element('p', {}, remark));
+  const last = run.remarks.at(-1) ?? '';
+  if (others.length === 0) return element('p', { class: 'faint' }, last);
+  const summary = element('summary', {}, `${last} ${counted(others.length, 'note')} on what was left out or changed.`);
+  return element('details', { class: 'faint' }, summary, ...others);
 }
 
 const [verdict, verdictTone] = headline();
@@ -113,7 +124,7 @@ document.body.append(
     element('h1', { 'data-tone': verdictTone }, verdict),
     element('p', { class: 'faint' }, `${run.workspace} · ${new Date(run.writtenAt).toLocaleString()}`),
     ...run.problems.map((problem) => element('p', { class: 'problem' }, problem)),
-    ...run.remarks.map((remark) => element('p', { class: 'faint' }, remark)),
+    remarks(),
     timeline(run.tests, jumpTo),
   ),
   controls,

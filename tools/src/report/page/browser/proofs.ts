@@ -5,7 +5,7 @@ import { button, counted, element, pagedTable, verdictLabel, type Child } from '
 export function proofTables(tests: readonly PageTest[], goTo?: (test: PageTest) => void): HTMLElement[] {
   const units = tests
     .flatMap((test) => test.proof?.units.map((unit) => ({ ...unit, test })) ?? [])
-    .sort((a, b) => b.unproved - a.unproved || a.name.localeCompare(b.name));
+    .sort((a, b) => b.unproved - a.unproved || Number(!a.checks) - Number(!b.checks) || a.name.localeCompare(b.name));
   const open = tests.flatMap((test) => test.proof?.unproved.map((check) => ({ ...check, test })) ?? []);
   const testColumns = goTo ? ['Test', 'Status'] : [];
   const testCells = (test: PageTest): Child[] =>

@@ -61,7 +61,7 @@ export function timeline(tests: readonly PageTest[], goTo: (test: PageTest) => v
     .filter(({ spans }) => spans.length > 0);
   if (shards.length === 0) return undefined;
   const scale = endOf(shards.flatMap(({ spans }) => spans));
-  const ticks = [0, 1, 2, 3, 4].map((tick) => element('span', {}, tick === 0 ? '0' : duration((scale * tick) / 4)));
+  const ticks = [1, 2, 3, 4].map((tick) => element('span', {}, duration((scale * tick) / 4)));
   return element(
     'section',
     { class: 'timeline' },
