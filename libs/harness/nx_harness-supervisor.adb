@@ -5,11 +5,12 @@ package body Nx_Harness.Supervisor is
    use System;
 
    Tick_Milliseconds : constant := 100;
+   Close_On_Exec     : constant := 16#8_0000#;
 
    function Real_Main (Count : Integer; Arguments, Environment : Address)
      return Integer with Import, Convention => C, External_Name => "__real_main";
    function Fork return Integer with Import, Convention => C;
-   procedure Pipe (Ends : Address) with Import, Convention => C;
+   procedure Pipe2 (Ends : Address; Flags : Integer) with Import, Convention => C;
    procedure Close (File : Integer) with Import, Convention => C;
    procedure Kill (Process, Signal : Integer) with Import, Convention => C;
    procedure Waitpid (Process : Integer; Status : out Integer; Options : Integer)
@@ -51,7 +52,7 @@ package body Nx_Harness.Supervisor is
       while Receive_Batch loop
          while Has_Case loop
             Before := Shared.Cases_Ended;
-            Pipe (Ends'Address);
+            Pipe2 (Ends'Address, Close_On_Exec);
             Worker := Fork;
             if Worker = 0 then
                return Real_Main (Count, Arguments, Environment);

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
+import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { objectFolder, projectClosure } from '../ada/project.js';
-import { namesIn } from '../files/read.js';
-import { rootProject } from '../steps/build-project.js';
+import { filesBuilt, rootProject } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
 import { linksSharedLibrary } from './main-program.js';
 import { nm } from './needs.js';
@@ -14,7 +12,8 @@ const MAX_RESTORED_MIB = 4;
 const SELF_CONTAINED = new RegExp(
   `^(${[
     'mem(cpy|move|set|cmp)$|strlen$|_GLOBAL_OFFSET_TABLE_$|_Unwind_Resume$|__stack_chk_fail$|__(u?(div|mod|divmod)|mulo?v?)[dt]i[34]$',
-    '(constraint|program|storage|tasking|numeric)_error$|_abort_signal$|nx_harness_|__cyg_profile_|__gcov_|gnatcov_rts',
+    '(a?(sin|cos|tan)h?|exp|log|pow|sqrt)[fl]?$',
+    '(constraint|program|storage|tasking|numeric)_error$|_abort_signal$|nx_harness_|__cyg_profile_|__gcov_|xcov_|gnatcov_rts',
     '__gnat_(rcheck_|raise_|reraise|malloc$|free$|(begin|end)_handler|personality|(all_)?others_value|set_exception_parameter)',
     'ada__(assertions|calendar|characters|containers|exceptions|finalization|io_exceptions|numerics|streams(?!__stream_io)|strings|tags)_',
     'ada__(\\w+_)?text_io__(put|new_line)|interfaces__(?!c_streams)',
@@ -25,7 +24,7 @@ const SELF_CONTAINED = new RegExp(
 );
 
 /** Coverage counters, and the books of the code that writes them, which must add up over all cases. */
-const COUNTER = /gcov|gnatcov|^xcov_/;
+const COUNTER = /^(__gcov|gcov_|xcov_|gcvrt|gnatcov_rts)/;
 
 interface LinkSymbol {
   name: string;
@@ -51,11 +50,8 @@ async function symbolsOf(run: TestRun, files: string[]): Promise<LinkSymbol[]> {
 }
 
 function objectsUnderTest(run: TestRun): string[] {
-  const folders = projectClosure([rootProject(run)]).map((project) => run.setting.stage.locate(objectFolder(project)));
-  return [...new Set(folders)].flatMap((folder) =>
-    namesIn(folder)
-      .filter((name) => name.endsWith('.o') && !/^(b__|nx_harness[-.]|gnatcov_rts|gcvrt)/.test(name))
-      .map((name) => join(folder, name)),
+  return filesBuilt(run, rootProject(run), '.o').filter(
+    (path) => !/^(b__|nx_harness[-.]|gnatcov_rts|gcvrt)/.test(basename(path)),
   );
 }
 

@@ -4,7 +4,7 @@ import { TestError, TestFailure } from '../errors.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent } from '../files/read.js';
 import { remove } from '../files/write.js';
-import { buildProject, rootProject } from '../steps/build-project.js';
+import { buildProject, compileProject, rootProject } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
 import { linesOf, locateText, textOf, type Choice, type Code, type Line } from './code.js';
 import { OBJECT_FOLDER } from './needs.js';
@@ -67,8 +67,13 @@ export interface BuiltMain {
   lines: Line[];
 }
 
-/** Generates and builds the main procedure `main`, settling its choices. */
-export async function buildMain(run: TestRun, main: string, code: Code, args: string[] = []): Promise<BuiltMain> {
+/** gprbuild goes by time stamps, which cannot tell apart two versions written within a second. */
+function forget(run: TestRun, main: string): void {
+  for (const kind of ['adb.stderr', 'ali', 'o', 'bexch']) remove(join(run.workDir, OBJECT_FOLDER, `${main}.${kind}`));
+}
+
+/** Writes the main and compiles it, until each choice has a form that compiles. */
+async function settle(run: TestRun, main: string, code: Code, compile: () => Promise<unknown>): Promise<Line[]> {
   const picks = new Map<Choice, number>();
   /** If no form of a choice compiles, the errors of the likeliest are the ones to show. */
   const firstErrors = new Map<Choice, CompileError[]>();
@@ -77,13 +82,10 @@ export async function buildMain(run: TestRun, main: string, code: Code, args: st
   for (;;) {
     const lines = linesOf(code, picks);
     run.generate(`${main}.adb`, textOf(lines));
-    // gprbuild goes by time stamps, which cannot tell two versions written within a second apart.
-    [messages, ...['ali', 'o', 'bexch'].map((kind) => join(run.workDir, OBJECT_FOLDER, `${main}.${kind}`))].forEach(
-      remove,
-    );
+    forget(run, main);
     try {
-      await buildProject(run, rootProject(run), { args: [...CHECKS_ON, ...args] });
-      return { path: join(run.workDir, OBJECT_FOLDER, main), lines };
+      await compile();
+      return lines;
     } catch (failure) {
       const errors = errorsIn(readIfPresent(messages)?.toString() ?? '', main, lines);
       if (!(failure instanceof TestFailure) || errors.length === 0) throw failure;
@@ -98,4 +100,19 @@ export async function buildMain(run: TestRun, main: string, code: Code, args: st
       for (const choice of open) picks.set(choice, (picks.get(choice) ?? 0) + 1);
     }
   }
+}
+
+/** Generates and builds the main procedure `main`. */
+export async function buildMain(run: TestRun, main: string, code: Code, args: string[] = []): Promise<BuiltMain> {
+  const root = rootProject(run);
+  const build = (): Promise<unknown> => buildProject(run, root, { args: [...CHECKS_ON, ...args] });
+  const path = join(run.workDir, OBJECT_FOLDER, main);
+  if (!run.instrumenter) return { path, lines: await settle(run, main, code, build) };
+  // Instrumentation may move the lines by which errors are traced.
+  const lines = await settle(run, main, code, () =>
+    compileProject(run, root, { args: ['-u', `${main}.adb`], sharing: 'none' }),
+  );
+  forget(run, main);
+  await build();
+  return { path, lines };
 }
