@@ -10,6 +10,8 @@ export const MOUNT_ROOT = '/.nx-ada-mounts';
 
 export type FileReader = (realPath: string) => InputFile;
 
+const HEADER = /\.(h|hh|hpp|inc|def)$/i;
+
 export interface Mount {
   at: string;
   from: string;
@@ -83,6 +85,11 @@ export class DiskView {
       }
       return index;
     });
+  }
+
+  /** What an `#include "a/b.h"` can reach from the folder. */
+  headersUnder(folder: string): string[] {
+    return this.foldersUnder(folder).flatMap((each) => this.filesIn(each).filter((path) => HEADER.test(path)));
   }
 
   filesIn(folder: string): string[] {

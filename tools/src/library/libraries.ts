@@ -49,6 +49,8 @@ export class Libraries {
       ...this.plain.map(({ project }) => dirname(project)),
       ...listed.filter(Boolean).map((folder) => resolve(workspace.root, folder)),
       ...this.systemFolders,
+      // gnatprove finds the SPARKlib that it comes with by itself, so that must be in the key too.
+      ...(choice.gnatprovePath ? [resolve(choice.gnatprovePath, '../../lib/gnat')] : []),
     ];
   }
 

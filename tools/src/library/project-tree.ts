@@ -48,6 +48,8 @@ export class ProjectTree {
   readonly searchPath = new Set<string>();
   /** The project files that were looked for in vain. */
   readonly sought = new Set<string>();
+  /** The imports that were found nowhere. */
+  readonly missing = new Set<string>();
   usesSparklib = false;
   private readonly reader = new ProjectReader({
     find: (name, folder) => this.find(name, folder),
@@ -162,6 +164,7 @@ export class ProjectTree {
       this.searchPath.add(candidate);
       return found;
     }
+    this.missing.add(fileName);
     return undefined;
   }
 }

@@ -46,8 +46,10 @@ export function referencedFiles(tree: ProjectTree, project: Project, keys: RegEx
   return valuesLike(project, keys).flatMap((value) => {
     const [, folder] = /^-[IL](.+)/.exec(value) ?? [];
     if (folder !== undefined) {
-      const path = resolve(project.folder, folder);
-      return client.holds(path) || !isWithin(libraries.workspace.root, path) ? [] : libraries.view.filesIn(path);
+      // The compiler runs in the object folder, but gprbuild resolves some paths against the project's.
+      return [...new Set([project.folder, objectFolder(project)].map((base) => resolve(base, folder)))]
+        .filter((path) => !client.holds(path) && isWithin(libraries.workspace.root, path))
+        .flatMap((path) => [...libraries.view.filesIn(path), ...libraries.view.headersUnder(path)]);
     }
     const written = value.replace(/^(-[\w-]+=|-T|@)/, '');
     const path = resolve(project.folder, written);

@@ -47,7 +47,10 @@ export class UnitClosure {
     if (this.whole.has(sources)) return;
     this.whole.add(sources);
     for (const unit of sources.units()) this.addUnit(unit);
-    if (sources.isMixed) for (const path of sources.foreignFiles()) this.files.set(path, sources);
+    if (sources.isMixed) {
+      const headers = sources.folders.flatMap((folder) => this.view.headersUnder(folder));
+      for (const path of [...sources.foreignFiles(), ...headers]) this.files.set(path, sources);
+    }
     for (const folder of sources.folders) this.watched.add(join(folder, '*'));
   }
 

@@ -35,8 +35,11 @@ export async function testFindings(planner: Planner, entries: readonly Entry[]):
   const skips = new Map<string, string[]>();
   for (const entry of entries.filter(({ library }) => library === undefined)) {
     const plan = await planner.plan(entry);
-    if (!('decided' in plan)) ready.push(entry.test.name);
-    else {
+    if (!('decided' in plan)) {
+      const [missing] = plan.tree?.projects.missing ?? [];
+      const reason = `There is no ${missing ?? ''}. Install it, or add it to "libraries" or GPR_PROJECT_PATH, or set a "launcher".`;
+      (missing === undefined ? ready : remember(errors, reason, () => [])).push(entry.test.name);
+    } else {
       const { status, message, missingTools } = plan.decided;
       const reason =
         missingTools.length > 0 ? `${missingTools.join(', ')} is not installed` : message || 'test.opt says so';

@@ -7,6 +7,7 @@ import { buildProject, rootProject } from '../../steps/build-project.js';
 import { checkBaseline, requireBaseline } from '../../steps/check-baseline.js';
 import { clientProject, DEFAULT_PROJECT } from '../../steps/client-project.js';
 import { clearProgram } from '../../steps/run-program.js';
+import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { commonFields, innerPath, list, scenarioFields, text } from '../../suite/fields.js';
 import { mapping } from '../../suite/validate.js';
@@ -94,6 +95,7 @@ export const exec: Driver<Settings> = {
 
   async run(settings, run) {
     const { expected } = settings;
+    refuseUnreadScenario(run, settings);
     if (expected !== undefined) requireBaseline(run, expected);
     let output = '';
     for (const [index, { binary, main, args, stdin }] of programsOf(settings).entries()) {

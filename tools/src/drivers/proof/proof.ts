@@ -6,6 +6,7 @@ import { rootProject } from '../../steps/build-project.js';
 import { readBaseline } from '../../steps/check-baseline.js';
 import { clientProject, DEFAULT_PROJECT } from '../../steps/client-project.js';
 import { replay } from '../../steps/replay.js';
+import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { gnat } from '../../toolchain/gnat.js';
 import { gnatprove } from '../../toolchain/gnatprove.js';
@@ -76,6 +77,7 @@ export const proof: Driver<ProofSettings> = {
 
   async run(settings, run) {
     const { test, options, libraries } = run.setting;
+    refuseUnreadScenario(run, settings);
     const unitFile = fileToProve(run);
     const own = run.tree.projects.usesSparklib ? [] : projectSwitches(rootProject(run), test.variant?.files);
     const switchesFor = (chosen: ProofSettings, cores: number): string[] => [

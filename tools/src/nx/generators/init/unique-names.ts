@@ -14,7 +14,8 @@ export function uniqueNames<Item>(items: readonly Item[], candidatesOf: (item: I
   const taken = new Set(['']);
   for (const [item, names] of candidates) {
     let name = names.find((each, place) => counts.get(`${place} ${each}`) === 1 && !taken.has(each));
-    for (let number = 1; name === undefined || taken.has(name); number++) name = `${names.at(-1) ?? ''}-${number}`;
+    for (let number = 1; name === undefined || taken.has(name); number++)
+      name = `${names.at(-1) || 'unnamed'}-${number}`;
     taken.add(name);
     chosen.set(item, name);
   }
