@@ -7,7 +7,7 @@ export type Method = Required<CoverageOptions>;
 /** gcov gives lines, and gnatcov the rest. A decision is two obligations, one for each outcome. */
 export type Kind = 'line' | 'statement' | 'true' | 'false' | 'condition';
 
-/** In place of a count: a declaration that is in a program but has no code, so that gcov cannot tell. */
+/** In place of a count: it is in a program but has no code there, so it is left out unless another test covers it. */
 export const NO_CODE = -1;
 
 /** One thing to cover. Lines and columns start at 1, and the end is inclusive. */

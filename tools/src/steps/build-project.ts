@@ -50,7 +50,7 @@ export function searchPathEnvironment({ setting: { stage, tools } }: TestRun, ..
 }
 
 /** Native Ada projects all need the same configuration, so it is worked out once. */
-function configurationArgs(run: TestRun, root: Project, configuration: string | undefined): string[] {
+export function configurationArgs(run: TestRun, root: Project, configuration: string | undefined): string[] {
   const isPlain = projectClosure([root]).every(
     (project) => languagesOf(project).join() === 'ada' && attributesLike(project, OWN_TOOLCHAIN).length === 0,
   );

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { lineage, objectFolder, projectClosure } from '../../ada/project.js';
-import { TestError } from '../../errors.js';
+import { TestError, TestFailure } from '../../errors.js';
 import { namesIn } from '../../files/read.js';
 import { filesUnder } from '../../files/walk.js';
 import { writeFile } from '../../files/write.js';
@@ -59,6 +59,18 @@ export class Gnatcov implements BackEnd {
   }
 
   async build(build: Build): Promise<Ending> {
+    try {
+      return await this.buildInstrumented(build);
+    } catch (error) {
+      if (!(error instanceof TestFailure) || !this.run.repeatable) throw error;
+      // Instrumenting moves lines. A plain build tells whose fault it is, and gives errors their true places.
+      this.run.addToLog('The instrumented sources do not build. Without instrumentation:');
+      await compileProject(this.run, build.root, { ...build.options, sharing: 'none' });
+      throw new TestError('The sources build, but not as gnatcov instruments them. Try the gcov back end.');
+    }
+  }
+
+  private async buildInstrumented(build: Build): Promise<Ending> {
     const { run, folder } = this;
     const { root, options } = build;
     const { prefix } = await this.instrument(build);
@@ -96,15 +108,14 @@ export class Gnatcov implements BackEnd {
     const { root, options, read } = build;
     const { tools, stage } = run.setting;
     const runtime = await this.setUp();
-    const ending = await run.exec(
+    await run.exec(
       (await tools.require(BACK_END_TOOLS.gnatcov)).path,
       [
         ...['instrument', ...projectArgs(run, root), `--level=${this.level}`, ...this.unitsOfInterest(build)],
         ...[...stage.scenarioArgs, ...(options.args ?? []).filter((argument) => argument.startsWith('-X'))],
       ],
-      { env: { ...options.env, ...searchPathEnvironment(run) }, anyStatus: true },
+      { env: { ...options.env, ...searchPathEnvironment(run) } },
     );
-    if (ending.exitCode !== 0) throw new TestError('gnatcov could not instrument the sources. The log says why.');
     this.adopt(filesBuilt(run, root, '.sid'), read);
     return runtime;
   }

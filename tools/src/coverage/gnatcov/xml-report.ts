@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import { TestError } from '../../errors.js';
-import type { Kind, Measured, Obligation } from '../model.js';
+import { NO_CODE, type Kind, type Measured, type Obligation } from '../model.js';
 
 const EXEMPTED = ['*', '#', '@'];
 /** Pragmas and contracts, what cannot be covered, and what `Cov_Off` leaves out. */
@@ -21,11 +21,11 @@ function readRoot(path: string): XmlElement | null {
   return parseXml(readFileSync(path, 'latin1').replaceAll(/ (src|text)="[^"]*"/g, '')).root;
 }
 
-function obligationOf(kind: Kind, element: XmlElement, isCovered: boolean): Obligation {
+function obligationOf(kind: Kind, element: XmlElement, hits: number | boolean): Obligation {
   const lines = linesOf(element);
   const [first, last] = [lines[0], lines.at(-1)];
   const column = Number(first?.column_begin ?? 1);
-  return [kind, Number(first?.num), column, Number(last?.num), Number(last?.column_end ?? column), Number(isCovered)];
+  return [kind, Number(first?.num), column, Number(last?.num), Number(last?.column_end ?? column), Number(hits)];
 }
 
 /** `missing` is the outcome that a message names. At an MC/DC level, a decision's own mark is about its conditions. */
@@ -39,10 +39,16 @@ function decisionObligations(decision: XmlElement, missing: string | undefined):
   ];
 }
 
+/** A declaration of a pure unit reads as missed until a trace has its unit, and as no obligation from then on. */
+function statementObligation(statement: XmlElement): Obligation {
+  const mark = markOf(statement);
+  return obligationOf('statement', statement, NO_OBLIGATION.includes(mark) ? NO_CODE : mark === '+');
+}
+
 function readSource(source: XmlElement): Measured {
   const mappings = childrenOf(source, 'src_mapping');
   const all = (name: string): XmlElement[] => mappings.flatMap((mapping) => childrenOf(mapping, name));
-  const counted = (name: string): XmlElement[] => all(name).filter((each) => !NO_OBLIGATION.includes(markOf(each)));
+  const decisions = all('decision').filter((decision) => !NO_OBLIGATION.includes(markOf(decision)));
   const missing = new Map(
     all('message').flatMap(({ attributes }) => {
       const [, outcome] = /outcome (TRUE|FALSE) never exercised/.exec(attributes.message ?? '') ?? [];
@@ -51,8 +57,8 @@ function readSource(source: XmlElement): Measured {
   );
   return {
     obligations: [
-      ...counted('statement').map((statement) => obligationOf('statement', statement, markOf(statement) === '+')),
-      ...counted('decision').flatMap((decision) => decisionObligations(decision, missing.get(decision.attributes.id))),
+      ...all('statement').map(statementObligation),
+      ...decisions.flatMap((decision) => decisionObligations(decision, missing.get(decision.attributes.id))),
     ],
     exempt: mappings.flatMap((mapping) =>
       EXEMPTED.includes(markOf(mapping)) ? [Number(linesOf(mapping)[0]?.num)] : [],

@@ -6,7 +6,7 @@ h2 { font-size: 1.1rem; margin-top: 2rem; }
 table { border-collapse: collapse; }
 th, td { text-align: left; vertical-align: top; }
 .list th, .list td { padding: .25rem 1.5rem .25rem 0; border-bottom: 1px solid var(--quiet); white-space: nowrap; }
-.list b { display: inline-block; width: 4em; margin-right: .5em; text-align: right; }
+.list b { display: inline-block; width: 4.6em; margin-right: .5em; text-align: right; }
 .list td.wide { white-space: normal; }
 .bar { display: inline-block; width: 6em; height: .65em; background: var(--no); }
 .bar.empty { background: none; }

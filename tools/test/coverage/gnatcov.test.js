@@ -1,0 +1,109 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { main } from '../support/ada.js';
+import { testWithTool } from '../support/conditions.js';
+import { tempFolder } from '../support/folders.js';
+import { each, TestWorkspace } from '../support/workspace.js';
+import { gnatcovTotals, lcovLines, measure, recorded, report, sampleWorkspace } from './support.js';
+
+const withGnatcov = testWithTool('gnatcov');
+const at = (level) => ({ backEnd: 'gnatcov', level });
+const SLOW_MS = 600_000;
+
+withGnatcov(
+  "the totals are those of gnatcov's own merge of the same traces",
+  async () => {
+    const workspace = TestWorkspace.example('coverage_test/saturating', 'coverage_test/stack', 'coverage_test/queue');
+    // Units that no test reaches would be missing from the merge below.
+    const reached = /saturating|bounded_(stacks|queues)|spark__exec/;
+    const kept = tempFolder();
+    const { folder } = await measure(workspace, at('stmt+decision'), { workRoot: kept, cleanup: 'none' });
+    const { summary } = await report(workspace, [folder]);
+    const files = readdirSync(kept, { recursive: true })
+      .filter((path) => path.includes('nx-ada-coverage/'))
+      .map((path) => join(kept, path));
+    const sids = new Map(
+      files.filter((path) => path.endsWith('.sid')).map((path) => [path.split('/').at(-1), `--sid=${path}`]),
+    );
+    const traces = files.filter((path) => path.endsWith('.srctrace'));
+    await workspace.start(
+      'gnatcov',
+      ['coverage', '--level=stmt+decision', '-axml', '--output-dir=own', ...sids.values(), ...traces],
+      { reject: true },
+    );
+    const ours = Object.entries(summary.files).flatMap(([path, totals]) => (reached.test(path) ? [totals] : []));
+    for (const [measured, totals] of Object.entries(gnatcovTotals(workspace.path('own')))) {
+      for (const [field, count] of Object.entries(totals))
+        expect([measured, field, ours.reduce((sum, file) => sum + file[measured][field], 0)]).toEqual([
+          measured,
+          field,
+          count,
+        ]);
+    }
+    expect(summary.files['libs/sample/src/spark-higher_order.adb'].statements).toMatchObject({ covered: 0, total: 9 });
+  },
+  SLOW_MS,
+);
+
+withGnatcov(
+  'MC/DC is merged from the traces of two checkouts, as it was recorded',
+  async () => {
+    const [one, two] = [
+      sampleWorkspace(),
+      sampleWorkspace(
+        { 'tests/bad/test.yaml': 'driver: exec', 'tests/bad/test.adb': main('Nothing;', ['Calc']) },
+        'elsewhere',
+      ),
+    ];
+    // One store saves a second set-up of gnatcov's runtime.
+    two.base = one.base;
+    const folders = [
+      await measure(one, at('stmt+mcdc'), { only: ['t1'] }),
+      await measure(two, at('stmt+mcdc'), { only: ['t2'] }),
+    ];
+    expect(
+      (
+        await report(
+          one,
+          folders.map(({ folder }) => folder),
+        )
+      ).summary.total,
+    ).toEqual(gnatcovTotals(join(recorded, 'mcdc-merged')));
+    const [trace] = one.record('t1').attachments.coverage.traces;
+    expect(Buffer.from(trace, 'base64').includes(one.base)).toBe(false);
+
+    const { bad } = await two.run({ coverage: at('stmt+mcdc'), only: ['bad'] });
+    expect(bad).toMatchObject({
+      status: 'FAIL',
+      log: expect.stringMatching(/Without instrumentation:[^]*test\.adb:4:/),
+    });
+  },
+  SLOW_MS,
+);
+
+withGnatcov(
+  'a legacy script that calls gnatcov itself is counted',
+  async () => {
+    const workspace = TestWorkspace.example();
+    workspace.addTools({ gnatprove: '#!/bin/sh\necho "FSF 14.0"\n' });
+    workspace.write({
+      'lib/python/test_support.py': '',
+      'tests/old/test.adb': main('pragma Assert (Negate (1) = -1);', ['SPARK.Saturating']),
+      'tests/old/test.gpr': 'with "sparklib"; project Test is for Main use ("test.adb"); end Test;',
+      'tests/old/sparklib.gpr': workspace.read('libs/sample/sparklib.gpr.templ'),
+      'tests/old/test.py': [
+        'import os, subprocess',
+        'assert os.environ["coverage"] == "true"',
+        'subprocess.run("gnatcov instrument -P test.gpr --level=stmt && gprbuild -p -P test.gpr --src-subdirs=gnatcov-instr"',
+        '  " --implicit-with=gnatcov_rts.gpr -cargs -gnata -gnatec=$PWD/spark.adc && ./test", shell=True, capture_output=True, check=True)',
+      ].join('\n'),
+      'tests/old/spark.adc': 'pragma Ignore_Pragma (SPARK_Mode);',
+    });
+    const { results, folder } = await measure(workspace, at('stmt'));
+    expect(each(results, 'status')).toEqual({ old: 'PASS' });
+    await report(workspace, [folder]);
+    expect(lcovLines(workspace, true)).toContain('spark-saturating.adb:23');
+    expect(lcovLines(workspace, false)).toContain('spark-saturating.adb:10');
+  },
+  SLOW_MS,
+);
