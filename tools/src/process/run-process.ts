@@ -1,12 +1,13 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readSync, statfsSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { endGroup, killMarked, newMark, OWNER_VARIABLE, signalGroup, watchGroup } from './reaper.js';
 
 export const MAX_OUTPUT_MIB = 64;
+const LEAST_FREE_BLOCKS = 64;
 const GRACE_MS = 1000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -24,8 +25,8 @@ export interface Command {
 export interface Ending {
   exitCode: number | null;
   signal: NodeJS.Signals | null;
-  /** Set when we ended it, whatever it did then, or when it never started. */
-  stopped?: 'timeout' | 'flood' | 'asked' | 'unstarted';
+  /** Set when we ended it, whatever it did then, when it never started, or when its output may have been lost. */
+  stopped?: 'timeout' | 'flood' | 'asked' | 'unstarted' | 'disk full';
   /** Standard output and standard error, in the order written. For a conversation, standard error alone. */
   output: Buffer;
   seconds: number;
@@ -42,11 +43,15 @@ export interface Conversation {
 type Stop = (reason: Ending['stopped']) => void;
 
 /** A nameless file keeps both streams in order, and an orphan that holds it open cannot block us as with a pipe. */
-function openCapture(env: Environment): number {
-  const path = join(env.TMPDIR ?? tmpdir(), `nx-ada-${randomUUID()}`);
+function openCapture(folder: string): number {
+  const path = join(folder, `nx-ada-${randomUUID()}`);
   const descriptor = openSync(path, 'ax+', 0o600);
   unlinkSync(path);
   return descriptor;
+}
+
+function isFull(folder: string): boolean {
+  return existsSync(folder) && statfsSync(folder).bavail < LEAST_FREE_BLOCKS;
 }
 
 function launch(
@@ -54,7 +59,8 @@ function launch(
   streams: (capture: number) => StdioOptions,
 ): { child: ChildProcess; ending: Promise<Ending>; stop: Stop } {
   const mark = newMark();
-  const capture = openCapture(command.env);
+  const folder = command.env.TMPDIR ?? tmpdir();
+  const capture = openCapture(folder);
   const startedAt = performance.now();
   const child = spawn(command.program, command.args, {
     cwd: command.cwd,
@@ -96,6 +102,8 @@ function launch(
       if (stopped) killMarked(mark);
       const { size } = fstatSync(capture);
       if (size > limit) stopped = 'flood';
+      // A program whose last write failed may well exit with 0, and silence would then look like a pass.
+      else if (isFull(folder)) stopped ??= 'disk full';
       const output = Buffer.allocUnsafe(size > limit ? 2 ** 16 : size);
       readSync(capture, output, 0, output.length, 0);
       closeSync(capture);

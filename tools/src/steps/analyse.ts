@@ -143,6 +143,11 @@ export async function analyse(run: TestRun, project: Project, switches: readonly
     run,
     produced.filter((path) => /\/gnatprove\/.*\.ali$/.test(path)),
   );
+  if (analysis.unproved.length > 0 && !/\b(low|medium|high|error)\b/.test(ending.output.toString())) {
+    throw new TestError(
+      `gnatprove left ${analysis.unproved.length} checks unproved, but printed none of them. Check "switches".`,
+    );
+  }
   // Whether a prover ends in time depends on the machine's load.
   if (analysis.unproved.flat().some(({ outcome }) => outcome === 'out of resources'))
     run.findings.notes.push('a prover ran out of time or memory, so the result may depend on the machine');

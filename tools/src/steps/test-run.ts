@@ -187,6 +187,8 @@ export class TestRun {
     if (exitCode !== null && !stopped && program.startsWith(this.setting.stage.roots[0])) this.programsRun++;
     if (stopped === 'asked') return;
     if (stopped) this.repeatable = false;
+    if (stopped === 'disk full')
+      throw new TestError(`The disk filled up while ${name} ran. Free some space, or set TMPDIR.`);
     if (stopped === 'timeout') throw new TestFailure(`timeout: ${name} ran for more than ${timeoutSeconds ?? 0} s`);
     if (stopped === 'flood') throw new TestFailure(`${name} printed more than the limit of ${MAX_OUTPUT_MIB} MiB`);
     if (stopped === 'unstarted') throw new TestFailure(`${name} could not be started: ${this.mask(output.toString())}`);

@@ -2,7 +2,6 @@ import {
   appendFileSync,
   chmodSync,
   cpSync,
-  mkdirSync,
   readFileSync,
   rmSync,
   statSync,
@@ -12,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { checks, libraryProject, unit } from '../support/ada.js';
-import { repository, tempFolder, writeFiles } from '../support/folders.js';
+import { copyOfPlugin, tempFolder, writeFiles } from '../support/folders.js';
 import { scriptTest, wrapped } from '../support/stand-ins.js';
 import { gate, untilExists } from '../support/waiting.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
@@ -50,13 +49,8 @@ describe('one changed input at a time', () => {
       { libraries },
     );
     symlinkSync('../../elsewhere/model.mlw', workspace.path('tests/model/model.mlw'));
-    // A copy of the plugin, so that its code can be edited.
-    plugin = workspace.path('node_modules/nx-ada');
-    rmSync(plugin);
-    mkdirSync(plugin);
-    for (const part of ['dist', 'package.json'])
-      cpSync(join(repository, part), join(plugin, part), { recursive: true });
-    symlinkSync(join(repository, 'node_modules'), join(plugin, 'node_modules'));
+    plugin = copyOfPlugin();
+    workspace.usePlugin(plugin);
     workspace.env.NX_ISOLATE_PLUGINS = 'false';
     expect((await workspace.nx(['run', 'replayed:update-session'])).exitCode).toBe(0);
     await workspace.nx(ALL);

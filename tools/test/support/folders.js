@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -27,4 +27,12 @@ export function tempFolder(files = {}) {
 
 export function removeTempFolders() {
   for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true });
+}
+
+/** A copy of the compiled plugin, whose code a test may edit. */
+export function copyOfPlugin() {
+  const folder = tempFolder();
+  for (const part of ['dist', 'package.json']) cpSync(join(repository, part), join(folder, part), { recursive: true });
+  for (const part of ['node_modules', 'libs']) symlinkSync(join(repository, part), join(folder, part));
+  return folder;
 }

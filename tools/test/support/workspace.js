@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { readCatalogue } from '#src/plan/catalogue.js';
@@ -69,6 +69,12 @@ export class TestWorkspace {
     const content = this.read(path);
     expect(content).toContain(before);
     this.write({ [path]: content.replace(before, () => after) });
+  }
+
+  /** Has Nx load the plugin from another folder. */
+  usePlugin(folder) {
+    rmSync(this.path('node_modules/nx-ada'));
+    symlinkSync(folder, this.path('node_modules/nx-ada'));
   }
 
   /** Puts programs, given by name and content, first on PATH. */
