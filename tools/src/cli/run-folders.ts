@@ -4,6 +4,7 @@ import { UsageError } from '../errors.js';
 import { isFolder, namesIn, readJsonIfSound } from '../files/read.js';
 import { remove, resetOwnFolder } from '../files/write.js';
 import type { TestResult } from '../report/result.js';
+import { forgetReports } from '../report/write-reports.js';
 import type { RunOptions } from '../suite/run-options.js';
 import { EXIT } from './main.js';
 
@@ -76,5 +77,6 @@ export function openOutputFolders(given: FolderOptions, workspaceRoot: string): 
     renameSync(current, old);
   }
   resetOwnFolder(current);
+  forgetReports(reports);
   return { reports, current, previous: last?.tests ?? [] };
 }

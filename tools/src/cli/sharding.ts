@@ -7,7 +7,14 @@ import type { Entry } from '../plan/catalogue.js';
 import { Planner, type Plan } from '../plan/planner.js';
 import { splitIntoShards } from '../report/shards/balance.js';
 import { readDurations } from '../report/shards/durations.js';
-import { MAX_SHARDS, shardFileName, type Shard, type ShardRecord } from '../report/shards/shard-file.js';
+import {
+  coverageFolderOf,
+  MAX_SHARDS,
+  shardFileName,
+  writeShard,
+  type Shard,
+  type ShardRecord,
+} from '../report/shards/shard-file.js';
 import type { Suite } from './conditions.js';
 
 export interface ShardOptions {
@@ -60,4 +67,19 @@ export async function takeShard(
   const suite: ShardRecord['suite'] = [];
   for (const entry of selected) suite.push([entry.project, sourceDigest(await planner.plan(entry))]);
   return { entries: selected.filter(({ project }) => own.has(project)), heading: { ...shard, suite, own: [...own] } };
+}
+
+/** Leaves what the merge needs. The shard's file comes last, so it is there only when all is. */
+export async function saveShard(
+  reports: string,
+  suite: Suite,
+  { entries, heading }: ShardShare,
+  outcome: Pick<ShardRecord, 'results' | 'problems'>,
+): Promise<void> {
+  const hasCoverage = suite.options.coverage !== undefined;
+  if (hasCoverage) {
+    const { saveCoverage } = await import('../nx/save-coverage.js');
+    await saveCoverage(coverageFolderOf(join(reports, shardFileName(heading))), suite, entries, outcome.results);
+  }
+  writeShard(reports, { ...heading, ...outcome, hasCoverage });
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { writeAtomically } from '../files/write.js';
+import { remove, writeAtomically } from '../files/write.js';
 import { junitXml } from './junit.js';
 import { runPage } from './page/run-page.js';
 import type { TestResult } from './result.js';
@@ -8,6 +8,13 @@ import { sarifLog } from './sarif.js';
 
 export const RESULTS_VERSION = 1;
 export const PAGE_FILE = 'report.html';
+const JUNIT_FILE = 'junit.xml';
+const SARIF_FILE = 'unproved.sarif';
+
+/** Keeps the last run's reports from being published for a run that dies. results.json stays, for `--skip-passed`. */
+export function forgetReports(folder: string): void {
+  for (const name of [PAGE_FILE, JUNIT_FILE, SARIF_FILE]) remove(join(folder, name));
+}
 
 /** Writes the files that every run leaves in its output folder. `results` are sorted by name. */
 export function writeReports(
@@ -27,7 +34,7 @@ export function writeReports(
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
   const bounded = withBoundedText(results);
   writeAtomically(join(folder, 'results.json'), json({ version: RESULTS_VERSION, tests }));
-  writeAtomically(join(folder, 'junit.xml'), junitXml(bounded, facts.problems));
-  writeAtomically(join(folder, 'unproved.sarif'), json(sarifLog(results, facts)));
+  writeAtomically(join(folder, JUNIT_FILE), junitXml(bounded, facts.problems));
+  writeAtomically(join(folder, SARIF_FILE), json(sarifLog(results, facts)));
   writeAtomically(join(folder, PAGE_FILE), runPage(bounded, facts));
 }

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { main } from '../support/ada.js';
 import { each, TestWorkspace } from '../support/workspace.js';
 
@@ -52,6 +53,12 @@ describe('three shards', () => {
     expect((await shard(3)).exitCode).toBe(0);
     expect(await merge()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('they differ on wrong') });
   });
+
+  test('leave nothing of an earlier run when one dies', async () => {
+    workspace.write({ 'nx.json': '{' });
+    expect((await shard(2)).exitCode).toBe(2);
+    expect(readdirSync(workspace.path('out/2')).sort()).toEqual(['new', 'results.json']);
+  });
 });
 
 test('options that cannot be met are refused', async () => {
@@ -91,4 +98,35 @@ test('--affected selects the tests that reach a change, and never takes an unkno
   await affected('--base=HEAD^1', '--with-libraries', '--list-json=list.json');
   expect(listed(workspace)).toEqual(['uses_a', 'lib']);
   expect(await affected('--base=nowhere')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('nowhere') });
+});
+
+test('the coverage of shards is merged, and is not reported with a shard missing', async () => {
+  const calls = (value) => main(`pragma Assert (Sign (${value}) = ${value});`).replace(/^/, 'with Sign;\n');
+  const workspace = new TestWorkspace(
+    {
+      'lib/lib.gpr': 'project Lib is end Lib;',
+      'lib/sign.adb': `function Sign (X : Integer) return Integer is
+        begin
+           if X < 0 then
+              return -1;
+           elsif X > 0 then
+              return 1;
+           end if;
+           return 0;
+        end Sign;\n`,
+      ...exec('negative', calls(-1)),
+      ...exec('positive', calls(1)),
+    },
+    { libraries: { lib: { project: 'lib/lib.gpr' } } },
+  );
+  workspace.env.NX_ADA_COVERAGE_BACKEND = 'gcov';
+  const shard = async (index) =>
+    expect(await workspace.command('run-tests', ['--coverage', `--shard=${index}/2`])).toMatchObject({ exitCode: 0 });
+  await shard(1);
+  expect((await workspace.command('nx-ada', ['merge'])).exitCode).toBe(1);
+  expect(workspace.has('sparklib-report')).toBe(false);
+  await shard(2);
+  const ending = await workspace.command('nx-ada', ['merge', '--threshold=99']);
+  expect(ending).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^ERROR.*99/) });
+  expect(workspace.read('sparklib-report/lcov.info')).toMatch(/DA:4,1\n[^]*DA:6,1\n[^]*DA:8,0\n/);
 });

@@ -64,7 +64,7 @@ test("the GitHub workflow's commands run a pull request's affected tests, large 
 });
 
 test("the GitLab pipeline's commands run every test at night, with no cache", async () => {
-  const workspace = new TestWorkspace({ ...TESTS, '.gitlab-ci.yml': '# mine\n' });
+  const workspace = new TestWorkspace({ ...TESTS, 'tests/b/test.opt': 'ALL DEAD', '.gitlab-ci.yml': '# mine\n' });
   generate(workspace, { shards: 1, cacheServer: 'http://127.0.0.1:1' });
   expect(workspace.read('.gitlab-ci.yml')).toBe('# mine\n');
   expect(warnings).toHaveBeenCalledWith(expect.stringContaining(`- local: ${GITLAB}`));
@@ -74,7 +74,7 @@ test("the GitLab pipeline's commands run every test at night, with no cache", as
     .filter((line) => !/^(apt-get|npm) /.test(line));
   const env = { ...jobs['.nx-ada'].variables, CI_PROJECT_DIR: workspace.root, CI_PIPELINE_SOURCE: 'schedule' };
   expect(await shell(workspace, lines, env)).toMatchObject({ exitCode: 0 });
-  expect(each(workspace.results('nx-ada-durations.json'), 'status')).toEqual({ a: 'PASS', b: 'PASS' });
+  expect(each(workspace.results('nx-ada-durations.json'), 'status')).toEqual({ a: 'PASS', b: 'SKIP' });
   expect(workspace.has(join(env.NX_ADA_CACHE_DIR, 'results'))).toBe(false);
 });
 

@@ -78,6 +78,8 @@ describe('caches that other machines share', () => {
 
   testWithServer('with the server down, tests still run', async () => {
     await server.stop();
-    expect(await runAll(clone('third', withToken('writer')))).toHaveLength(3);
+    const workspace = clone('third', withToken('writer'));
+    expect(await workspace.nx(['test', 'program'])).toMatchObject({ exitCode: 0 });
+    expect(workspace.results().program).toMatchObject({ status: 'PASS', cached: false });
   });
 });

@@ -13,6 +13,7 @@ const shard = (index, own, more) => ({
   own,
   results: own.map((name) => result(name)),
   problems: [],
+  hasCoverage: false,
   ...more,
 });
 

@@ -4,14 +4,13 @@ import { writeAtomically } from '../../files/write.js';
 import { shellLine } from '../../process/quote.js';
 import { xunitXml } from '../../report/junit.js';
 import { writeResultFiles } from '../../report/result-files.js';
-import { writeShard } from '../../report/shards/shard-file.js';
 import { writeReports } from '../../report/write-reports.js';
 import { openSuite, withConditions, type Conditions } from '../conditions.js';
 import { wholeNumber } from '../main.js';
 import { runAndReport } from '../run-and-report.js';
 import { openOutputFolders, openWorkFolder, reportsFolder, type FolderOptions } from '../run-folders.js';
 import { select, type SelectionOptions } from '../selection.js';
-import { parseShard, prepareShard, takeShard, type ShardOptions } from '../sharding.js';
+import { parseShard, prepareShard, saveShard, takeShard, type ShardOptions } from '../sharding.js';
 
 interface Given extends Conditions, FolderOptions, SelectionOptions, ShardOptions {
   skipPassed?: boolean;
@@ -71,7 +70,7 @@ async function runTests(patterns: string[], given: Given): Promise<void> {
       xunitXml(results, (folder) => relative(process.cwd(), join(workspace.root, folder))),
     );
   }
-  if (share) writeShard(output.reports, { ...share.heading, results, problems });
+  if (share) await saveShard(output.reports, suite, share, { results, problems });
   if (failed) process.exitCode = given.failureExitCode;
 }
 

@@ -21,6 +21,7 @@ export interface ShardRecord extends Shard {
   results: TestResult[];
   /** Why the shard failed, apart from its failed tests. */
   problems: string[];
+  hasCoverage: boolean;
 }
 
 export const MAX_SHARDS = 256;
@@ -35,10 +36,14 @@ const schema = z.looseObject({
   own: z.array(z.string()),
   results: z.array(z.looseObject({ name: z.string(), status: z.enum(STATUSES), failsRun: z.boolean() })),
   problems: z.array(z.string()),
+  hasCoverage: z.boolean(),
 });
 
 /** The names differ, so the files of all shards can be unpacked into one folder. */
 export const shardFileName = ({ index, count }: Shard): string => `shard-${index}-of-${count}.json`;
+
+/** The folder that holds a shard's coverage lies beside its file. */
+export const coverageFolderOf = (shardFile: string): string => shardFile.replace(/\.json$/, '-coverage');
 
 export function writeShard(folder: string, record: ShardRecord): void {
   writeAtomically(join(folder, shardFileName(record)), JSON.stringify({ version: VERSION, ...record }));
