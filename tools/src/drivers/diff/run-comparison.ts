@@ -1,6 +1,7 @@
 import type { TestRun } from '../../steps/test-run.js';
 import { withComparison } from './comparison.js';
-import { judge, unjudged } from './oracles/judge.js';
+import { judge } from './oracles/judge.js';
+import { unjudged } from './oracles/unjudged.js';
 import { findDisagreements } from './report/disagreements.js';
 import { report } from './report/report.js';
 import type { Settings } from './settings.js';

@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { objectFolder, projectClosure } from '../../../ada/project.js';
 import { TestError } from '../../../errors.js';
-import { namesIn } from '../../../files/read.js';
+import { namesIn, readIfPresent } from '../../../files/read.js';
+import { stagedSources } from '../../../harness/sources.js';
 import { projectArgs, rootProject, searchPathArgs } from '../../../steps/build-project.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import { gnat } from '../../../toolchain/gnat.js';
 import { callBlock } from '../operations/call-code.js';
 import { inputsOf, outputOf, type Callable } from '../operations/callables.js';
+import { readConstants } from './constants.js';
 import { CompiledCode, type Subprogram, type UnitDumps } from './subprograms.js';
 
 const UNIT = 'nx_callers';
@@ -54,13 +56,15 @@ function callersOf(callables: readonly Callable[], context: Iterable<string>): {
   };
 }
 
-function dumpsIn(folder: string): UnitDumps[] {
+function dumpsIn(folder: string, readsConstants: boolean): UnitDumps[] {
   const names = namesIn(folder);
   return names.flatMap((name) => {
     const [, source] = /^(.*)\.\d+t\.ssa$/.exec(name) ?? [];
     const types = names.find((other) => other.replace(/\.\d+t\.original$/, '') === source && other !== source);
     const read = (file: string): string => readFileSync(join(folder, file), 'latin1');
-    return source ? [{ ssa: read(name), types: types ? read(types) : '' }] : [];
+    if (!source) return [];
+    const object = readsConstants ? readIfPresent(join(folder, `${parse(source).name}.o`)) : undefined;
+    return [{ ssa: read(name), types: types ? read(types) : '', constants: readConstants(object ?? Buffer.alloc(0)) }];
   });
 }
 
@@ -88,7 +92,11 @@ export async function compileCallers(
   );
   if (exitCode !== 0) throw new TestError("The packages could not be compiled for GCC's dumps. See the log.");
   const folders = new Set(projectClosure([root]).map((project) => stage.locate(objectFolder(project))));
-  const code = new CompiledCode([...folders].flatMap((folder) => dumpsIn(join(folder, SUBFOLDER))));
+  // The dumps do not show where the order of bytes is reversed.
+  const isNativeOrder = !stagedSources(run).some(({ tokens }) =>
+    tokens.some(({ value }) => value.endsWith('storage_order')),
+  );
+  const code = new CompiledCode([...folders].flatMap((folder) => dumpsIn(join(folder, SUBFOLDER), isNativeOrder)));
   return new Map(
     callables.map((callable, index) => {
       const caller = code.find(`${UNIT}__call_${index}`);

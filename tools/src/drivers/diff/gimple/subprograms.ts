@@ -8,6 +8,7 @@ import { addLayout, layoutNamed, readLayouts, sameLayout, type Layouts } from '.
 export interface UnitDumps {
   ssa: string;
   types: string;
+  constants: Map<string, Buffer>;
 }
 
 export interface Subprogram {
@@ -15,6 +16,8 @@ export interface Subprogram {
   name: string;
   /** Finds a subprogram that this one calls, by its symbol. */
   callee: (symbol: string) => Subprogram | undefined;
+  /** The bytes of a constant that it reads, by its symbol. */
+  constant: (symbol: string) => Buffer | undefined;
   parameters: { variable: string; layout?: Layout }[];
   /** The variables that live in its own frame, by the name that the dump gives them. */
   variables: Set<string>;
@@ -58,7 +61,7 @@ function spreadLayouts(blocks: readonly Block[], layouts: Layouts): void {
   }
 }
 
-function readSubprogram(text: string, known: Layouts[], callee: Subprogram['callee']): Subprogram {
+function readSubprogram(text: string, known: Layouts[], links: Pick<Subprogram, 'callee' | 'constant'>): Subprogram {
   const [, list = '', declarations = ''] = /^.* \((.*)\)\n\{\n((?: {2}[^<].*\n)*)/m.exec(text) ?? [];
   const declared = (line: string): { variable: string; type: string; layout?: Layout } => {
     const [, type = '', variable = ''] = /^(.*) (\S+)$/.exec(line.replace(/( \[value-expr: .*\])?;$/, '').trim()) ?? [];
@@ -99,7 +102,7 @@ function readSubprogram(text: string, known: Layouts[], callee: Subprogram['call
   if (/^ +eh_dispatch |__builtin_eh_pointer/m.test(text)) unsupported = 'an exception handler';
   return {
     name: /^;; Function (\S+)/.exec(text)?.[1] ?? '',
-    callee,
+    ...links,
     parameters,
     variables: new Set([...parameters, ...locals].map(({ variable }) => variable)),
     layouts,
@@ -117,16 +120,23 @@ export class CompiledCode {
 
   constructor(units: readonly UnitDumps[]) {
     const everywhere: Layouts = new Map();
-    for (const { ssa, types } of units) {
+    // A symbol with a dot is private to its unit.
+    const shared = new Map(
+      units.flatMap(({ constants }) => [...constants].filter(([symbol]) => !symbol.includes('.'))),
+    );
+    for (const { ssa, types, constants } of units) {
       const layouts = readLayouts(types);
       for (const [name, layout] of layouts) addLayout(everywhere, name, layout);
       const own = new Map<string, () => Subprogram>();
       const read = new Map<string, Subprogram>();
-      const callee = (symbol: string): Subprogram | undefined => own.get(symbol)?.() ?? this.find(symbol);
+      const links: Pick<Subprogram, 'callee' | 'constant'> = {
+        callee: (symbol) => own.get(symbol)?.() ?? this.find(symbol),
+        constant: (symbol) => constants.get(symbol) ?? shared.get(symbol),
+      };
       for (const text of ssa.split(/^(?=;; Function )/m)) {
         const symbol = /^;; Function \S+ \(([^,]+),/.exec(text)?.[1];
         if (!symbol) continue;
-        const get = (): Subprogram => remember(read, symbol, () => readSubprogram(text, [layouts, everywhere], callee));
+        const get = (): Subprogram => remember(read, symbol, () => readSubprogram(text, [layouts, everywhere], links));
         own.set(symbol, get);
         remember(this.exported, symbol, () => []).push(get);
       }

@@ -22,6 +22,9 @@ const BUILT_IN: Record<string, Layout | undefined> = {
   boolean: { bits: 8, signed: false },
 };
 
+/** The result of the run-time library's `**`, by the end of its package's name. */
+const POWER_BITS: Record<string, number | undefined> = { int: 32, lli: 64, llli: 128 };
+
 export const sameLayout = (a?: Layout, b?: Layout): boolean => a?.bits === b?.bits && a?.signed === b?.signed;
 
 export function addLayout(layouts: Layouts, name: string, layout: Layout | undefined): void {
@@ -49,10 +52,10 @@ export function readLayouts(dump: string): Layouts {
 /** The layout of a type as the SSA dump spells it, if it is an integer type that one of `known` describes. */
 export function layoutNamed(spelling: string, known: readonly Layouts[]): Layout | undefined {
   const name = spelling.replace(/D\.\d+/g, '').replace(/^(const )?(complex )?/, '');
-  const [, unsigned, bits] = /^(?:<unnamed-)?(un)?signed[_:](\d+)>?$/.exec(name.replace(/^(UN)?SIGNED/, lower)) ?? [];
   const described = known.find((layouts) => layouts.has(name));
   if (described) return described.get(name);
-  return bits ? { bits: Number(bits), signed: !unsigned } : BUILT_IN[name];
+  const [, unsigned, bits] = /^(UN)?SIGNED_(\d+)$/.exec(name) ?? /^<unnamed-(un)?signed:(\d+)>$/.exec(name) ?? [];
+  if (bits) return { bits: Number(bits), signed: !unsigned };
+  const powerBits = POWER_BITS[/^system__ex[pn]_([a-z]+)__\w+__int$/.exec(name)?.[1] ?? ''];
+  return powerBits ? { bits: powerBits, signed: true } : BUILT_IN[name];
 }
-
-const lower = (text: string): string => text.toLowerCase();

@@ -96,23 +96,3 @@ export async function judge(
   if (usesSolver(settings)) return bySolver(run, settings, comparison, programs);
   return [...(await comparison.runner.sample(programs))].map(([program, sampled]) => bySamples(program, sampled));
 }
-
-/** A result for each subprogram that the programs show nothing about. */
-export function unjudged({ obstacles, operations, runner }: Comparison, results: readonly Result[]): Result[] {
-  const settled = results.filter(
-    ({ verdict, program }) => verdict !== 'agree on samples' && program?.origin === 'operation',
-  );
-  const judged = new Set([...runner.exercised, ...settled.flatMap(({ program }) => program?.operations ?? [])]);
-  const idle = operations
-    .filter((operation) => !judged.has(operation))
-    .map(({ name, parameters }) => {
-      const lacking = parameters.find(({ domain }) => !domain.hasInputs)?.domain.sort;
-      return { name, reason: `no sampled call of it returned${lacking ? `; give ${lacking} a generator` : ''}` };
-    });
-  return [...obstacles, ...idle].map(({ name, reason }) => ({
-    text: name,
-    verdict: 'unsupported',
-    reason,
-    samples: 0,
-  }));
-}

@@ -18,11 +18,10 @@ import { isCall, OUTSIDE, type Call, type Generated, type Outcome, type Side, ty
 const said = (answer: Answer): string[] => marked(answer, '>');
 
 function stopOf({ ending, message }: Answer): Outcome {
-  if (ending === 'own-precondition' || ending === 'bad-argument') return { stop: 'rejected', message };
-  if (ending !== 'raised') return { stop: ending === 'hung' ? 'hangs' : 'crashes', message };
+  if (ending === 'hung' || ending === 'crashed') return { stop: ending === 'hung' ? 'hangs' : 'crashes', message };
   const [name = '', ...rest] = message.split(':');
   const exception = lastPart(name).toLowerCase().replace('assert_failure', 'assertion_error');
-  return { stop: `raises ${exception}`, message: rest.join(':').trim() };
+  return { stop: ending === 'raised' ? `raises ${exception}` : 'rejected', message: rest.join(':').trim() };
 }
 
 /** Both packages, in the running harness. */

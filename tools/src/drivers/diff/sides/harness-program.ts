@@ -54,6 +54,7 @@ export class HarnessTable {
 function discreteCode({ text: type }: AdaType, n: number, bounds: string): Code {
   const put = (value: string): string => `Nx_Harness.Put (">" & Nx_Harness.Number'Image (${type}'Pos (${value})));`;
   return [
+    `subtype Nx_Type_${n} is ${type}'Base;`,
     `function Nx_Get_${n} return ${type}'Base is (${type}'Val (Nx_Harness.Next));`,
     `procedure Nx_Put_${n} (X : ${type}'Base) is begin ${put('X')} end;`,
     `procedure Nx_Describe_${n} is begin ${put(`${bounds}'First`)} ${put(`${bounds}'Last`)}`,
@@ -69,6 +70,7 @@ function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
   const generator = table.generatorOf(type);
   const makers = table.callables.filter((callable) => outputOf(callable).root === type.root);
   return [
+    `subtype Nx_Type_${n} is ${type.text};`,
     `function Nx_Get_${n} return ${type.text} is`,
     'begin',
     '   case Nx_Harness.Next is',
@@ -113,7 +115,10 @@ export function harnessProgram(table: HarnessTable, context: Iterable<string>): 
     const inputs = inputsOf(callable);
     return [
       `${profile(callable)} is`,
-      inputs.map(({ type }, index) => `   Nx_In_${index} renames Nx_Get_${table.numberOf(type)};`),
+      inputs.map(
+        ({ type }, index) =>
+          `   Nx_In_${index} : constant Nx_Type_${table.numberOf(type)} := Nx_Get_${table.numberOf(type)};`,
+      ),
       'begin',
       'Nx_Harness.Begin_Call;',
       callBlock(

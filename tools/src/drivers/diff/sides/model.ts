@@ -11,10 +11,17 @@ import type { Call, Outcome, Value } from './values.js';
 const CALLS_IN_A_FUNCTION = 25;
 const MARK = 'Nx_Value';
 
+interface ModelFunction {
+  name: string;
+  hasPrecondition: boolean;
+  /** The exceptions that its contract lists. */
+  raises: string[];
+}
+
 /** A WhyML module, whose program functions Why3 executes. */
 export class Model {
   /** Its program functions, by their names in lower case. */
-  readonly functions = new Map<string, { name: string; hasPrecondition: boolean }>();
+  readonly functions = new Map<string, ModelFunction>();
   private readonly constructors: Map<string, string>;
 
   constructor(
@@ -39,29 +46,29 @@ export class Model {
     )) {
       // A `let` with no parameters and no type is a local variable.
       if (header.trim() === '' || /^(lemma|ghost)$/.test(name) || this.functions.has(name.toLowerCase())) continue;
-      this.functions.set(name.toLowerCase(), { name, hasPrecondition: /\brequires\b/.test(header) });
+      const clauses = [...header.matchAll(/\braises\s*\{([^}]*)/g)].map(([, clause = '']) => clause);
+      const raises = clauses.flatMap((clause) => clause.match(/(?<=(^|[,|])\s*)[A-Z]\w*/g) ?? []);
+      this.functions.set(name.toLowerCase(), { name, hasPrecondition: /\brequires\b/.test(header), raises });
     }
     this.constructors = new Map(text.match(/\b[A-Z]\w*/g)?.map((name) => [name.toUpperCase(), name]));
   }
 
-  functionOf({ subject }: Operation): { name: string; hasPrecondition: boolean } {
-    return this.functions.get(subject.name.toLowerCase()) ?? { name: subject.name, hasPrecondition: false };
+  functionOf({ subject }: Operation): ModelFunction {
+    return this.functions.get(subject.name.toLowerCase()) ?? { name: subject.name, hasPrecondition: false, raises: [] };
   }
 
-  /** The outcomes of the calls, up to and with the first that stops. Checking contracts is 50 times slower. */
+  /** The outcomes of the calls, up to and with the first that breaks a contract. Checking contracts is 50 times slower. */
   async execute(calls: readonly Call[], checksContracts: boolean): Promise<Outcome[]> {
     const lines = [
       'module Nx_Calls',
       'use int.Int',
       'use debug.Debug',
       `use nx_model.${this.module} as M`,
-      `type nx 'a = ${MARK} 'a`,
+      `type nx 'a = ${MARK} 'a | ${MARK}_Raised 'a`,
     ];
     const groups: string[] = [];
     for (let start = 0; start < calls.length; start += CALLS_IN_A_FUNCTION) {
-      const prints = calls
-        .slice(start, start + CALLS_IN_A_FUNCTION)
-        .map((call) => `print (${MARK} (${this.spell(call)}))`);
+      const prints = calls.slice(start, start + CALLS_IN_A_FUNCTION).map((call) => this.printing(call));
       lines.push(`let calls${start} () = ${prints.join('; ')}`);
       groups.push(`calls${start} ()`);
     }
@@ -74,15 +81,22 @@ export class Model {
       anyStatus: true,
     });
     const output = this.run.mask(ending.output.toString()).replaceAll('./nx_model.mlw', this.module);
-    const printed = [...output.matchAll(new RegExp(`^\\(?${MARK}\\W*?(-?\\w+)\\W*$`, 'gm'))];
-    const outcomes = printed.map(([, text = ''], index): Outcome => ({ value: this.read(text, calls[index] as Call) }));
+    const printed = [...output.matchAll(new RegExp(`^\\(?${MARK}(_Raised)?\\b\\W*?(-?\\w+)\\W*$`, 'gm'))];
+    const outcomes = printed.map(([, raised, text = ''], index): Outcome => {
+      const call = calls[index] as Call;
+      const exception = raised && this.functionOf(call.operation).raises[Number(text)];
+      return exception ? { stop: `raises ${exception.toLowerCase()}` } : { value: this.read(text, call) };
+    });
     const stopped = calls[outcomes.length];
     return stopped ? [...outcomes, this.readStop(output, stopped)] : outcomes;
   }
 
-  private spell({ operation, args }: Call): string {
-    const spelled = operation.parameters.map(({ domain }, index) => this.literal(args[index] as bigint, domain));
-    return `M.${this.functionOf(operation).name} ${spelled.join(' ') || '()'}`;
+  private printing({ operation, args }: Call): string {
+    const { name, raises } = this.functionOf(operation);
+    const actuals = operation.parameters.map(({ domain }, index) => this.literal(args[index] as bigint, domain));
+    const printed = `print (${MARK} (M.${name} ${actuals.join(' ') || '()'}))`;
+    const handlers = raises.map((exception, index) => `M.${exception} _ -> print (${MARK}_Raised ${index})`);
+    return handlers.length > 0 ? `(try ${printed} with ${handlers.join(' | ')} end)` : printed;
   }
 
   private literal(value: bigint, domain: Domain): string {
@@ -99,8 +113,6 @@ export class Model {
   }
 
   private readStop(output: string, { operation }: Call): Outcome {
-    const exception = /^exceptional result: (?:exception )?(\w+)/m.exec(output)?.[1];
-    if (exception) return { stop: `raises ${exception.toLowerCase()}` };
     const [failure] = /^[A-Z][^\n]* failed at "[^"]*"/m.exec(output) ?? [];
     if (/^Precondition .* at "[^"]*nx_calls/.test(failure ?? '')) return { stop: 'rejected' };
     if (failure) return { stop: 'raises assertion_error', message: failure };

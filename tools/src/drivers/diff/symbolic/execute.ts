@@ -2,6 +2,7 @@ import { withoutUids, type Statement } from '../gimple/statements.js';
 import { checked, compare, compute, power, type Computed } from './arithmetic.js';
 import type { Frame } from './frame.js';
 import { Unsupported, type State } from './state.js';
+import { lookUp } from './tables.js';
 import type { Term, Terms } from './terms.js';
 
 /** What a statement other than a call of compiled code does to a path, besides changing its state. */
@@ -9,6 +10,8 @@ export type Effect = { when: Term } & ({ raises: string; message?: string } | { 
 
 const CHECKED = { '.ADD_OVERFLOW': '+', '.SUB_OVERFLOW': '-', '.MUL_OVERFLOW': '*' } as const;
 const CHECK_FAILURES: Record<string, string> = { CE: 'constraint_error', PE: 'program_error', SE: 'storage_error' };
+
+const UNCHECKED = { undefinedBehaviour: 'arithmetic that can fail, with its check off' };
 
 type Call = Extract<Statement, { kind: 'call' }>;
 
@@ -23,8 +26,9 @@ export function assign(
     throw new Unsupported(`the statement "${withoutUids(statement.text).slice(0, 80)}"`);
   const { target } = statement;
   if (statement.kind === 'copy') {
-    frame.write(state, target, frame.read(state, statement.source));
-    return undefined;
+    const element = lookUp(terms, frame, state, statement.source, target);
+    frame.write(state, target, element ? [['', element.value]] : frame.read(state, statement.source));
+    return element?.fault && { when: element.fault, undefinedBehaviour: 'an index that can fail, with its check off' };
   }
   const set = (value: Term): void => frame.write(state, target, [['', value]]);
   const layout = frame.layoutOf(target);
@@ -50,7 +54,7 @@ export function assign(
   const result: Computed | undefined = truth ? { value: truth } : compute(terms, operator, layout, a, b);
   if (!result) throw new Unsupported(`the operator ${operator}`);
   set(result.value);
-  return result.fault && { when: result.fault, undefinedBehaviour: 'arithmetic that can fail, with its check off' };
+  return result.fault && { when: result.fault, ...UNCHECKED };
 }
 
 /** The last part of an exception's name, from its symbol. */
@@ -78,12 +82,12 @@ export function callRuntime(terms: Terms, frame: Frame, state: State, call: Call
   if (callee === '__builtin_dwarf_cfa') return undefined;
 
   const isProduct = /^__gnat_mulv(64|128)$/.test(callee);
-  if (target && (isProduct || /^system__exp_(int|lli|llli)__\w+__expon$/.test(callee))) {
+  if (target && (isProduct || /^system__ex[pn]_(int|lli|llli)__\w+__expon$/.test(callee))) {
     const [layout, a, b] = [frame.layoutOf(target), frame.integer(state, first), frame.integer(state, second)];
     const result = isProduct ? checked(terms, '*', layout, a, b) : power(terms, layout, a, b);
     if (!result) throw new Unsupported('"**" with neither operand constant');
     frame.write(state, target, [['', result.value]]);
-    return { when: result.fault, raises: 'constraint_error' };
+    return { when: result.fault, ...(callee.includes('__exn_') ? UNCHECKED : { raises: 'constraint_error' }) };
   }
   throw new Unsupported(`a call of ${callee.startsWith('_') ? callee : callee.replaceAll('__', '.')}`);
 }

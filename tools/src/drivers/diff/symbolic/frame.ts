@@ -95,7 +95,7 @@ export class Frame {
   }
 
   private pathOf(state: State, place: string): string {
-    if (place.includes('[')) throw new Unsupported('an array');
+    if (place.includes('[')) throw new Unsupported('an array that is not a constant table');
     if (place.includes('___XV')) throw new Unsupported('a record with variants');
     // Two variables of a frame may share a name, so they keep their numbers. Those of components differ between units.
     const [, pointer, member, components = ''] = /^(.+)->(.*?D\.\d+)(.*)$/.exec(place) ?? [];

@@ -1,0 +1,52 @@
+// The figures of docs/diff.md. Usage: node tools/bench/diff.js needle|evaluator|programs
+import { readFileSync } from 'node:fs';
+import { crossCheck } from '../test/drivers/diff/support/cross-check.js';
+import { logOf, runDiff } from '../test/drivers/diff/support/diff-test.js';
+import { NEEDLE, packages } from '../test/drivers/diff/support/packages.js';
+import { removeTempFolders } from '../test/support/folders.js';
+import { TestWorkspace } from '../test/support/workspace.js';
+
+/** Of this process and the children that have ended: fields 14 to 17, in hundredths. */
+function cpuSeconds() {
+  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ');
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / 100;
+}
+
+async function measured(label, work) {
+  const before = cpuSeconds();
+  const figures = await work();
+  console.log(label, { ...figures, cpuSeconds: Number((cpuSeconds() - before).toFixed(1)) });
+}
+
+const benchmarks = {
+  async needle() {
+    for (const settings of [{ oracle: 'solver' }, { oracle: 'run', samples: 1_000_000 }]) {
+      await measured(settings.oracle, async () => (await runDiff(settings, packages(NEEDLE))).records['Needle (X)']);
+    }
+  },
+
+  async evaluator() {
+    for (const seed of [1, 2, 3, 4]) {
+      const size = { functions: 66, iterations: 25, subIterations: 100, samples: 10, solverStride: 10 };
+      await measured(`seed ${seed}`, () => crossCheck({ seed, ...size }));
+    }
+  },
+
+  async programs() {
+    const workspace = TestWorkspace.example('diff_test/arith');
+    const yaml = 'tests/diff_test/arith/test.yaml';
+    workspace.write({
+      [yaml]: workspace.read(yaml).replace(/iterations: 20, sub_iterations: 5/, 'iterations: 500, sub_iterations: 20'),
+    });
+    await measured('the example', async () => {
+      const { diff_test__arith: result } = await workspace.run();
+      const log = logOf(result);
+      const askedZ3 = log.filter(({ symbolic }) => symbolic?.queries > 0).length;
+      return { status: result.status, ...result.counts, askedZ3, largest: Math.max(...log.map(({ size }) => size)) };
+    });
+  },
+};
+
+const chosen = benchmarks[process.argv[2]];
+if (!chosen) throw new Error(`Name one of: ${Object.keys(benchmarks).join(', ')}`);
+await chosen().finally(removeTempFolders);
