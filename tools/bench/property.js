@@ -55,16 +55,17 @@ async function measure(settings) {
   const workspace = TestWorkspace.example();
   workspace.write(propertyTest('model', settings));
   const plan = await workspace.plan();
-  const before = childSeconds();
+  const [before, start] = [childSeconds(), process.cpuUsage()];
   const { model } = await workspace.run({}, plan);
-  const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
+  const { user, system } = process.cpuUsage(start);
+ const { maxRSS } = process.resourceUsage();
   removeTempFolders();
   const { status, message, log } = model;
   return {
     status,
     message,
     size: log.split('\n').at(-1),
-    node: (userCPUTime + systemCPUTime) / 1e6,
+    node: (user + system) / 1e6,
     children: childSeconds() - before,
     maxRSS,
   };

@@ -83,7 +83,7 @@ export class Solver {
   async values(terms: readonly string[]): Promise<bigint[]> {
     if (terms.length === 0) return [];
     const [pairs = []] = await this.ask(`(get-value (${terms.join(' ')}))`);
-    return [...pairs].map((pair) => valueOf(pair[1]));
+    return (pairs as SExpression[]).map((pair) => valueOf(pair[1]));
   }
 
   /** Values of `terms` for which `condition` holds too. The condition is then forgotten. */

@@ -5,7 +5,7 @@ import type { Fault, Judge } from './judge.js';
 import type { Trial, TrialRunner } from './program/trials.js';
 import type { Finding, Report, Subject } from './report.js';
 
-const BATCH_TRIALS = 5000;
+const BATCH_TRIALS = 1000;
 /** Shrinking starts from the simplest of this many failures. */
 const STARTS = 100;
 

@@ -20,7 +20,7 @@ export const newSeed = (random: Random): number => random.next() + 1;
 
 /** The end of a request. A verbose case reports its draws and the images of its inputs. */
 export function encodeChoices({ given, seed }: Choices, verbose = false): string {
-  return `${Number(verbose)} ${seed} ${[given.length, ...given].join(' ')}`;
+  return given.reduce((request, choice) => `${request} ${String(choice)}`, `${Number(verbose)} ${seed} ${given.length}`);
 }
 
 /** The values of an outcome that begin with `mark`, without it. */

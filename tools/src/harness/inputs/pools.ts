@@ -1,5 +1,8 @@
 import { clamp, type Random } from './random.js';
 
+/** Tells combinations apart: exactly while there are fewer than this, and well enough for a sample beyond. */
+const KEY_PRIME = 2 ** 31 - 1;
+
 /** Of a discrete type, as positions: `T'Pos (T'First)` and `T'Pos (T'Last)`. */
 export interface Range {
   low: bigint;
@@ -40,9 +43,10 @@ export function* combinations(sizes: readonly number[], count: number): Generato
 export function combine<T>(pools: readonly Pool<T>[], count: number, random: Random): T[][] {
   const sizes = pools.map(({ values }) => values.length);
   const edges = pools.map(({ boundaries }) => Math.max(boundaries, 1));
-  const chosen = new Map<string, number[]>();
+  const chosen = new Map<number, number[]>();
   const choose = (positions: number[]): void => {
-    if (chosen.size < count) chosen.set(positions.join(), positions);
+    const key = positions.reduce((sum, position, index) => (sum * (sizes[index] ?? 1) + position) % KEY_PRIME, 0);
+ if (chosen.size < count) chosen.set(key, positions);
   };
   if (sizes.includes(0)) return [];
   // Each boundary once, whatever room is left for their combinations.

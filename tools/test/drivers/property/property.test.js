@@ -96,14 +96,15 @@ test('every kind of scalar keeps its real range, and a predicate that the solver
       properties: { wraps: 'U + 10 < U', low: '(U and Mask) = 3', prime: 'Prime (N)', mid: 'X in Mid', b: 'B' },
       logic: 'not (wraps and low)',
       where: 'all(wraps, mid, b)',
+ run: "Unsigned_64'Image (U)",
       exhaustive: true,
     }),
   );
   const { scalars } = await workspace.run();
   expect(scalars.message).toBe('');
   expect(rowsOf(scalars)).toEqual([
-    `passed {wraps, prime, mid, b}  all ${10 * 10 * 11}`,
-    `passed {wraps, mid, b}  all ${10 * 21 * 11}`,
+    `passed {wraps, prime, mid, b} accepted all ${10 * 10 * 11}`,
+    `passed {wraps, mid, b} accepted all ${10 * 21 * 11}`,
   ]);
 });
 

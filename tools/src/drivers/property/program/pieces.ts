@@ -26,11 +26,16 @@ export const EXACT_ARITHMETIC = '   pragma Overflow_Mode (General => Eliminated,
 export const evaluate = (expression: UserCode): UserCode =>
   around('   pragma Assert (Nx_Note (if (', expression, ') then True else False));');
 
-/** Sets Nx_Truth to whether `run` accepts. Boolean must be tried before other results, or a False would be lost. */
+/** Sets Nx_Truth to whether `run` accepts. Whichever form compiles first, a False is a rejection. */
 export function runForms(run: UserCode, isFunction: boolean): Code {
   const call = { ...run, text: asStatements(run.text).slice(0, -1), written: run.text };
   if (readExpression(call.text).kind === 'operation') return evaluate(call);
-  const asFunction = [evaluate(call), around('   declare Nx_Result renames ', call, '; begin Nx_Truth := True; end;')];
+  const asFunction = [
+    evaluate(call),
+    around('   declare Nx_Result renames ', call, `; begin Nx_Truth := Nx_Result'Size > 8 or else Nx_Result'Image /= "FALSE"; end;`),
+    // GNAT 12 cannot rename a result of an unconstrained type.
+    around('   Nx_Truth := ', call, `'Image /= "FALSE";`),
+  ];
   const asProcedure = around('   ', call, '; Nx_Truth := True;');
   return { oneOf: isFunction ? [...asFunction, asProcedure] : [asProcedure, ...asFunction] };
 }

@@ -7,18 +7,22 @@ import { smtInput, type Point } from './terms.js';
 export interface Region {
   /** The inputs, by position. A point's other coordinates mean nothing. */
   axes: readonly number[];
-  /** Of every scalar input. */
+  /** For every scalar input, bounds that all the points keep. */
   ranges: readonly Range[];
   contains: (point: Point) => boolean;
   /** The same as `contains`, for the solver. */
   smt: string;
   /** The constants of its predicates, near which inner boundaries lie. */
   landmarks: readonly bigint[];
+ /** Points that may well lie in it, which can save asking the solver. */
+ hints: readonly Point[];
 }
 
 export interface Survey extends Pool<Point> {
   /** There are no other values. */
   complete: boolean;
+ /** Bounds that all the region's points keep. */
+ box: readonly Range[];
 }
 
 /** A point at which a condition in SMT-LIB holds. */
@@ -49,14 +53,15 @@ class Surveyor {
 
   async survey(count: number): Promise<Survey> {
     if (this.volume() > SMALL_BOX) {
-      const first = await this.solve('true');
-      if (!first && !this.stumped) return { values: [], boundaries: 0, complete: true };
+      const first = this.region.hints.find(this.region.contains) ?? (await this.solve('true'));
+      if (!first && !this.stumped) return { values: [], boundaries: 0, complete: true, box: this.box };
       if (first) await this.findExtremes(first);
     }
     if (this.volume() <= Math.max(SMALL_BOX, count)) return this.enumerate();
     this.visitLandmarks();
     const boundaries = this.points.length;
     const wanted = Math.max(count, boundaries + count / 2);
+ for (const hint of this.region.hints) if (this.points.length < wanted) this.offer(hint);
     for (let tries = 0; tries < TRIES_PER_VALUE * count && this.points.length < wanted; tries++)
       this.offer(this.vary());
     let complete = false;
@@ -67,7 +72,7 @@ class Surveyor {
       const point = await this.solve(`(and true ${known.join(' ')})`);
       if (!point || !this.offer(point)) complete = !(this.stumped ||= point !== undefined);
     }
-    return { values: this.points, boundaries, complete };
+    return { values: this.points, boundaries, complete, box: this.box };
   }
 
   private each(term: (axis: number) => string): string {
@@ -142,8 +147,8 @@ class Surveyor {
     }
     const further = ({ beyond, axis, point }: (typeof ends)[number]): string => this.compare(beyond, axis, point[axis]);
     // Moving one input at a time usually reaches them all, which one question confirms.
-    if (await this.solve(`(or ${ends.map(further).join(' ')})`)) {
-      for (const end of ends) {
+    const short = ends.filter(({ point, axis, limit }) => point[axis] !== limit);
+ if (short.length > 0 && (await this.solve(`(or ${short.map(further).join(' ')})`))) { for (const end of short) {
         const start = await this.solve(further(end));
         if (!start) continue;
         end.point = await this.stretch(start, end.axis, end.limit, (_, value) =>
@@ -178,14 +183,15 @@ class Surveyor {
       list.push(list[place] ?? point);
       list[place] = point;
     }
-    return { values: [...edge, ...inner], boundaries: edge.length, complete: true };
+    return { values: [...edge, ...inner], boundaries: edge.length, complete: true, box: this.box };
   }
 
   private visitLandmarks(): void {
     const { axes, landmarks } = this.region;
     const from = this.points[0] ?? this.box.map(({ low }) => low);
     for (const axis of axes) {
-      for (const landmark of landmarks) for (const step of [0n, -1n, 1n]) this.offer(from.with(axis, landmark + step));
+      const { low, high } = this.side(axis);
+ for (const landmark of landmarks.filter((value) => value >= low - 1n && value <= high + 1n)) { for (const step of [0n, -1n, 1n]) this.offer(from.with(axis, landmark + step)); }
     }
   }
 

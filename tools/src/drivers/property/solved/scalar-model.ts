@@ -11,6 +11,8 @@ import { constantsNeeded, translate, type Constants, type Scalar } from './trans
 export interface Condition {
   /** Its position in the model. */
   property: number;
+ /** The inputs that it names. */
+ axes: number[];
   /** Absent if only the compiled predicate can tell. */
   term: Term | undefined;
 }
@@ -50,8 +52,9 @@ export function scalarModel(model: Model, constants: Constants): ScalarModel {
   for (const [index, property] of model.properties.entries()) {
     if (!isOfScalars(property, model)) continue;
     const used = namesUsedIn(property.predicate.text);
-    const tied = groups.filter(({ axes }) => axes.some((axis) => used.has(scalars[axis]?.name.toLowerCase() ?? '')));
-    const condition = { property: index, term: translate(property.predicate.text, scalars, constants) };
+    const named = [...scalars.keys()].filter((axis) => used.has(scalars[axis]?.name.toLowerCase() ?? ''));
+ const tied = groups.filter(({ axes }) => axes.some((axis) => named.includes(axis)));
+    const condition = { property: index, axes: named, term: translate(property.predicate.text, scalars, constants) };
     const joined = { axes: tied.flatMap(({ axes }) => axes), conditions: [...tied.flatMap(({ conditions }) => conditions), condition] };
     groups = [...groups.filter((group) => !tied.includes(group)), joined];
   }

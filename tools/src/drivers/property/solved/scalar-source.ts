@@ -20,6 +20,11 @@ const MAX_KEPT = 500_000;
 /** What the compiled predicates say of each point, or undefined where they fail. */
 export type Screen = (points: readonly Point[]) => Promise<(Description | undefined)[]>;
 
+interface Translated {
+ evaluate: (point: Point) => bigint;
+ landmarks: bigint[];
+}
+
 const smtProperty = (index: number): string => `p${index}`;
 const isTranslated = ({ term }: Condition): boolean => term !== undefined;
 const keyOf = (conditions: readonly Condition[], description: Description): string =>
@@ -29,9 +34,9 @@ const keyOf = (conditions: readonly Condition[], description: Description): stri
 export class ScalarSource {
   /** The constants of the predicates. */
   readonly landmarks: bigint[];
-  private readonly translated: Map<number, (point: Point) => bigint>;
+  private readonly translated: Map<number, Translated>;
   /** By group and by the truth of its translated properties; then by the truth of them all. */
-  private readonly known = new Map<string, { complete: boolean; surveys: Map<string, Survey> }>();
+  private readonly known = new Map<string, { nothing: Survey; surveys: Map<string, Survey> }>();
   private kept = 0;
 
   constructor(
@@ -43,8 +48,8 @@ export class ScalarSource {
     const terms = scalars.groups.flatMap(({ conditions }) =>
       conditions.flatMap(({ property, term }) => (term === undefined ? [] : [{ property, term }])),
     );
-    this.translated = new Map(terms.map(({ property, term }) => [property, evaluator(term)]));
-    this.landmarks = [...new Set(terms.flatMap(({ term }) => constantsIn(term)))];
+    this.translated = new Map(terms.map(({ property, term }) => [property, { evaluate: evaluator(term), landmarks: constantsIn(term) }]));
+    this.landmarks = [...new Set([...this.translated.values()].flatMap(({ landmarks }) => landmarks))];
     solver.send(`(set-option :rlimit ${SOLVER_EFFORT})(set-option :timeout ${SOLVER_MILLISECONDS})`);
     solver.send(`(set-option :smt.arith.nl.nra false)\n${SMT_OPERATORS}`);
     for (const [axis, { low, high }] of scalars.ranges.entries()) {
@@ -71,7 +76,7 @@ export class ScalarSource {
   async valuesIn(partition: Description, random: Random): Promise<{ points: Point[]; complete: boolean }> {
     const { groups, ranges } = this.scalars;
     const surveys: Survey[] = [];
-    for (const [index, group] of groups.entries()) surveys.push(await this.surveyOf(group, index, partition));
+    for (const group of groups) surveys.push(await this.surveyOf(group, partition));
     const owners = ranges.map((_, axis) => groups.findIndex(({ axes }) => axes.includes(axis)));
     const points = combine(surveys, this.settings.count, random).map((parts) =>
       owners.map((owner, axis) => parts[owner]?.[axis] ?? 0n),
@@ -88,54 +93,56 @@ export class ScalarSource {
     return answer;
   };
 
-  private async surveyOf(group: Group, index: number, partition: Description): Promise<Survey> {
-    const key = `${index} ${keyOf(group.conditions.filter(isTranslated), partition)}`;
+  private async surveyOf(group: Group, partition: Description): Promise<Survey> {
+    const key = `${group.axes.join() || `p${group.conditions[0]?.property ?? ''}`} ${keyOf(group.conditions.filter(isTranslated), partition)}`;
     let known = this.known.get(key);
     if (!known) {
       const isExact = group.conditions.every(isTranslated);
-      const found = await this.explore(group, partition, isExact, new Random(this.settings.seed, key));
+      const { count, seed } = this.settings;
+      const candidates = Math.max(count, CANDIDATES.least, Math.min(count * CANDIDATES_PER_VALUE, CANDIDATES.most));
+      const found = await this.explore(group, partition, isExact ? count : candidates, new Random(seed, key));
       const surveys = isExact ? new Map([[keyOf(group.conditions, partition), found]]) : await this.sort(group, found);
       if ((this.kept += found.values.length) > MAX_KEPT) {
         this.known.clear();
         this.kept = 0;
       }
-      this.known.set(key, (known = { complete: found.complete, surveys }));
+      this.known.set(key, (known = { nothing: { ...found, values: [], boundaries: 0 }, surveys }));
     }
-    return (
-      known.surveys.get(keyOf(group.conditions, partition)) ?? { values: [], boundaries: 0, complete: known.complete }
-    );
+    return known.surveys.get(keyOf(group.conditions, partition)) ?? known.nothing;
   }
 
-  private explore(
-    { axes, conditions }: Group,
-    partition: Description,
-    isExact: boolean,
-    random: Random,
-  ): Promise<Survey> {
-    const demands = conditions.flatMap(({ property, term }) => {
-      const evaluate = this.translated.get(property);
-      return evaluate && term !== undefined
-        ? [{ property, term, evaluate, truth: partition[property] === '1' ? 1n : 0n }]
-        : [];
-    });
+  private async explore({ axes, conditions }: Group, partition: Description, count: number, random: Random): Promise<Survey> {
+    const translated = conditions.filter(isTranslated);
+    const demands = translated.map(({ property }) => ({
+      property,
+      ...(this.translated.get(property) as Translated),
+      truth: partition[property] === '1' ? 1n : 0n,
+    }));
+    // What each of several inputs can be by itself is shared by many partitions, and bounds what they can be together.
+    const alone = new Map<number, Survey>();
+    for (const axis of axes.length > 1 ? axes : []) {
+      const own = translated.filter((condition) => condition.axes.every((named) => named === axis));
+      alone.set(axis, await this.surveyOf({ axes: [axis], conditions: own }, partition));
+    }
+    const { ranges } = this.scalars;
+    const hints = alone.size > 0 ? combine([...alone.values()], count, random) : [];
     const region = {
       axes,
-      ranges: this.scalars.ranges,
+      ranges: ranges.map((range, axis) => alone.get(axis)?.box[axis] ?? range),
       contains: (point: Point) => demands.every(({ evaluate, truth }) => evaluate(point) === truth),
       smt: `(and true ${demands.map(({ property, truth }) => (truth ? smtProperty(property) : `(not ${smtProperty(property)})`)).join(' ')})`,
-      landmarks: [...new Set(demands.flatMap(({ term }) => constantsIn(term)))],
+      landmarks: [...new Set(demands.flatMap(({ landmarks }) => landmarks))],
+      hints: hints.map((parts) => ranges.map(({ low }, axis) => parts[axes.indexOf(axis)]?.[axis] ?? low)),
     };
-    const { count } = this.settings;
-    const candidates = Math.max(count, CANDIDATES.least, Math.min(count * CANDIDATES_PER_VALUE, CANDIDATES.most));
-    return survey(region, this.ask, isExact ? count : candidates, random);
+    return survey(region, this.ask, count, random);
   }
 
   /** Shares out candidates by what the compiled predicates say of them. */
-  private async sort({ conditions }: Group, { values, boundaries, complete }: Survey): Promise<Map<string, Survey>> {
+  private async sort({ conditions }: Group, { values, boundaries, ...rest }: Survey): Promise<Map<string, Survey>> {
     const surveys = new Map<string, Survey & { values: Point[] }>();
     for (const [index, description] of (await this.screen(values)).entries()) {
       if (description === undefined) continue;
-      const share = remember(surveys, keyOf(conditions, description), () => ({ values: [], boundaries: 0, complete }));
+      const share = remember(surveys, keyOf(conditions, description), () => ({ values: [], boundaries: 0, ...rest }));
       share.values.push(values[index] as Point);
       if (index < boundaries) share.boundaries++;
     }

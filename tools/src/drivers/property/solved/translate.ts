@@ -124,7 +124,7 @@ class Translator {
         return this.term(first, type);
       case 'min':
       case 'max':
-        return [attribute?.toLowerCase() as Operator, this.term(first, type), this.term(second ?? first, type)];
+        return [attribute.toLowerCase() as Operator, this.term(first, type), this.term(second ?? first, type)];
       default:
         throw new Untranslatable();
     }
