@@ -48,5 +48,5 @@ export function showInputs(inputs: readonly Input[]): Code {
 /** Takes the place of START_CHOICES in a stand-alone main, which must name Arbitrary.Choices. */
 export function replayChoices(given: readonly bigint[]): string {
   const lines = given.map((value, index) => (index % 8 === 7 ? '\n      ' : '') + String(value));
-  return `   Arbitrary.Choices.Start ([${lines.join(', ')}]);`;
+  return `   declare\n      use type Arbitrary.Choices.Number;\n   begin\n      Arbitrary.Choices.Start ([${lines.join(', ')}]);\n   end;`;
 }

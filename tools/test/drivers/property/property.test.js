@@ -3,6 +3,12 @@ import { each, TestWorkspace } from '../../support/workspace.js';
 
 const rowsOf = ({ tables }) => tables[0].rows.map(({ verdict, cells }) => [verdict, ...cells.slice(1, 4)].join(' '));
 
+async function exportAndRun(workspace, ...words) {
+  const exported = await workspace.command('nx-ada', ['case', ...words, '-o', 'case']);
+  expect(exported).toMatchObject({ exitCode: 0 });
+  return { exported, replay: await workspace.start(workspace.path(/(\S+)\s*$/.exec(exported.stdout)[1]), []) };
+}
+
 test('the examples pass, with values from the solver, from morphisms and from a generator', async () => {
   const results = await TestWorkspace.example('property_test').run();
   expect(Object.values(each(results, 'status'))).toEqual(Array(5).fill('PASS'));
@@ -50,9 +56,8 @@ test('a bug in a narrow partition, which 100,000 uniform inputs miss, is found, 
   expect(narrow.message).toMatch(/\{total, seven\}.*failed postcondition.*X = 50007, Y = 73449.*seed 5/);
   expect(narrow.output).toContain('nx-ada case narrow 1');
 
-  const exported = await workspace.command('nx-ada', ['case', 'narrow', '1', '-o', 'case']);
-  expect(exported).toMatchObject({ exitCode: 0, all: expect.stringContaining('X = 50007, Y = 73449') });
-  const replay = await workspace.start(workspace.path(/(\S+)\s*$/.exec(exported.stdout)[1]), []);
+  const { exported, replay } = await exportAndRun(workspace, 'narrow', '1');
+  expect(exported.all).toContain('X = 50007, Y = 73449');
   expect(replay.all).toMatch(/X = +50007[^]*It is seven[^]*failed postcondition/);
 });
 
@@ -96,7 +101,7 @@ test('every kind of scalar keeps its real range, and a predicate that the solver
       properties: { wraps: 'U + 10 < U', low: '(U and Mask) = 3', prime: 'Prime (N)', mid: 'X in Mid', b: 'B' },
       logic: 'not (wraps and low)',
       where: 'all(wraps, mid, b)',
- run: "Unsigned_64'Image (U)",
+      run: "Unsigned_64'Image (U)",
       exhaustive: true,
     }),
   );
@@ -140,6 +145,11 @@ test('values of any type shrink through morphisms, which may change a length or 
   expect(text).toMatchObject({ status: 'FAIL', counts: { partitions: 2, failed: 1, edges: 8 } });
   expect(text.message).toContain('S = "z", B = -1 ');
   expect(text.tables[1].rows.map(({ verdict }) => verdict)).toEqual(Array(8).fill('passed'));
+  const { replay } = await exportAndRun(workspace, 'text', 'edge', '4');
+  expect(replay).toMatchObject({
+    exitCode: 0,
+    all: expect.stringMatching(/B = -\d+[^]*Morphism b.flip then grow\nS = ".+"\nB = +\d+$/),
+  });
 });
 
 test('the exhaustive mode walks every choice of a generator, and a hang ends the test', async () => {
