@@ -1,5 +1,5 @@
 // `nx-ada mutate` on the planted faults, against the whole suite for each of them: node tools/bench/mutate.js
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeTempFolders, repository } from '../test/support/folders.js';
 import { TestWorkspace } from '../test/support/workspace.js';
@@ -29,7 +29,9 @@ const sample = patches.filter((_, index) => index % step === 0);
 let suite = 0;
 for (const patch of sample) {
   await workspace.start('git', ['apply', join(FAULTS, patch)], { reject: true });
-  suite += await cpuSeconds(() => workspace.command('run-tests', ['--skip-nx-cache']));
+  // With an empty cache every test runs, and the tests of the run still share their objects.
+  rmSync(workspace.path('.nx'), { recursive: true, force: true });
+  suite += await cpuSeconds(() => workspace.command('run-tests'));
   await workspace.start('git', ['apply', '--reverse', join(FAULTS, patch)], { reject: true });
 }
 const [each, whole] = [mutate / patches.length, suite / sample.length];

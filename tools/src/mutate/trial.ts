@@ -8,7 +8,7 @@ import type { Plan, Planner } from '../plan/planner.js';
 import { schedule } from '../process/scheduler.js';
 import { resultLine } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
-import type { PrivateRuns } from '../run/private-runs.js';
+import { libraryPaths, type PrivateRuns } from '../run/private-runs.js';
 import { storedRecord } from '../run/record.js';
 import { edited, type Fate, type Mutant, type Source } from './mutant.js';
 
@@ -21,11 +21,6 @@ const DOES_NOT_BUILD = /^gpr\w+: (\*\*\* \w+ phase failed|.* failed$)|^gnatprove
 interface Judge {
   plan: Plan;
   control: TestResult;
-}
-
-function libraryPaths(plan: Plan): string[] {
-  const files = 'decided' in plan ? [] : [...(plan.tree?.files.values() ?? [])];
-  return files.flatMap(({ file: { origin }, inPlace }) => (origin && !inPlace ? [origin.path] : []));
 }
 
 /** Tries mutants on the tests that reach them. A mutant exists only in memory and in the tests' staged copies. */

@@ -72,7 +72,7 @@ function compareSeries(base: Series, next: Series, threshold: number, risk: numb
     name: base.name,
     measure: base.measure,
     baseNanoseconds: before * base.nanosecondsPerUnit,
-    newNanoseconds: after * next.nanosecondsPerUnit,
+    newNanoseconds: after * base.nanosecondsPerUnit,
     ratio,
     low,
     high,

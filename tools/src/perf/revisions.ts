@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Store } from '../cache/store.js';
 import { UsageError } from '../errors.js';
@@ -10,7 +10,7 @@ import { gitLines } from '../process/git.js';
 import { benchmarksOf } from '../report/benchmarks.js';
 import { resultLine } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
-import { withPrivateRuns, type PrivateRuns } from '../run/private-runs.js';
+import { libraryPaths, withPrivateRuns, type PrivateRuns } from '../run/private-runs.js';
 import type { RunOptions } from '../suite/run-options.js';
 import { loadWorkspace, type Workspace } from '../suite/workspace.js';
 import { benchmarkSeries } from './benchmark-series.js';
@@ -54,6 +54,16 @@ async function checkOut(root: string, revision: string, into: string): Promise<W
   const copy = join(into, relative(top, root));
   if (!existsSync(copy)) throw new UsageError(`--base: ${revision} does not have this workspace.`);
   return loadWorkspace(copy);
+}
+
+/** An absolute path to the library would have both sides time the same code, and find no change. */
+function refuseWorkingTree(plan: Plan, root: string, base: string): void {
+  const shared = libraryPaths(plan).find((path) => isWithin(root, realpathSync(path)));
+  if (shared === undefined) return;
+  throw new UsageError(
+    `Under ${base}, ${plan.entry.test.name} would still read ${shared} of the working tree. ` +
+      'Name the library by a path relative to the workspace.',
+  );
 }
 
 function seriesOf(result: TestResult, isBuild: boolean): Series[] {
@@ -105,6 +115,7 @@ export function measureRevisions({ workspace, options, selection, base, rounds, 
       let turns: { side: Side; plan: Plan }[] = [];
       for (const { side, entry } of tests)
         if (entry.test.name === name) turns.push({ side, plan: await side.planner.plan(entry) });
+      for (const { side, plan } of turns) if (side === before) refuseWorkingTree(plan, workspace.root, base);
       for (let round = 0; round < rounds; round++) {
         // The order flips each round, so that neither side always runs on what the other warmed up.
         for (const turn of turns.reverse()) {

@@ -11,6 +11,12 @@ import type { Workspace } from '../suite/workspace.js';
 import { execute } from './execute.js';
 import { openScratch, type Scratch } from './scratch.js';
 
+/** The files that a test reads from libraries, but for installed ones. */
+export function libraryPaths(plan: Plan): string[] {
+  const files = 'decided' in plan ? [] : [...(plan.tree?.files.values() ?? [])];
+  return files.flatMap(({ file: { origin }, inPlace }) => (origin && !inPlace ? [origin.path] : []));
+}
+
 /** Runs tests in this process, without Nx. All that it writes goes to a temporary folder: no record, no cache entry. */
 export class PrivateRuns {
   readonly store: Store;

@@ -31,3 +31,11 @@ testWithTool('why3')(
     expect(unknown).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no revision "nowhere"') });
   },
 );
+
+test('a base that would read the library of the working tree is refused', async () => {
+  const workspace = TestWorkspace.example('coverage_test/stack');
+  await workspace.commit();
+  const env = { SPARKLIB_PROJECT_PATH: workspace.path('libs/sample') };
+  const ending = await workspace.command('nx-ada', ['perf', 'all', '--base=HEAD'], { env });
+  expect(ending).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('of the working tree') });
+});

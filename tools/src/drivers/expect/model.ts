@@ -1,4 +1,5 @@
 import { basename, join, relative, resolve } from 'node:path';
+import { isExternallyBuilt } from '../../ada/project.js';
 import { factsOf } from '../../ada/source-facts.js';
 import { TestError } from '../../errors.js';
 import type { InputFile } from '../../files/input-file.js';
@@ -35,7 +36,9 @@ export function addModel(written: string, { test, client, libraries }: PlanningC
 
 /** Where each source that the build compiles was staged, by name. */
 function stagedSources({ tree, setting: { client, stage } }: TestRun): Map<string, string> {
-  const library = [...tree.files].flatMap(([path, { isSource, inPlace }]) => (isSource && !inPlace ? [path] : []));
+  const library = [...tree.files].flatMap(([path, { isSource, inPlace, project }]) =>
+    isSource && !inPlace && !isExternallyBuilt(tree.projects.ownerOf(project)) ? [path] : [],
+  );
   const own = adaSources(client).map(([path]) => join(client.home, path));
   return new Map([...library, ...own].map((path) => [basename(path), stage.locate(path)]));
 }
@@ -50,7 +53,7 @@ export function swapInModel(run: TestRun): void {
   if (![...model.keys()].some((name) => staged.has(name))) {
     throw new TestError(
       `${locateKey(test.yaml, ['model'])}: model: none of ${[...model.keys()].join(', ')} has the name of a source ` +
-        'that the tests use, so the model would replace nothing. Name its files as the library does.',
+        'that the tests compile, so the model would replace nothing. Name its files as the library does.',
     );
   }
   for (const [name, { bytes }] of model) {

@@ -8,6 +8,7 @@ import { buildProject, rootProject, type BuildOptions } from '../../steps/build-
 import { DEFAULT_PROJECT } from '../../steps/client-project.js';
 import type { TestRun } from '../../steps/test-run.js';
 import type { Member } from './group.js';
+import { lendExpectObjects } from './package.js';
 
 /** A line that the package Expect wrote. */
 export interface Event {
@@ -53,7 +54,13 @@ export async function build(run: TestRun, members: readonly Member[], afresh: bo
   for (const member of members) remove(programOf(run, member));
   const named = isGenerated && !afresh ? [] : members.map(({ file }) => file);
   const failures = new Map<Member, string>();
-  if (!(await attempt(['-k', ...(afresh ? ['-f'] : []), ...named], afresh ? 'none' : 'all'))) return failures;
+  const { coverage, cleanup } = run.setting.options;
+  const isUsual = isGenerated && !afresh && !coverage && cleanup !== 'none';
+  const keep = isUsual ? lendExpectObjects(run, run.setting.stage.locate(objectFolder(rootProject(run)))) : undefined;
+  if (!(await attempt(['-k', ...(afresh ? ['-f'] : []), ...named], afresh ? 'none' : 'all'))) {
+    keep?.();
+    return failures;
+  }
   for (const member of members) {
     const logged = run.log.length;
     const failure = await attempt([member.file], 'none');
@@ -71,7 +78,7 @@ function readEvents(file: string): Event[] {
   });
 }
 
-/** Where the system put a program's pages can slow it by a third, for as long as the file lasts. */
+/** A file keeps its place in physical memory, and an unlucky place would slow every round alike. */
 export function moveProgram(run: TestRun, member: Member): void {
   const program = programOf(run, member);
   writeAtomically(program, readFileSync(program), { mode: 0o755 });
