@@ -8,6 +8,7 @@ import { TestError, UsageError } from '../errors.js';
 import { remove } from '../files/write.js';
 import { Libraries } from '../library/libraries.js';
 import { readCatalogue, type Entry } from '../plan/catalogue.js';
+import type { Planner } from '../plan/planner.js';
 import { failureDetails, remarkLines, resultLine, statusLines } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
 import { writeReports } from '../report/write-reports.js';
@@ -21,6 +22,7 @@ import { exitWithNx } from './executor.js';
 import { readCoverage, readInvocation } from './invocation.js';
 import { endLease } from './key-files.js';
 import { RUN_VARIABLE, RunFolder } from './run-folder.js';
+import { runRemainder } from './run-remainder.js';
 import { runThroughNx } from './run-through-nx.js';
 import { openMeasuring } from './save-coverage.js';
 
@@ -41,12 +43,15 @@ function inheritOptions(workspace: Workspace): RunOptions {
 }
 
 /** With `dependsOn`, Nx would not make the report after a failure, and would not run the tests instrumented. */
-async function runTests({ root }: Workspace, entries: readonly Entry[], options: RunOptions): Promise<TestResult[]> {
-  const results = await runThroughNx(root, entries, options, (event) => {
-    if (event.type !== 'result') return;
-    const { result } = event;
+async function runTests(planner: Planner, entries: readonly Entry[], options: RunOptions): Promise<TestResult[]> {
+  const { root } = planner.workspace;
+  const show = (result: TestResult): void =>
     print([resultLine(result), ...(result.failsRun ? failureDetails(result, asArguments(options)) : [])]);
-  });
+  const results =
+    (await runRemainder(planner, entries, options, show)) ??
+    (await runThroughNx(root, entries, options, (event) => {
+      if (event.type === 'result') show(event.result);
+    }));
   writeReports(join(root, 'out'), results);
   print(['', 'Summary:', ...statusLines(results), ...remarkLines(results), '']);
   return results;
@@ -64,7 +69,9 @@ async function report(workspace: Workspace, given: Given, folder: string): Promi
   // A slip here should not cost a whole run.
   if (measuring.planner.coverage) readThresholds(threshold, measuring.planner.coverage);
 
-  const results = kept ? [] : await runTests(workspace, manifestEntries(workspace, entries, given.manifest), options);
+  const results = kept
+    ? []
+    : await runTests(measuring.planner, manifestEntries(workspace, entries, given.manifest), options);
   await saveParts(folder, measuring, kept ? keptParts(kept) : partsOfRun(measuring, results));
   const { lines, problems } = await reportCoverage([folder], workspace.root, { threshold });
   print(lines);
