@@ -9,8 +9,6 @@ package body Nx_Harness.Memory is
    procedure Fill (To : Address; Byte : Integer; Size : Storage_Count)
      with Import, Convention => C, External_Name => "memset";
 
-   Data_Start : Character with Import, External_Name => "__data_start";
-
    type Part is record
       Start, Saved : Address;
       Size         : Storage_Count;

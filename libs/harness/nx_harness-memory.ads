@@ -4,6 +4,9 @@
 
 private package Nx_Harness.Memory is
 
+   --  nx-ada gives every address as an offset from here.
+   Data_Start : Character with Import, External_Name => "__data_start";
+
    Restores : Boolean := False;
 
    --  Reads the parts of the data to restore from the current line: an offset

@@ -1,6 +1,7 @@
 with GNAT.Exception_Actions;
 with Nx_Harness.Channel; use Nx_Harness.Channel;
 with Nx_Harness.Memory;
+with Nx_Harness.Predicates;
 with Nx_Harness.Supervisor;
 pragma Unreferenced (Nx_Harness.Supervisor);
 with System;
@@ -15,6 +16,10 @@ package body Nx_Harness is
 
    In_Call : Boolean := False;
 
+   --  The caller checks predicates both before a call and, for what the call
+   --  changed, after it. Only while this is False is it surely the former.
+   May_Have_Run : Boolean := False;
+
    --  The deepest raise of each kind in this call: a handler that raises an
    --  exception again must not make it look shallow.
    Precondition_Depth, Main_Depth : Integer := 0;
@@ -27,6 +32,9 @@ package body Nx_Harness is
    procedure Enter (Callee, Site : System.Address) is
    begin
       Depth := Depth + 1;
+      if Depth = 1 and then not May_Have_Run then
+         May_Have_Run := not Predicates.Includes (Callee);
+      end if;
    end Enter;
 
    procedure Leave (Callee, Site : System.Address) is
@@ -59,6 +67,8 @@ package body Nx_Harness is
          Precondition_Depth := Integer'Max
            (Precondition_Depth,
             Depth + Boolean'Pos (Has (Message, "dispatching call")));
+      elsif May_Have_Run and then Has (Message, "Predicate failed") then
+         Main_Depth := Integer'Last;
       elsif Is_From_Main (Message) then
          Main_Depth := Integer'Max (Main_Depth, Depth);
       end if;
@@ -82,6 +92,7 @@ package body Nx_Harness is
       Depth := 0;
       Precondition_Depth := 0;
       Main_Depth := 0;
+      May_Have_Run := False;
       In_Call := True;
    end Begin_Call;
 

@@ -8,6 +8,7 @@ import { chooseIsolation, type Isolation } from './isolation.js';
 import { buildMain, contextClauses, linksSharedLibrary, type BuiltMain } from './main-program.js';
 import { MAIN, type HarnessSettings } from './needs.js';
 import { readOutcome, type Outcome } from './outcome.js';
+import { predicateOffsets, symbolsOf } from './symbols.js';
 
 const MAX_BATCH_MIB = 64;
 const PLACE_IN_MAIN = /nx_main\.adb:(\d+)/g;
@@ -54,11 +55,19 @@ export class Harness {
     private readonly testRun: TestRun,
     private readonly main: BuiltMain,
     readonly isolation: Isolation,
+    predicates: readonly number[],
     private readonly caseSeconds: number,
   ) {
     this.process = testRun.converse(main.path, [], { anyStatus: true });
     this.chunks = this.process.stdout.setEncoding('latin1')[Symbol.asyncIterator]() as AsyncIterator<string, undefined>;
-    this.send([[Math.ceil(caseSeconds * 1000), ...('restored' in isolation ? isolation.restored : [])]]);
+    this.send([
+      [
+        Math.ceil(caseSeconds * 1000),
+        predicates.length,
+        ...predicates,
+        ...('restored' in isolation ? isolation.restored : []),
+      ],
+    ]);
   }
 
   /** Runs a batch of cases, in order. A batch costs about a millisecond, so send thousands. One batch at a time. */
@@ -132,9 +141,16 @@ export async function withHarness<Result>(
   requireAssertions(run, settings.with);
   const binding = linksSharedLibrary(run) ? [] : ['-bargs', '-static', '-gargs'];
   const main = await buildMain(run, MAIN, mainOf(run, settings, program), binding);
-  const isolation = await chooseIsolation(run, main.path);
+  const symbols = await symbolsOf(run, [main.path]);
+  const isolation = await chooseIsolation(run, symbols);
   if ('reason' in isolation) run.addToLog(`Each case runs in a process of its own, because ${isolation.reason}.`);
-  const harness = new Harness(run, main, isolation, settings.case_timeout * run.setting.options.timeoutFactor);
+  const harness = new Harness(
+    run,
+    main,
+    isolation,
+    predicateOffsets(symbols),
+    settings.case_timeout * run.setting.options.timeoutFactor,
+  );
   try {
     return await use(harness);
   } finally {

@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { filesBuilt, rootProject } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
 import { linksSharedLibrary } from './main-program.js';
-import { nm } from './needs.js';
+import { addressOf, DATA_START, symbolsOf, type LinkSymbol } from './symbols.js';
 
 /** Above this, copying the data takes longer than starting a process. */
 const MAX_RESTORED_MIB = 4;
@@ -26,28 +25,8 @@ const SELF_CONTAINED = new RegExp(
 /** Coverage counters, and the books of the code that writes them, which must add up over all cases. */
 const COUNTER = /^(__gcov|gcov_|xcov_|gcvrt|gnatcov_rts)/;
 
-interface LinkSymbol {
-  name: string;
-  address: number;
-  size: number;
-  isDefined: boolean;
-  isGlobal: boolean;
-  isPerThread: boolean;
-}
-
 /** Either the parts of the data to put back after each case, as offsets and lengths, or why each needs a process. */
 export type Isolation = { restored: number[] } | { reason: string };
-
-async function symbolsOf(run: TestRun, files: string[]): Promise<LinkSymbol[]> {
-  const listing = run.converse((await run.setting.tools.require(nm)).path, ['--format=sysv', ...files]);
-  const [table] = await Promise.all([text(listing.stdout), listing.finish()]);
-  return table.split('\n').flatMap((row) => {
-    const [name = '', address = '', kind, type, size = ''] = row.split('|').map((cell) => cell.trim());
-    if (kind === undefined) return [];
-    const place = { address: parseInt(address, 16), size: parseInt(size, 16) || 0 };
-    return [{ name, ...place, isDefined: address !== '', isGlobal: /[A-Z]/.test(kind), isPerThread: type === 'TLS' }];
-  });
-}
 
 function objectsUnderTest(run: TestRun): string[] {
   return filesBuilt(run, rootProject(run), '.o').filter(
@@ -56,7 +35,7 @@ function objectsUnderTest(run: TestRun): string[] {
 }
 
 function partsToRestore(symbols: readonly LinkSymbol[]): Isolation {
-  const [start, end] = ['__data_start', '_end'].map((name) => symbols.find((symbol) => symbol.name === name)?.address);
+  const [start, end] = [addressOf(symbols, DATA_START), addressOf(symbols, '_end')];
   const hasRuntime = symbols.some(({ name, isDefined }) => name === '__gnat_malloc' && isDefined);
   if (!start || !end || !hasRuntime) return { reason: 'the run-time library is not part of the program' };
   if (end - start > MAX_RESTORED_MIB * 2 ** 20)
@@ -72,7 +51,7 @@ function partsToRestore(symbols: readonly LinkSymbol[]): Isolation {
 }
 
 /** Restoring memory in place is safe only if the code under test calls nothing that keeps state elsewhere. */
-export async function chooseIsolation(run: TestRun, program: string): Promise<Isolation> {
+export async function chooseIsolation(run: TestRun, linked: readonly LinkSymbol[]): Promise<Isolation> {
   if (linksSharedLibrary(run)) return { reason: 'the program uses a shared library' };
   const symbols = await symbolsOf(run, objectsUnderTest(run));
   const defined = new Set(symbols.flatMap(({ name, isDefined, isGlobal }) => (isDefined && isGlobal ? [name] : [])));
@@ -80,5 +59,5 @@ export async function chooseIsolation(run: TestRun, program: string): Promise<Is
     ({ name, isDefined, isPerThread }) => isPerThread || !(isDefined || defined.has(name) || SELF_CONTAINED.test(name)),
   );
   if (outside) return { reason: `the code uses ${outside.name}` };
-  return partsToRestore(await symbolsOf(run, [program]));
+  return partsToRestore(linked);
 }

@@ -73,7 +73,9 @@ test("only the called operation's own precondition, or an argument, is inconclus
     `subtype Even is Integer with Dynamic_Predicate => Even mod 2 = 0;
      procedure Inner (N : Integer) with Pre => N > 0;
      procedure Passes_On (N : Integer);
-     procedure Takes (N : Even) is null;
+     type Pair is record A, B : Integer := 0; end record with Dynamic_Predicate => Pair.A <= Pair.B;
+     procedure Takes (P : Pair; N : Even) is null;
+     procedure Break (P : in out Pair);
      type Shape is tagged null record;
      procedure Scale (S : Shape; N : Integer) with Pre'Class => N > 0;
      procedure Dispatches (S : Shape'Class; N : Integer);
@@ -81,6 +83,7 @@ test("only the called operation's own precondition, or an argument, is inconclus
      overriding procedure Finalize (S : in out Sour);
      procedure Spoil (S : in out Sour);`,
     `procedure Inner (N : Integer) is null;
+     procedure Break (P : in out Pair) is begin P.A := 1; end Break;
      procedure Passes_On (N : Integer) is begin Inner (N); exception when others => raise; end Passes_On;
      procedure Scale (S : Shape; N : Integer) is null;
      procedure Dispatches (S : Shape'Class; N : Integer) is begin S.Scale (N); end Dispatches;
@@ -88,15 +91,15 @@ test("only the called operation's own precondition, or an argument, is inconclus
      procedure Spoil (S : in out Sour) is begin S.Spoilt := True; end Spoil;`,
     'with Ada.Finalization;',
   );
-  const declare = `S : Shape; C : Shape'Class := S; Milk : Sour; U : Unbounded_String;
+  const declare = `S : Shape; C : Shape'Class := S; Milk : Sour; Two : Pair; U : Unbounded_String;
     procedure Helper (N : Integer) is P : Positive := N; begin null; end Helper;`;
   const traces = {
-    own: 'Inner (0) | Takes (1) | Scale (S, 0) | C.Scale (0)',
-    deeper: 'Passes_On (0) | Dispatches (S, 0) | Helper (0) | Element (U, 1) | Spoil (Milk)',
+    own: 'Inner (0) | Takes (Two, 1) | Scale (S, 0) | C.Scale (0)',
+    deeper: 'Passes_On (0) | Dispatches (S, 0) | Helper (0) | Element (U, 1) | Spoil (Milk) | Break (Two)',
   };
   const units = ['Faults', 'Ada.Strings.Unbounded', 'Ada.Unchecked_Conversion'];
   const { test } = await new TestWorkspace(traceTest('test', { with: units, declare, traces }, faults)).run();
-  expect(lettersOf(test)).toEqual({ own: 'IIII', deeper: 'FFFFF' });
+  expect(lettersOf(test)).toEqual({ own: 'IIII', deeper: 'FFFFFF' });
   expect(rowsOf(test, 'deeper')[2].cells[3]).toContain('test.yaml:8 range check failed');
   expect(rowsOf(test, 'deeper')[4].cells[3]).toMatch(/^after the last call/);
 });

@@ -15,7 +15,8 @@ export const twins = Object.fromEntries(
 
 /** The files of a trace test. */
 export const traceTest = (name, settings, sources = {}) => ({
-  [`tests/${name}/test.yaml`]: typeof settings === 'string' ? settings : stringify({ driver: 'trace', ...settings }),
+  [`tests/${name}/test.yaml`]:
+    typeof settings === 'string' ? settings : stringify({ driver: 'trace', ...settings }, { lineWidth: 0 }),
   ...Object.fromEntries(Object.entries(sources).map(([path, content]) => [`tests/${name}/${path}`, content])),
 });
 

@@ -1,0 +1,38 @@
+import { text } from 'node:stream/consumers';
+import type { TestRun } from '../steps/test-run.js';
+import { nm } from './needs.js';
+
+export interface LinkSymbol {
+  name: string;
+  address: number;
+  size: number;
+  isDefined: boolean;
+  isGlobal: boolean;
+  isPerThread: boolean;
+}
+
+export async function symbolsOf(run: TestRun, files: string[]): Promise<LinkSymbol[]> {
+  const listing = run.converse((await run.setting.tools.require(nm)).path, ['--format=sysv', ...files]);
+  const [table] = await Promise.all([text(listing.stdout), listing.finish()]);
+  return table.split('\n').flatMap((row) => {
+    const [name = '', address = '', kind, type, size = ''] = row.split('|').map((cell) => cell.trim());
+    if (kind === undefined) return [];
+    const place = { address: parseInt(address, 16), size: parseInt(size, 16) || 0 };
+    return [{ name, ...place, isDefined: address !== '', isGlobal: /[A-Z]/.test(kind), isPerThread: type === 'TLS' }];
+  });
+}
+
+export function addressOf(symbols: readonly LinkSymbol[], name: string): number | undefined {
+  return symbols.find((symbol) => symbol.name === name)?.address;
+}
+
+/** The harness takes every address as an offset from this symbol. */
+export const DATA_START = '__data_start';
+
+/** Where the compiler's predicate functions are. A name that a user chose has no capital letter in its symbol. */
+export function predicateOffsets(symbols: readonly LinkSymbol[]): number[] {
+  const start = addressOf(symbols, DATA_START) ?? 0;
+  return symbols.flatMap(({ name, address, isDefined }) =>
+    isDefined && name.includes('Predicate') ? [address - start] : [],
+  );
+}
