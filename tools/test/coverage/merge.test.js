@@ -8,6 +8,7 @@ import { PartsWriter } from '#src/coverage/parts-folder.js';
 import { readThresholds } from '#src/coverage/thresholds.js';
 import { measuresOf, totalsOf } from '#src/coverage/totals.js';
 import { filesUnder } from '#src/files/walk.js';
+import { hasBrowser, openBrowser } from '../support/browser.js';
 import { tempFolder } from '../support/folders.js';
 import { TestWorkspace } from '../support/workspace.js';
 import { GCOV, gnatcovLines, gnatcovTotals, lcovLines, recorded, report } from './support.js';
@@ -182,4 +183,20 @@ test("a folder of the user's is not erased", async () => {
   const workspace = new TestWorkspace({ 'sparklib-report/mine.txt': 'mine' });
   await expect(report(workspace, [partsOf({ t1: 'decision-t1' })])).rejects.toThrow('did not make');
   expect(workspace.read('sparklib-report/mine.txt')).toBe('mine');
+});
+
+(hasBrowser ? test : test.skip)('a line that many tests cover names all of them on a click', async () => {
+  const workspace = new TestWorkspace();
+  const names = ['a', 'b', 'c', 'd', 'e'];
+  await report(workspace, [
+    partsOf(Object.fromEntries(names.map((name) => [name, name === 'b' ? 'decision-t2' : 'decision-t1']))),
+  ]);
+  const browser = await openBrowser();
+  try {
+    const { page } = await browser.open(workspace.path('sparklib-report/calc.adb.html'));
+    await page.locator('#L6').getByRole('button', { name: '+1 more' }).click();
+    expect(await page.locator('#L6 .tests').innerText()).toBe('a, c, d, e');
+  } finally {
+    await browser.close();
+  }
 });

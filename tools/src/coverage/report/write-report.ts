@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { escape } from 'html-escaper';
-import libCoverage, { type CoverageMap, type FileCoverageData, type Range } from 'istanbul-lib-coverage';
+import libCoverage, { type FileCoverageData, type Range } from 'istanbul-lib-coverage';
 import libReport, { type Context, type ContentWriter, type ReportNode, type XmlWriter } from 'istanbul-lib-report';
 import reports from 'istanbul-reports';
 import { resetOwnFolder, writeFile } from '../../files/write.js';
@@ -39,7 +39,7 @@ function istanbulFile(path: string, file: MergedFile): FileCoverageData {
 }
 
 function contextFor(dir: string, root: string, files: readonly MergedFile[]): Context {
-  const coverageMap: CoverageMap = libCoverage.createCoverageMap();
+  const coverageMap = libCoverage.createCoverageMap();
   for (const file of files) coverageMap.addFileCoverage(istanbulFile(resolve(root, file.path), file));
   return libReport.createContext({ dir, coverageMap });
 }
