@@ -44,6 +44,13 @@ export function precedence(ours: number, theirs: number, risk: number): number |
   return undefined;
 }
 
+/** The fewest rounds on each side with which a table of so many rows can show a regression. */
+export function fewestRounds(rows: number): number {
+  let rounds = 1;
+  while (precedence(rounds, rounds, ONE_SIDED_RISK / rows) === undefined) rounds++;
+  return rounds;
+}
+
 const ascending = (values: readonly number[]): number[] => values.toSorted((a, b) => a - b);
 
 /** Near the fastest, but not at the mercy of one lucky round. */

@@ -14,8 +14,9 @@ import { libraryPaths, withPrivateRuns, type PrivateRuns } from '../run/private-
 import type { RunOptions } from '../suite/run-options.js';
 import { loadWorkspace, type Workspace } from '../suite/workspace.js';
 import { benchmarkSeries } from './benchmark-series.js';
-import type { Series } from './compare.js';
+import { fewestRounds, type Series } from './compare.js';
 import { selectNames } from './selection.js';
+import { withSolverTime } from './solver-time.js';
 
 /** Starts of a main for each round, so that its benchmarks get about as many as they do for a report. */
 const BENCHMARK_ROUNDS = 15;
@@ -66,7 +67,7 @@ function refuseWorkingTree(plan: Plan, root: string, base: string): void {
   );
 }
 
-function seriesOf(result: TestResult, isBuild: boolean): Series[] {
+function seriesOf(result: TestResult, isBuild: boolean, solverSeconds: number): Series[] {
   const { name } = result;
   const timed = (measure: string, seconds: number): Series[] =>
     seconds > 0 ? [{ name, measure, samples: [seconds], nanosecondsPerUnit: 1e9 }] : [];
@@ -76,15 +77,18 @@ function seriesOf(result: TestResult, isBuild: boolean): Series[] {
   return [
     // A group's time would be that of its rounds, whose number varies.
     ...(benchmarks.length > 0 ? benchmarks : timed('total', total)),
+    ...timed('solver', solverSeconds),
   ];
 }
 
 /** Runs one test once. A stored proof would leave nothing to time, while stored objects only save compile time. */
 async function measure(runs: PrivateRuns, side: Side, plan: Plan): Promise<TestResult> {
   const target = plan.entry.targets[0];
-  const result = await runs.execute(plan, side.planner, target === 'test' ? runs.store : new Store(undefined));
+  let solverSeconds = 0;
+  const watched = withSolverTime(plan, (seconds) => (solverSeconds = seconds));
+  const result = await runs.execute(watched, side.planner, target === 'test' ? runs.store : new Store(undefined));
   if (result.status !== 'PASS') return result;
-  for (const found of seriesOf(result, target === 'build')) {
+  for (const found of seriesOf(result, target === 'build', solverSeconds)) {
     const empty = (): Series => ({ ...found, samples: [], crowding: found.crowding && [] });
     const series = remember(side.series, `${found.measure} ${found.name}`, empty);
     series.samples.push(...found.samples);
@@ -110,13 +114,16 @@ export function measureRevisions({ workspace, options, selection, base, rounds, 
       readCatalogue(side.planner.libraries).flatMap((entry) => (entry.library === undefined ? [{ side, entry }] : [])),
     );
     const broken: string[] = [];
-    for (const name of selectNames([...new Set(tests.map(({ entry }) => entry.test.name))], selection)) {
+    const names = selectNames([...new Set(tests.map(({ entry }) => entry.test.name))], selection);
+    // A proof has two rows.
+    const enough = Math.max(rounds, fewestRounds(2 * names.size));
+    for (const name of names) {
       say(`Timing ${name}`);
       let turns: { side: Side; plan: Plan }[] = [];
       for (const { side, entry } of tests)
         if (entry.test.name === name) turns.push({ side, plan: await side.planner.plan(entry) });
       for (const { side, plan } of turns) if (side === before) refuseWorkingTree(plan, workspace.root, base);
-      for (let round = 0; round < rounds; round++) {
+      for (let round = 0; round < enough; round++) {
         // The order flips each round, so that neither side always runs on what the other warmed up.
         for (const turn of turns.reverse()) {
           const result = await measure(runs, turn.side, turn.plan);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { compare, precedence } from '#src/perf/compare.js';
+import { compare, fewestRounds, precedence } from '#src/perf/compare.js';
 import { selectNames } from '#src/perf/selection.js';
 import { TestWorkspace } from '../support/workspace.js';
 
@@ -27,6 +27,7 @@ test('a side that never had the core to itself is not called slower', () => {
 test('the rank that bounds the interval follows from the rounds and the risk', () => {
   // 4 of 4 come first in 1 of 70 orders, and 3 of 3 in 1 of 20.
   expect([precedence(4, 4, 0.025), precedence(3, 3, 0.025), precedence(100, 100, 0.025)]).toEqual([4, undefined, 6]);
+  expect([1, 85, 86].map(fewestRounds)).toEqual([4, 7, 8]);
 });
 
 test('perf compare lists ratios and lone rows, and its status tells a regression from bad input', async () => {

@@ -22,7 +22,7 @@ testWithTool('why3')(
     const { exitCode, stdout, stderr } = await workspace.command('nx-ada', args);
     expect(stderr).toMatch(/Not timed in the working tree: FAIL +g__breaks/);
     expect(stdout).toContain('Only in the base: total g__breaks');
-    expect(stdout).toMatch(/^total: best [\d.]+, worst [\d.]+, geometric mean/m);
+    expect(stdout).toMatch(/^solver: best [\d.]+, worst [\d.]+, geometric mean [\d.]+\ntotal: best/m);
     expect(stdout + stderr).not.toContain('left_out');
     expect(exitCode).toBe(1);
     expect(await workspace.git('status', '--short', '--ignored')).toBe(' M tests/g/breaks/test.adb\n!! node_modules/');

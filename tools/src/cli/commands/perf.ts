@@ -10,8 +10,6 @@ interface Given extends Conditions {
   threshold: number;
 }
 
-const FEWEST_ROUNDS = 4;
-
 async function report(base: Series[], next: Series[], thresholdPercent: number): Promise<void> {
   const { compare } = await import('../../perf/compare.js');
   const { comparisonText } = await import('../../perf/comparison-text.js');
@@ -31,7 +29,6 @@ async function compareReports(base: string, next: string, _: unknown, command: C
 async function compareRevisions(selection: string[], given: Given): Promise<void> {
   const { base, rounds, threshold } = given;
   if (base === undefined) throw new UsageError('Name the revision to compare with, as in --base=main.');
-  if (rounds < FEWEST_ROUNDS) throw new UsageError(`--rounds: expected ${FEWEST_ROUNDS} or more, but found ${rounds}.`);
   const { measureRevisions } = await import('../../perf/revisions.js');
   const measured = await measureRevisions({ ...openSuite(given), selection, base, rounds, say: console.error });
   await report(measured.base, measured.next, threshold);
@@ -43,7 +40,7 @@ export function perfCommand(): Command {
     .description('Times tests under a base revision and in the working tree, and fails on a regression.')
     .argument('<selection...>', 'tests, groups or "all", each with ~ before it to leave it out')
     .option('--base <ref>', 'the git revision to compare with')
-    .option('--rounds <n>', 'how often each test runs on each side', wholeNumber, 7)
+    .option('--rounds <n>', 'the fewest times that each test runs on each side', wholeNumber, 7)
     .addOption(new Option('--threshold <percent>', 'the least change that counts').argParser(positiveNumber).default(5))
     .action(compareRevisions);
   perf
