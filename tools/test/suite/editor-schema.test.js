@@ -41,8 +41,11 @@ test('every key and option has a description', () => {
     ...schemaOf('test').allOf.map(({ then }) => then),
     ...['workspace', 'executor', 'generator-test'].map(schemaOf),
   ];
-  const bare = schemas.flatMap(({ properties }) =>
-    Object.keys(properties).filter((key) => !['driver', '$schema'].includes(key) && !properties[key].description),
-  );
-  expect(bare).toEqual([]);
+  // A group of keys may leave the describing to them.
+  const bareKeys = ({ properties }) =>
+    Object.entries(properties).flatMap(([key, schema]) => {
+      if (schema.description || ['driver', '$schema'].includes(key)) return [];
+      return schema.properties ? bareKeys(schema) : [key];
+    });
+  expect(schemas.flatMap(bareKeys)).toEqual([]);
 });

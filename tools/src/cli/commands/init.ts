@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { readIfPresent, statIfPresent } from '../../files/read.js';
-import { writeAtomically } from '../../files/write.js';
+import { readIfPresent } from '../../files/read.js';
+import { replaceUserFile } from '../../files/write.js';
 
 async function init(): Promise<void> {
   const { adopt } = await import('../../nx/generators/init/adopt.js');
@@ -19,10 +19,8 @@ async function init(): Promise<void> {
     process.env,
   );
   for (const [path, content] of changes) {
-    const target = join(root, path);
-    const old = statIfPresent(target);
-    console.log(`${old ? 'UPDATE' : 'CREATE'} ${path}`);
-    writeAtomically(old ? realpathSync(target) : target, content, { mode: old?.mode });
+    console.log(`${existsSync(join(root, path)) ? 'UPDATE' : 'CREATE'} ${path}`);
+    replaceUserFile(join(root, path), content);
   }
   console.log(changes.size === 0 ? 'nx-ada is set up already, so nothing is changed.' : `\n${account.join('\n')}`);
 }
