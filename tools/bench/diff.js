@@ -26,9 +26,12 @@ const benchmarks = {
   },
 
   async evaluator() {
-    for (const seed of [1, 2, 3, 4]) {
-      const size = { functions: 66, iterations: 25, subIterations: 100, samples: 10, solverStride: 10 };
-      await measured(`seed ${seed}`, () => crossCheck({ seed, ...size }));
+    for (const seed of [1, 2]) {
+      const size = { functions: 88, iterations: 10, subIterations: 500, samples: 10, solverStride: 25 };
+      await measured(`seed ${seed}`, async () => {
+        const { mismatches, ...tally } = await crossCheck({ seed, ...size });
+        return { ...tally, mismatches: mismatches.length, first: mismatches[0] };
+      });
     }
   },
 
@@ -40,7 +43,7 @@ const benchmarks = {
     });
     await measured('the example', async () => {
       const { diff_test__arith: result } = await workspace.run();
-      const log = logOf(result);
+      const log = logOf(workspace, result.name);
       const askedZ3 = log.filter(({ symbolic }) => symbolic?.queries > 0).length;
       return { status: result.status, ...result.counts, askedZ3, largest: Math.max(...log.map(({ size }) => size)) };
     });

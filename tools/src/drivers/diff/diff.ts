@@ -3,7 +3,7 @@ import { harnessNeeds } from '../../harness/needs.js';
 import { why3 } from '../../toolchain/why3.js';
 import { z3 } from '../../toolchain/z3.js';
 import type { Driver } from '../driver.js';
-import { flags, schema, usesSolver, withFlags, type Settings } from './settings.js';
+import { flags, LOG_FLAG, schema, usesSolver, withFlags, type Settings } from './settings.js';
 
 export const diff: Driver<Settings> = {
   name: 'diff',
@@ -24,6 +24,14 @@ export const diff: Driver<Settings> = {
   async run(settings, run) {
     const { runComparison } = await import('./run-comparison.js');
     await runComparison(withFlags(settings, run.setting.flags), run);
+  },
+
+  async conclude(results, given, folder) {
+    const file = given[LOG_FLAG]?.at(-1);
+    if (file === undefined) return [];
+    if (file === 'true') return [`--${LOG_FLAG} needs a file, as in --${LOG_FLAG}=programs.jsonl.`];
+    (await import('./report/log.js')).gatherLogs(results, folder, file);
+    return [];
   },
 
   async exportCase(settings, run, words) {

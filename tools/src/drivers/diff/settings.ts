@@ -37,7 +37,7 @@ const options = {
   log: innerPath
     .regex(/\w$/, { error: 'expected the name of a file' })
     .optional()
-    .describe('Where the log of every program goes, under diff/ in the output folder.'),
+    .describe("The name of the log of every program, in diff/ of nx-ada's own folder."),
 };
 
 export const schema = mapping({
@@ -75,14 +75,15 @@ export const usesSolver = ({ oracle, reference }: Settings): boolean =>
 const FLAGS = [
   { key: 'solver_timeout', name: 'diff-timeout', value: 'seconds' },
   { key: 'workers', name: 'diff-workers', value: 'n' },
-  { key: 'log', name: 'diff-log', value: 'path' },
   { key: 'verbose', name: 'diff-verbose' },
 ] as const;
 
-export const flags: DriverFlag[] = FLAGS.map(({ key, ...flag }) => ({
-  ...flag,
-  description: `diff tests: ${options[key].description ?? ''}`,
-}));
+export const LOG_FLAG = 'diff-log';
+
+export const flags: DriverFlag[] = [
+  ...FLAGS.map(({ key, ...flag }) => ({ ...flag, description: `diff tests: ${options[key].description ?? ''}` })),
+  { name: LOG_FLAG, value: 'file', description: 'diff tests: Write the log of every program to this file.' },
+];
 
 /** The settings, with what the command line says in place of test.yaml. */
 export function withFlags(settings: Settings, given: PlanningContext['flags']): Settings {

@@ -113,14 +113,14 @@ describe('types that are not discrete', () => {
 
 describe('a WhyML reference', () => {
   test('the example agrees with the model that is proved', async () => {
-    const { diff_test__arith_model: result } = await TestWorkspace.example(
-      'diff_test/arith_model',
-      'model_proof/arith',
-    ).run({
-      only: ['diff_test__arith_model'],
-    });
+    const workspace = TestWorkspace.example('diff_test/arith_model', 'model_proof/arith');
+    const [result] = Object.values(await workspace.run({ only: ['diff_test__arith_model'] }));
     expect(result).toMatchObject({ status: 'PASS', counts: { agree: 27, disagree: 0, undecided: 0 } });
-    expect(logOf(result)[0]).toMatchObject({ program: 'Midpoint (A, B)', result: 'agree on samples', samples: 40 });
+    expect(logOf(workspace, result.name)[0]).toMatchObject({
+      program: 'Midpoint (A, B)',
+      result: 'agree on samples',
+      samples: 40,
+    });
   });
 
   test('is held to in values, preconditions and exceptions', async () => {

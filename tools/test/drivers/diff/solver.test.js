@@ -1,10 +1,11 @@
-import { logOf, runDiff } from './support/diff-test.js';
+import { diffWorkspace, logOf, recordsIn, runDiff } from './support/diff-test.js';
 import { NEEDLE, packages } from './support/packages.js';
 import { TestWorkspace } from '../../support/workspace.js';
 
 test('shows the two midpoints of the example equal, and says what it only sampled', async () => {
-  const { diff_test__arith: result } = await TestWorkspace.example('diff_test/arith').run();
-  const log = logOf(result);
+  const workspace = TestWorkspace.example('diff_test/arith');
+  const { diff_test__arith: result } = await workspace.run();
+  const log = logOf(workspace, result.name);
   expect(result).toMatchObject({ status: 'PASS', counts: { disagree: 0 } });
   expect(log).toHaveLength(7 + 2 + 100);
   expect(log[0]).toMatchObject({ program: 'Midpoint (A, B)', result: 'agree', symbolic: { queries: 1 } });
@@ -161,5 +162,20 @@ test('compares instances of generics from a library, with several solvers', asyn
   );
   const { t } = await workspace.run({ cores: 2 });
   expect(t).toMatchObject({ status: 'PASS', counts: { agree: 101, undecided: 0 }, notes: [], ran: { cores: 2 } });
-  expect(Object.keys(t.files)).toEqual(['diff/mid.jsonl']);
+  expect(logOf(workspace, 'mid')).toHaveLength(101);
+});
+
+test('under nx, --diff-log gets the log of a cached result too', async () => {
+  const workspace = diffWorkspace(
+    {},
+    packages({ 'function Twice (X : Integer) return Integer': ['is (X + X)', 'is (2 * X)'] }),
+  );
+  for (const cached of [false, true]) {
+    workspace.write({ 'programs.jsonl': '' });
+    expect(await workspace.nx(['run-many', '-t', 'test', '--diff-log=programs.jsonl'])).toMatchObject({ exitCode: 0 });
+    expect(workspace.results().t).toMatchObject({ cached, counts: { agree: 1, disagree: 0, undecided: 0 } });
+    expect(recordsIn(workspace.read('programs.jsonl'))).toMatchObject([
+      { test: 't', program: 'Twice (X)', result: 'agree' },
+    ]);
+  }
 });

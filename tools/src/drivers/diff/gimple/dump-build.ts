@@ -4,7 +4,7 @@ import { objectFolder, projectClosure } from '../../../ada/project.js';
 import { TestError } from '../../../errors.js';
 import { namesIn, readIfPresent } from '../../../files/read.js';
 import { stagedSources } from '../../../harness/sources.js';
-import { projectArgs, rootProject, searchPathArgs } from '../../../steps/build-project.js';
+import { configurationArgs, projectArgs, rootProject, searchPathArgs } from '../../../steps/build-project.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import { gnat } from '../../../toolchain/gnat.js';
 import { callBlock } from '../operations/call-code.js';
@@ -75,7 +75,7 @@ export async function compileCallers(
   context: Iterable<string>,
 ): Promise<Map<Callable, Subprogram>> {
   const { tools, stage, cores } = run.setting;
-  const { path } = await tools.require(gnat);
+  const { path, facts } = await tools.require(gnat);
   const root = rootProject(run);
   const { spec, body } = callersOf(callables, context);
   run.generate(`${UNIT}.ads`, `${spec.join('\n')}\n`);
@@ -85,6 +85,7 @@ export async function compileCallers(
     path,
     [
       ...['-q', '-p', '-c', `-j${cores}`, `--subdirs=${SUBFOLDER}`],
+      ...configurationArgs(run, root, facts.configuration),
       ...[...searchPathArgs(run), ...projectArgs(run, root), ...stage.scenarioArgs],
       ...[`${UNIT}.adb`, '-cargs:Ada', ...SWITCHES],
     ],

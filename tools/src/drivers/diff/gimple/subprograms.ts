@@ -75,16 +75,19 @@ function readSubprogram(text: string, known: Layouts[], links: Pick<Subprogram, 
   const blocks = readBlocks(text);
 
   // An SSA name is declared itself, or is a version of a variable, whose name another variable may share.
-  const byName: Layouts = new Map();
+  // A variable X_1 is not version 1 of X, so variables are kept under their names with an underscore.
+  const keyOf = (variable: string): string => (isSsaName(variable) ? variable : `${withoutUids(variable)}_`);
+  const byKey: Layouts = new Map();
   const types = new Map<string, string>();
   for (const { variable, type, layout } of [...parameters, ...locals]) {
-    addLayout(byName, withoutUids(variable), layout);
-    types.set(withoutUids(variable), withoutUids(type));
+    addLayout(byKey, keyOf(variable), layout);
+    types.set(keyOf(variable), withoutUids(type));
   }
   const layouts: Layouts = new Map();
-  for (const [name, variable = ''] of text.matchAll(/(?<![\w.])([\w.]*)_\d+(?:\(D\))?(?![\w.])/g)) {
-    layouts.set(name, byName.get(byName.has(name) ? name : variable));
-    types.set(name, types.get(name) ?? types.get(variable) ?? '');
+  for (const [name, stem = ''] of text.matchAll(/(?<![\w.])([\w.]*_)\d+(?:\(D\))?(?![\w.])/g)) {
+    const key = byKey.has(name) ? name : stem;
+    layouts.set(name, byKey.get(key));
+    types.set(name, types.get(key) ?? 'unknown');
   }
   for (const statement of blocks.flatMap(({ statements }) => statements)) {
     if (statement.kind !== 'convert') continue;

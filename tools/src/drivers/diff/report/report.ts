@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { TestFailure } from '../../../errors.js';
 import { remember } from '../../../files/memo.js';
 import { shellLine } from '../../../process/quote.js';
@@ -7,27 +6,13 @@ import { SIDES } from '../operations/operation.js';
 import { isUndecidedVerdict, type Result } from '../oracles/result.js';
 import { usesSolver, type Settings } from '../settings.js';
 import { describeRun, linesOf, type Disagreement } from './disagreements.js';
+import { writeLog } from './log.js';
 import { asText, countsOf, disagreementTable, programTable, sizeTable } from './tables.js';
 
 const MAX_REASONS = 20;
 const MAX_VERBOSE_PROGRAMS = 200;
 
 const programs = (count: number): string => `${count} program${count === 1 ? '' : 's'}`;
-
-function logOf(results: readonly Result[]): string {
-  const records = results.map(({ program, text, verdict, reason, samples, difference, symbolic }, index) => ({
-    number: index + 1,
-    program: text,
-    origin: program?.origin,
-    size: program?.size,
-    result: verdict,
-    reason,
-    samples,
-    difference: difference && { ...describeRun(difference), program: undefined },
-    symbolic: symbolic && { ...symbolic, milliseconds: Number(symbolic.milliseconds.toFixed(1)) },
-  }));
-  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
-}
 
 function undecidedLines(results: readonly Result[]): string[] {
   const groups = new Map<string, Result[]>();
@@ -63,10 +48,7 @@ export function report(run: TestRun, settings: Settings, results: Result[], disa
     sizes,
     programTable(results),
   ];
-  const name = setting.test.name.replaceAll('/', '_');
-  Object.assign(findings, {
-    files: { [join('diff', settings.log?.replaceAll('{test}', name) ?? `${name}.jsonl`)]: logOf(results) },
-  });
+  const log = writeLog(run, settings, results);
   if (results.some(({ verdict }) => verdict === 'timed out')) run.repeatable = false;
 
   const undecided = results.map(({ verdict }) => verdict).filter(isUndecidedVerdict);
@@ -87,6 +69,7 @@ export function report(run: TestRun, settings: Settings, results: Result[], disa
       ]),
       ...undecidedLines(results),
       ...asText(sizes),
+      `Every program is in ${log}.`,
       ...(settings.verbose ? symbolicLines(results) : []),
     ].join('\n');
   }

@@ -25,6 +25,13 @@ const MAX_DEPTH = 400;
 /** The paths that have reached each block and not yet gone through it. */
 type Waiting = Map<number | 'return', State>;
 
+function stopFor(effect: Effect, { depth, subprogram }: Frame): Stop {
+  if ('undefinedBehaviour' in effect) return `unsupported: ${effect.undefinedBehaviour} in ${subprogram.name}`;
+  // Depth 0 converts the arguments, and depth 1 is the operation itself.
+  const isRejection = depth === 0 || (depth === 1 && effect.message?.startsWith('failed precondition') === true);
+  return isRejection ? 'rejected' : `raises ${effect.raises}`;
+}
+
 /** Evaluates one call, following every path and joining them where they meet. */
 class Evaluation {
   readonly stops = new Map<Stop, Term>();
@@ -88,11 +95,12 @@ class Evaluation {
   private visit(block: Block, frame: Frame, waiting: Waiting): void {
     const state = waiting.get(block.id);
     waiting.delete(block.id);
+    if (state && ++this.blocks > MAX_BLOCKS) this.stop(state, 'out of fuel');
     if (!state || state.guard === this.terms.false) return;
-    if (++this.blocks > MAX_BLOCKS) return this.stop(state, 'out of fuel');
     try {
       for (const statement of block.statements) {
-        this.execute(statement, frame, state);
+        const effect = this.execute(statement, frame, state);
+        if (effect) this.stop(state, stopFor(effect, frame), effect.when);
         if (state.guard === this.terms.false) return;
       }
       for (const [to, next] of this.leave(block, frame, state)) {
@@ -106,23 +114,15 @@ class Evaluation {
     }
   }
 
-  private execute(statement: Statement, frame: Frame, state: State): void {
-    if (statement.kind !== 'call') return this.suffer(assign(this.terms, frame, state, statement), frame, state);
+  private execute(statement: Statement, frame: Frame, state: State): Effect | undefined {
+    if (statement.kind !== 'call') return assign(this.terms, frame, state, statement);
     const { callee, operands, chain, target } = statement;
     const subprogram = frame.subprogram.callee(callee);
-    if (!subprogram) return this.suffer(callRuntime(this.terms, frame, state, statement), frame, state);
+    if (!subprogram) return callRuntime(this.terms, frame, state, statement);
     const actuals = operands.map((operand) => frame.read(state, operand));
     const result = this.call(subprogram, actuals, state, chain === undefined ? undefined : frame.read(state, chain));
     if (target && state.guard !== this.terms.false) frame.write(state, target, result);
-  }
-
-  private suffer(effect: Effect | undefined, { depth, subprogram }: Frame, state: State): void {
-    if (!effect) return;
-    if ('undefinedBehaviour' in effect)
-      return this.stop(state, `unsupported: ${effect.undefinedBehaviour} in ${subprogram.name}`, effect.when);
-    // Depth 0 converts the arguments, and depth 1 is the operation itself.
-    const isRejection = depth === 0 || (depth === 1 && effect.message?.startsWith('failed precondition') === true);
-    this.stop(state, isRejection ? 'rejected' : `raises ${effect.raises}`, effect.when);
+    return undefined;
   }
 
   /** The states that leave a block, each with the block that it goes to. */

@@ -71,7 +71,7 @@ export class Frame {
       ]);
       this.write(state, variable, actual);
       const [[path, value] = []] = actual;
-      if (path === '' && value !== undefined) state.names.set(withoutUids(variable), value);
+      if (path === '' && value !== undefined) state.names.set(`${withoutUids(variable)}(D)`, value);
     }
   }
 
@@ -89,7 +89,7 @@ export class Frame {
     const number = numberIn(operand);
     if (number !== undefined) return this.terms.constant(number);
     if (/^CHAIN\.\d+_\d+\(D\)$/.test(operand)) return this.chain;
-    if (/^[\w.]+\(D\)$/.test(operand)) return state.names.get(operand.replace(/_\d+\(D\)$/, ''));
+    if (/^[\w.]+\(D\)$/.test(operand)) return state.names.get(operand.replace(/_\d+\(D\)$/, '(D)'));
     if (operand.startsWith('&FRAME.')) return `&${this.pathOf(state, operand.slice(1))}`;
     return /^[&"]/.test(operand) ? operand : undefined;
   }

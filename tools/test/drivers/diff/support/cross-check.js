@@ -37,8 +37,7 @@ export async function crossCheck({ seed, functions, iterations, subIterations, s
   const tally = { programs: 0, endings: {}, undecided: {}, throughZ3: 0, mismatches: [] };
   const count = (table, key) => (table[key] = (table[key] ?? 0) + 1);
 
-  const checkProgram = async (program, { runner }, symbolic, solver) => {
-    const runs = await runner.run((await runner.inputsFor(program)).map((inputs) => ({ program, inputs })));
+  const checkProgram = async (program, runs, symbolic, solver) => {
     const evaluated = symbolic.evaluate(program);
     let decided;
     for (const side of SIDES) {
@@ -68,8 +67,14 @@ export async function crossCheck({ seed, functions, iterations, subIterations, s
   await insideDiff(workspace, (settings, run) =>
     withComparison(run, settings, async (comparison) => {
       const symbolic = await openSymbolic(run, comparison, settings.fuel);
+      const { programs, runner } = comparison;
+      const trials = [];
+      for (const program of programs)
+        trials.push(...(await runner.inputsFor(program)).map((inputs) => ({ program, inputs })));
+      const runsOf = new Map(programs.map((program) => [program, []]));
+      for (const each of await runner.run(trials)) runsOf.get(each.program).push(each);
       await withSolver(run, async (solver) => {
-        for (const program of comparison.programs) await checkProgram(program, comparison, symbolic, solver);
+        for (const [program, runs] of runsOf) await checkProgram(program, runs, symbolic, solver);
       });
     }),
   );

@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { Store } from '#src/cache/store.js';
 import { readCatalogue } from '#src/plan/catalogue.js';
@@ -21,14 +23,20 @@ export function diffWorkspace(settings, sources = {}) {
   return new TestWorkspace(Object.fromEntries(files));
 }
 
-/** The records of a result's log. */
-export const logOf = ({ files }) => Object.values(files)[0].trim().split('\n').map(JSON.parse);
+export const recordsIn = (text) => text.trim().split('\n').map(JSON.parse);
+
+/** The records of a test's last log, if it has one. */
+export function logOf(workspace, name) {
+  const path = join(loadWorkspace(workspace.root).stateFolder, 'diff', `${name}.jsonl`);
+  return existsSync(path) ? recordsIn(readFileSync(path, 'utf8')) : [];
+}
 
 /** The result of the test, with its log by program. */
 export async function runDiff(settings, sources, options) {
-  const { t: result } = await diffWorkspace(settings, sources).run(options);
-  if (result.status === 'FAIL' && !result.files) throw new Error(`${result.message}\n${result.log}`);
-  const log = result.files ? logOf(result) : [];
+  const workspace = diffWorkspace(settings, sources);
+  const { t: result } = await workspace.run(options);
+  const log = logOf(workspace, 't');
+  if (result.status === 'FAIL' && log.length === 0) throw new Error(`${result.message}\n${result.log}`);
   return { ...result, records: Object.fromEntries(log.map((record) => [record.program, record])) };
 }
 

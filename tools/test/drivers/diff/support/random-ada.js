@@ -121,7 +121,7 @@ class Writer {
         `for I in ${this.pick('', 'reverse')} 1 .. Integer (${this.variable('Mod_7')}) loop ${inner()} exit when ${condition()}; end loop;`,
       () => `while N > 0 and ${condition()} loop N := N - 1; ${inner()} end loop;`,
       () =>
-        `P := (${this.expression('Integer', 1)}, ${condition()}); Swap (P.Left, N); N := N mod 4; if P.Right then ${inner()} end if;`,
+        `P := (${this.expression('Integer', 1)}, ${condition()}); Swap (P.Left, M); if P.Right xor M > P.Left then ${inner()} end if;`,
     )();
   }
 
@@ -138,7 +138,7 @@ class Writer {
       const statements = [this.statement(result, 2), this.statement(result, 1)].join('\n');
       specs.push(`${head}${this.pick('', '', ` with ${pre}`, ` with ${post}`)};`);
       bodies.push(
-        `${head} is R : ${result} := ${start}; N : Integer := 3; P : Pair; begin\n${statements}\nreturn R; end;`,
+        `${head} is R : ${result} := ${start}; N, M : Integer := 3; P : Pair; begin\n${statements}\nreturn R; end;`,
       );
       this.earlier.push(profile);
     }
@@ -156,7 +156,11 @@ export function randomPackages(seed, count) {
   const profiles = Array.from({ length: count }, (_, index) => {
     const result = ALL[index % ALL.length];
     const types = [result, random.pick([result, ...ALL]), random.pick(ALL)].slice(0, 2 + random.below(2));
-    return { name: `F${index}`, result, parameters: types.map((type, position) => ({ name: 'ABC'[position], type })) };
+    return {
+      name: `F${index}`,
+      result,
+      parameters: types.map((type, position) => ({ name: ['R_1', 'R_2', 'R_3'][position], type })),
+    };
   });
   return {
     'kinds.ads': TYPES,
