@@ -16,7 +16,7 @@ const { values, positionals } = parseArgs({
 });
 const rounds = Number(values.rounds);
 const NX = join(repository, 'node_modules/nx/dist/bin/nx.js');
-const RUN_TESTS = join(repository, 'dist/cli/bin/run-tests.js');
+const RUN_TESTS = join(repository, 'dist/bundle/run-tests.js');
 
 /** A workspace whose caches are in a folder of the benchmark's. */
 function isolated({ root, env }) {

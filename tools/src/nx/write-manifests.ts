@@ -57,8 +57,8 @@ writeJson(`schemas/${COVERAGE_REPORT}.json`, {
 });
 
 const testExecutor = (description: string): object => ({
-  implementation: './nx/executor.js',
-  batchImplementation: './nx/executor.js#runBatch',
+  implementation: './bundle/executor.js',
+  batchImplementation: './bundle/executor.js#runBatch',
   preferBatch: true,
   schema: './schemas/executor.json',
   description,
@@ -69,7 +69,7 @@ writeJson('executors.json', {
     [SHARED_EXECUTOR]: testExecutor('Runs tests of any driver within one budget of cores.'),
     ...Object.fromEntries(PUBLIC_DRIVERS.map(({ name, description }) => [name, testExecutor(description)])),
     [COVERAGE_REPORT]: {
-      implementation: './nx/coverage-executor.js',
+      implementation: './bundle/coverage-executor.js',
       schema: `./schemas/${COVERAGE_REPORT}.json`,
       description: 'Runs tests instrumented, and merges what they cover into one report.',
     },

@@ -107,7 +107,7 @@ test('-M skips what has not started, and those skips are not cached', async () =
 
 test('on a terminal, progress is shown', async () => {
   const workspace = suite();
-  const command = `'${process.execPath}' node_modules/nx-ada/dist/cli/bin/run-tests.js g`;
+  const command = `'${process.execPath}' node_modules/nx-ada/dist/bundle/run-tests.js g`;
   expect((await workspace.start('script', ['-qec', command, join(workspace.base, 'typescript')])).all).toMatch(
     /\[1\/3\] \d running/,
   );

@@ -23,7 +23,7 @@ beforeAll(async () => {
   mkdirSync(checkout.path('node_modules/.bin'));
   symlinkSync(join(repository, 'node_modules/nx/dist/bin/nx.js'), checkout.path('node_modules/.bin/nx'));
   for (const name of ['run-tests', 'update-session-test']) {
-    symlinkSync(join(repository, `dist/cli/bin/${name}.js`), checkout.path('node_modules/.bin', name));
+    symlinkSync(join(repository, `dist/bundle/${name}.js`), checkout.path('node_modules/.bin', name));
   }
   useRecordedGnatprove(checkout, 14);
   expect(await checkout.nx(['g', 'nx-ada:sparklib'])).toMatchObject({ exitCode: 0 });

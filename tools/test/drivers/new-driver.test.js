@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { transformSync } from 'esbuild';
+import { execa } from 'execa';
 import { copyOfPlugin, repository, writeFiles } from '../support/folders.js';
 import { each, TestWorkspace } from '../support/workspace.js';
 
@@ -12,6 +13,8 @@ test('the driver of docs/adding-a-driver.md works as one new folder and one line
     'dist/drivers/warnings/warnings.js': transformSync(source, { loader: 'ts' }).code,
     'dist/drivers/table.js': `import { warnings } from './warnings/warnings.js';\n${table.replace('DRIVERS = [', '$& warnings,')}`,
   });
+
+  await execa(process.execPath, [join(repository, 'tools/bundle.js'), '--thin'], { cwd: plugin });
 
   const workspace = new TestWorkspace({
     'tests/clean/test.yaml': 'driver: warnings',

@@ -7,7 +7,7 @@ import { repository } from '../support/folders.js';
 import { scriptTest } from '../support/stand-ins.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
 
-const RUN_TESTS = join(repository, 'dist/cli/bin/run-tests.js');
+const RUN_TESTS = join(repository, 'dist/bundle/run-tests.js');
 const works = (program, ...args) => spawnSync(program, args, { stdio: 'ignore' }).status === 0;
 const small = () =>
   new TestWorkspace(
@@ -75,7 +75,7 @@ test('a user who is not root can test a read-only checkout, with the cache', asy
   const [program, ...args] = [
     ...asUser,
     process.execPath,
-    'node_modules/nx-ada/dist/cli/bin/run-tests.js',
+    'node_modules/nx-ada/dist/bundle/run-tests.js',
     '-o',
     output,
   ];

@@ -38,7 +38,7 @@ function shell(workspace, lines, env) {
 function symlinkBins(workspace) {
   mkdirSync(workspace.path('node_modules/.bin'));
   for (const name of ['run-tests', 'nx-ada'])
-    symlinkSync(join(repository, `dist/cli/bin/${name}.js`), workspace.path('node_modules/.bin', name));
+    symlinkSync(join(repository, `dist/bundle/${name}.js`), workspace.path('node_modules/.bin', name));
 }
 
 test("the GitHub workflow's commands run a pull request's affected tests, large ones too, and merge them", async () => {

@@ -103,7 +103,7 @@ export class TestWorkspace {
 
   /** One of our commands: `run-tests`, `update-session-test` or `nx-ada`. */
   command(name, args = [], options = undefined) {
-    return this.start(process.execPath, [join(repository, `dist/cli/bin/${name}.js`), ...args], options);
+    return this.start(process.execPath, [join(repository, `dist/bundle/${name}.js`), ...args], options);
   }
 
   async git(...args) {
