@@ -38,6 +38,7 @@ describe('each kind of result', () => {
         "is (if C = Blue then Red else Colour'Succ (C))",
         'is (case C is when Red => Green, when Green => Blue, when Blue => Red)',
       ],
+      'function Late_Letter (C : Character) return Boolean': ["is (C > 'm')", "is (Character'Pos (C) >= 110)"],
       'function Half (X : Even) return Integer': ['is (X / 2)', 'is ((X + (X mod 2) * 5) / 2)'],
       'function Bits (X : Unsigned_8) return Natural': [
         'is (Nibbles (X and 15) + Nibbles (Shift_Right (X, 4)))',
@@ -80,10 +81,16 @@ describe('each kind of result', () => {
     result = await runDiff({ fuel: 10, solver_timeout: 100 }, sources, { flags: { 'diff-verbose': ['true'] } });
   });
 
-  test.each(['Both_Fail (X)', 'Third (X)', 'Next (C)', 'Half (X)', 'Bits (X)', 'Order.1 (A, B)', 'Order.2 (A, B)'])(
-    '%s agrees',
-    (program) => expect(result.records[program].result).toBe('agree'),
-  );
+  test.each([
+    'Both_Fail (X)',
+    'Third (X)',
+    'Next (C)',
+    'Late_Letter (C)',
+    'Half (X)',
+    'Bits (X)',
+    'Order.1 (A, B)',
+    'Order.2 (A, B)',
+  ])('%s agrees', (program) => expect(result.records[program].result).toBe('agree'));
 
   test.each([
     ['Needle (X)', /^X = \d{15,}$/, 'returns 0', /^returns \d{15,}$/],
@@ -114,7 +121,7 @@ describe('each kind of result', () => {
   });
 
   test('the report has the disagreements first, shrunk, then the sizes and the symbolic results', () => {
-    expect(result).toMatchObject({ status: 'FAIL', counts: { agree: 7, disagree: 6, undecided: 7 } });
+    expect(result).toMatchObject({ status: 'FAIL', counts: { agree: 8, disagree: 6, undecided: 7 } });
     expect(result.tables.map(({ title }) => title.split(' (')[0])).toEqual([
       'Disagreements, shrunk',
       'Programs by size',

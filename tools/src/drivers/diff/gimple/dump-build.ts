@@ -15,7 +15,14 @@ import { CompiledCode, type Subprogram, type UnitDumps } from './subprograms.js'
 const UNIT = 'nx_callers';
 const SUBFOLDER = 'nx_dumps';
 const NUMBER = 'Long_Long_Long_Integer';
-const SWITCHES = ['-O0', '-fno-instrument-functions', '-fdump-tree-ssa-asmname-uid', '-fdump-tree-original-raw'];
+/** Where `char` is signed, two types of different sign go by the name Character. */
+const SWITCHES = [
+  '-O0',
+  '-funsigned-char',
+  '-fno-instrument-functions',
+  '-fdump-tree-ssa-asmname-uid',
+  '-fdump-tree-original-raw',
+];
 
 /** GCC describes no type that a unit uses only inside loops, so the predefined ones are all named here. */
 const PREDEFINED = [
