@@ -64,7 +64,9 @@ async function report(folder) {
   const { lines } = await reportCoverage([folder], tempFolder());
   const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
   console.log(lines.find((line) => line.startsWith('All files')));
-  console.log(`Peak memory ${Math.round(maxRSS / 1024)} MiB, ${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} CPU s`);
+  console.log(
+    `Peak memory ${Math.round(maxRSS / 1024)} MiB, ${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} CPU s`,
+  );
 }
 
 await { edit, merge, report }[process.argv[2] ?? 'edit'](process.argv[3]);

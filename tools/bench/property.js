@@ -58,7 +58,7 @@ async function measure(settings) {
   const [before, start] = [childSeconds(), process.cpuUsage()];
   const { model } = await workspace.run({}, plan);
   const { user, system } = process.cpuUsage(start);
- const { maxRSS } = process.resourceUsage();
+  const { maxRSS } = process.resourceUsage();
   removeTempFolders();
   const { status, message, log } = model;
   return {

@@ -58,7 +58,7 @@ class ExpressionReader {
     const start = this.cursor.position;
     if (this.take('if')) return this.conditional(start);
     let left = this.relation();
-    for (let operator; (operator = this.take('and', 'or', 'xor')); ) {
+    for (let operator; (operator = this.take('and', 'or', 'xor'));) {
       this.take(operator === 'and' ? 'then' : 'else');
       left = this.operation(start, operator, left, this.relation());
     }
@@ -103,7 +103,7 @@ class ExpressionReader {
     const prefix = level === 0 ? this.take('+', '-') : level === 2 ? this.take('abs', 'not') : undefined;
     let left = this.arithmetic(level + 1);
     if (prefix && prefix !== '+') left = this.operation(start, prefix === '-' ? 'negate' : prefix, left);
-    for (let operator; (operator = this.take(...operators)); ) {
+    for (let operator; (operator = this.take(...operators));) {
       left = this.operation(start, operator, left, this.arithmetic(level + 1));
     }
     return left;

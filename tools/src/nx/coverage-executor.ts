@@ -52,7 +52,7 @@ async function runTests(planner: Planner, entries: readonly Entry[], options: Ru
     (await runThroughNx(root, entries, options, (event) => {
       if (event.type === 'result') show(event.result);
     }));
-  writeReports(join(root, 'out'), results);
+  writeReports(join(root, 'out'), results, { root, problems: reasonsToFail(results, planner.missingRequiredTools()) });
   print(['', 'Summary:', ...statusLines(results), ...remarkLines(results), '']);
   return results;
 }

@@ -58,13 +58,21 @@ export class Examiner {
     if (!failure) return outcomes;
     this.report.record(subject, trials.length, false, failure.fault, failure.finding);
     if (failure.hung) throw new Hung();
-    return outcomes.map((outcome, index) => (this.judge.faultOf(trials[index] as Trial, outcome) ? undefined : outcome));
+    return outcomes.map((outcome, index) =>
+      this.judge.faultOf(trials[index] as Trial, outcome) ? undefined : outcome,
+    );
   }
 
   /** A subject for which no trial could be made. */
   async refuse(subject: Subject, fault: Fault): Promise<void> {
     await this.flush();
-    this.report.record(subject, 0, false, fault, this.report.wants(subject, fault) ? { subject, fault, values: [] } : undefined);
+    this.report.record(
+      subject,
+      0,
+      false,
+      fault,
+      this.report.wants(subject, fault) ? { subject, fault, values: [] } : undefined,
+    );
   }
 
   /** The same trial with every choice given. */
@@ -84,18 +92,26 @@ export class Examiner {
       return fault ? [{ trial, fault, hung: outcome.ending === 'hung' }] : [];
     });
     const hung = failures.some((failure) => failure.hung);
-    const first = failures.find((failure) => failure.hung) ?? failures.find(({ fault }) => fault.kind !== 'code') ?? failures[0];
+    const first =
+      failures.find((failure) => failure.hung) ?? failures.find(({ fault }) => fault.kind !== 'code') ?? failures[0];
     if (!first) return undefined;
     const { fault } = first;
     if (!this.report.wants(subject, fault)) return { fault, hung };
-    const alike = hung ? [first] : failures.filter((failure) => failure.fault.identity === fault.identity).slice(0, STARTS);
-    const finding = await this.simplest(alike.map(({ trial }) => trial), fault);
+    const alike = hung
+      ? [first]
+      : failures.filter((failure) => failure.fault.identity === fault.identity).slice(0, STARTS);
+    const finding = await this.simplest(
+      alike.map(({ trial }) => trial),
+      fault,
+    );
     return { fault, hung, finding: { subject, ...finding } };
   }
 
   private async simplest(trials: Trial[], fault: Fault): Promise<Omit<Finding, 'subject'>> {
     /** Those that show the same fault, the simplest first. */
-    const retest = async (some: Trial[]): Promise<{ trial: Trial; outcome: Outcome; draws: Draw[]; fault: Fault }[]> => {
+    const retest = async (
+      some: Trial[],
+    ): Promise<{ trial: Trial; outcome: Outcome; draws: Draw[]; fault: Fault }[]> => {
       const outcomes = await this.runner.run(some, true);
       const again = some.flatMap((trial, index) => {
         const outcome = outcomes[index] as Outcome;
@@ -112,10 +128,18 @@ export class Examiner {
     const candidates = (givens: bigint[][]): Trial[] => givens.map((given) => ({ ...trial, given, seed: 0 }));
     const shrinks = canGoOn && !fault.identity.startsWith('mistranslated');
     const draws = shrinks
-      ? await shrink(best.draws, async (givens) => (canGoOn ? (await retest(candidates(givens))).map((each) => each.draws) : undefined), this.strides)
+      ? await shrink(
+          best.draws,
+          async (givens) => (canGoOn ? (await retest(candidates(givens))).map((each) => each.draws) : undefined),
+          this.strides,
+        )
       : best.draws;
     if (draws !== best.draws) [best = best] = await retest([{ ...trial, ...replayOf(draws) }]);
-    return { fault: best.fault, trial: { ...trial, ...replayOf(best.draws) }, values: this.valuesShown(best.trial, best.outcome, best.fault) };
+    return {
+      fault: best.fault,
+      trial: { ...trial, ...replayOf(best.draws) },
+      values: this.valuesShown(best.trial, best.outcome, best.fault),
+    };
   }
 
   private valuesShown({ mode, steps }: Trial, outcome: Outcome, fault: Fault): string[] {

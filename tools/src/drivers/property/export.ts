@@ -1,7 +1,14 @@
 import { stringLiteral } from '../../ada/tokens.js';
 import { TestError } from '../../errors.js';
 import type { Code } from '../../harness/code.js';
-import { around, inputDeclarations, inputImages, replayChoices, subtypeDeclarations, subtypeOf } from '../../harness/inputs/input-code.js';
+import {
+  around,
+  inputDeclarations,
+  inputImages,
+  replayChoices,
+  subtypeDeclarations,
+  subtypeOf,
+} from '../../harness/inputs/input-code.js';
 import { isScalar } from '../../harness/inputs/input.js';
 import { looksLikeFunction } from '../../harness/sources.js';
 import { standAloneMain, type ExportedCase } from '../../harness/stand-alone.js';
@@ -10,7 +17,14 @@ import { checkModel } from './check.js';
 import { holds } from './logic/formula.js';
 import { nameOf } from './logic/partitions.js';
 import type { Model } from './model/model.js';
-import { evaluate, EXACT_ARITHMETIC, isOfScalars, replacementIn, runForms, SHARED_DECLARATIONS } from './program/pieces.js';
+import {
+  evaluate,
+  EXACT_ARITHMETIC,
+  isOfScalars,
+  replacementIn,
+  runForms,
+  SHARED_DECLARATIONS,
+} from './program/pieces.js';
 import type { Trial } from './program/trials.js';
 import type { Settings } from './settings.js';
 
@@ -23,28 +37,42 @@ function statementsOf(model: Model, { mode, wanted = '', steps, given }: Trial, 
   const blocks = ['   end;'];
   const walk = steps.flatMap(({ name, stages }) => [
     `   ${PRINT} (${stringLiteral(`Morphism ${name}`)});`,
-    stages.flatMap(({ action }) => model.actions[action] ?? []).map((action) => {
-      const { input, value } = replacementIn(action, inputs) ?? {};
-      if (!input || !value) return around('   ', action, '');
-      blocks.push('   end;');
-      const type = subtypeOf(input);
-      return ['   declare', around(`   Nx_New : ${type} := `, value, ';'), `   ${input.name} : ${type} renames Nx_New;`, '   begin'];
-    }),
+    stages
+      .flatMap(({ action }) => model.actions[action] ?? [])
+      .map((action) => {
+        const { input, value } = replacementIn(action, inputs) ?? {};
+        if (!input || !value) return around('   ', action, '');
+        blocks.push('   end;');
+        const type = subtypeOf(input);
+        return [
+          '   declare',
+          around(`   Nx_New : ${type} := `, value, ';'),
+          `   ${input.name} : ${type} renames Nx_New;`,
+          '   begin',
+        ];
+      }),
     inputImages(inputs, PRINT),
   ]);
   const truths = model.properties
     .filter((property) => mode !== 'screen' || isOfScalars(property, model))
-    .map(({ name, predicate }) => [evaluate(predicate), `   if Nx_Truth then ${PRINT} (${stringLiteral(`It is ${name}`)}); end if;`]);
+    .map(({ name, predicate }) => [
+      evaluate(predicate),
+      `   if Nx_Truth then ${PRINT} (${stringLiteral(`It is ${name}`)}); end if;`,
+    ]);
   const accepts = holds(model.expect, wanted);
-  const test = model.run && mode === 'run' && [
-    `   ${PRINT} ("It must be ${accepts ? 'accepted' : 'rejected'}");`,
-    runForms(model.run, runIsFunction),
-    `   pragma Assert (${accepts ? 'Nx_Truth, "rejected"' : 'not Nx_Truth, "accepted"'});`,
-  ];
+  const test = model.run &&
+    mode === 'run' && [
+      `   ${PRINT} ("It must be ${accepts ? 'accepted' : 'rejected'}");`,
+      runForms(model.run, runIsFunction),
+      `   pragma Assert (${accepts ? 'Nx_Truth, "rejected"' : 'not Nx_Truth, "accepted"'});`,
+    ];
   return [
     replayChoices(given.slice(scalars.length)),
     '   declare',
-    scalars.map((input, index) => `   ${input.name} : ${subtypeOf(input)} := ${subtypeOf(input)}'Val (${String(given[index] ?? 0n)});`),
+    scalars.map(
+      (input, index) =>
+        `   ${input.name} : ${subtypeOf(input)} := ${subtypeOf(input)}'Val (${String(given[index] ?? 0n)});`,
+    ),
     inputDeclarations(inputs.filter((input) => !isScalar(input))),
     '   begin',
     inputImages(inputs, PRINT),
@@ -59,7 +87,10 @@ function statementsOf(model: Model, { mode, wanted = '', steps, given }: Trial, 
 export async function exportCase(settings: Settings, run: TestRun, words: string[]): Promise<ExportedCase> {
   const label = words.join(' ');
   const report = await checkModel(settings, run, label);
-  const { model, findings: [finding] } = report;
+  const {
+    model,
+    findings: [finding],
+  } = report;
   const trial = finding?.trial ?? report.example;
   if (!trial) {
     const { partitions = 0, edges = 0 } = run.findings.counts;
@@ -75,7 +106,11 @@ export async function exportCase(settings: Settings, run: TestRun, words: string
     description: [heading, ...(finding?.values ?? [])].join('\n  '),
     main: standAloneMain(run, settings, {
       context: 'with Arbitrary.Choices;',
-      declarations: [subtypeDeclarations(model.inputs), `   Nx_Wanted : constant String := "${wanted}";`, SHARED_DECLARATIONS],
+      declarations: [
+        subtypeDeclarations(model.inputs),
+        `   Nx_Wanted : constant String := "${wanted}";`,
+        SHARED_DECLARATIONS,
+      ],
       statements: statementsOf(model, trial, looksLikeFunction(run, settings.declare, settings.run ?? '')),
     }),
   };

@@ -8,7 +8,8 @@ const NAME = /^(?!(not|and|or|xor|implies|iff|if|true|false|True|False)$)[A-Za-z
 const IDENTIFIER = /^[A-Za-z](_?[A-Za-z\d])*$/;
 
 function named<Value extends z.ZodType>(pattern: RegExp, value: Value): z.ZodRecord<z.ZodString, Value> {
-  const what = pattern === NAME ? 'letters, digits and underscores, and no word of the formula language' : 'an Ada identifier';
+  const what =
+    pattern === NAME ? 'letters, digits and underscores, and no word of the formula language' : 'an Ada identifier';
   return z.record(z.string().regex(pattern), value, {
     error: ({ code }) => (code === 'invalid_key' ? `expected a name that is ${what}` : 'expected a mapping'),
   });
@@ -51,7 +52,9 @@ export const schema = mapping({
   sources: text.optional().describe("A folder whose files are added to the test's own."),
   models: named(NAME, model).default({}).describe('Models that "embed" can name.'),
   where: text.default('true').describe('A formula: only the partitions that satisfy it are tested.'),
-  run: adaText.optional().describe('The call or Boolean expression under test. Without it, the model is checked alone.'),
+  run: adaText
+    .optional()
+    .describe('The call or Boolean expression under test. Without it, the model is checked alone.'),
   expect: text.optional().describe('A formula: where "run" must accept. It must reject elsewhere. By default, true.'),
   samples: integer(1, 100_000).default(100).describe('Values tried in each partition, and on each edge.'),
   seed: integer(0).default(1).describe('Decides the values.'),

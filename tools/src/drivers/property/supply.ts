@@ -54,7 +54,8 @@ export class Supply {
       : withSeeds(free, FREE_VALUES, random).map((choices) => ({ ...base, ...choices }));
     for (const outcome of await examiner.observe(trials, true)) {
       const [description] = outcome ? marked(outcome, MARKS.description) : [];
-      if (outcome && description !== undefined) this.bases.push({ given: drawsIn(outcome).map(({ value }) => value), description });
+      if (outcome && description !== undefined)
+        this.bases.push({ given: drawsIn(outcome).map(({ value }) => value), description });
     }
     if (trials.length === 0) throw new TestError(`${this.model.locate(['input'])}: the generator makes no value.`);
     return this.bases.length > 0;
@@ -69,19 +70,33 @@ export class Supply {
     if (this.graph) return this.walks({ mode, wanted, steps: [] }, wanted, random);
     if (settings.exhaustive && !complete) this.tooMany(wanted);
     const shape = { mode, wanted, steps: [] } as const;
-    if (model.inputs.every(isScalar)) return { trials: points.map((given) => ({ mode, wanted, steps: shape.steps, given, seed: 0 })), isComplete: complete };
+    if (model.inputs.every(isScalar))
+      return {
+        trials: points.map((given) => ({ mode, wanted, steps: shape.steps, given, seed: 0 })),
+        isComplete: complete,
+      };
     if (settings.exhaustive) return this.completed(await this.every(shape, points));
-    return { trials: withSeeds(points, settings.samples, random).map((choices) => ({ ...shape, ...choices })), isComplete: false };
+    return {
+      trials: withSeeds(points, settings.samples, random).map((choices) => ({ ...shape, ...choices })),
+      isComplete: false,
+    };
   }
 
   onEdge(from: Description, morphism: Morphism, wanted: Description): Promise<Supplied> {
-    return this.walks({ mode: 'make', wanted, steps: [morphism] }, from, new Random(this.settings.seed, from, morphism.name));
+    return this.walks(
+      { mode: 'make', wanted, steps: [morphism] },
+      from,
+      new Random(this.settings.seed, from, morphism.name),
+    );
   }
 
   /** Trials that walk from base values to `via`, and then take the steps of `shape`. */
   private async walks(shape: Omit<Trial, 'given' | 'seed'>, via: Description, random: Random): Promise<Supplied> {
     const { mode, wanted } = shape;
-    const stepsFrom = (start: Description): Morphism[] => [...(this.graph?.walk(start, via, random) ?? []), ...shape.steps];
+    const stepsFrom = (start: Description): Morphism[] => [
+      ...(this.graph?.walk(start, via, random) ?? []),
+      ...shape.steps,
+    ];
     if (!this.settings.exhaustive) {
       const trials = Array.from({ length: this.settings.samples }, () => {
         const { given, description } = random.pick(this.bases);
@@ -125,11 +140,14 @@ export class Supply {
       },
       MAX_EXHAUSTIVE,
     );
-    return (givens ?? this.tooMany(shape.wanted)).filter((given) => !dropped.has(given.join())).map((given) => ({ ...shape, given, seed: 0 }));
+    return (givens ?? this.tooMany(shape.wanted))
+      .filter((given) => !dropped.has(given.join()))
+      .map((given) => ({ ...shape, given, seed: 0 }));
   }
 
   private tooMany(partition: Description | undefined): never {
-    const what = partition === undefined ? 'the base values' : `the values of ${nameOf(partition, this.model.properties)}`;
+    const what =
+      partition === undefined ? 'the base values' : `the values of ${nameOf(partition, this.model.properties)}`;
     throw new TestError(
       `${this.model.locate(['exhaustive'])}: ${what} cannot be listed within the limit of ${MAX_EXHAUSTIVE}. ` +
         'Narrow the types or the generators, or take out this key.',

@@ -20,7 +20,10 @@ export const newSeed = (random: Random): number => random.next() + 1;
 
 /** The end of a request. A verbose case reports its draws and the images of its inputs. */
 export function encodeChoices({ given, seed }: Choices, verbose = false): string {
-  return given.reduce((request, choice) => `${request} ${String(choice)}`, `${Number(verbose)} ${seed} ${given.length}`);
+  return given.reduce(
+    (request, choice) => `${request} ${String(choice)}`,
+    `${Number(verbose)} ${seed} ${given.length}`,
+  );
 }
 
 /** The values of an outcome that begin with `mark`, without it. */
@@ -68,7 +71,10 @@ export async function runRetrying<Case extends Choices>(
 /** Repeats the scalars' values until there are `count` cases, each with a seed of its own for the generators. */
 export function withSeeds(scalars: readonly (readonly bigint[])[], count: number, random: Random): Choices[] {
   const length = scalars.length && Math.max(count, scalars.length);
-  return Array.from({ length }, (_, index) => ({ given: scalars[index % scalars.length] ?? [], seed: newSeed(random) }));
+  return Array.from({ length }, (_, index) => ({
+    given: scalars[index % scalars.length] ?? [],
+    seed: newSeed(random),
+  }));
 }
 
 /** Up to `count` distinct values for scalars of these ranges, boundaries first. */

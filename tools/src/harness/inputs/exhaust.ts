@@ -10,7 +10,7 @@ export async function everyChoice(
   limit: number,
 ): Promise<bigint[][] | undefined> {
   const found: bigint[][] = [];
-  for (let level = starts; level.length > 0; ) {
+  for (let level = starts; level.length > 0;) {
     const next: bigint[][] = [];
     let known = found.length + level.length;
     for (const [index, draws] of (await draw(level)).entries()) {
@@ -20,7 +20,8 @@ export async function everyChoice(
       for (const [place, { value, low, high }] of draws.entries()) {
         if (place < (level[index]?.length ?? 0)) continue;
         if ((known += Number(high - low)) > limit) return undefined;
-        for (let other = low; other <= high; other++) if (other !== value) next.push([...values.slice(0, place), other]);
+        for (let other = low; other <= high; other++)
+          if (other !== value) next.push([...values.slice(0, place), other]);
       }
     }
     level = next;

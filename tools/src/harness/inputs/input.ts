@@ -32,7 +32,12 @@ export function readInput(name: string, field: z.output<typeof inputField>, key:
   if (typeof field === 'string') return { name, type: { text: field, key } };
   const code = (part: 'generator' | 'image'): UserCode | undefined =>
     field[part] === undefined ? undefined : { text: field[part], key: [...key, part] };
-  return { name, type: { text: field.type, key: [...key, 'type'] }, generator: code('generator'), image: code('image') };
+  return {
+    name,
+    type: { text: field.type, key: [...key, 'type'] },
+    generator: code('generator'),
+    image: code('image'),
+  };
 }
 
 export const isScalar = ({ generator }: Input): boolean => generator === undefined;

@@ -46,7 +46,7 @@ export function combine<T>(pools: readonly Pool<T>[], count: number, random: Ran
   const chosen = new Map<number, number[]>();
   const choose = (positions: number[]): void => {
     const key = positions.reduce((sum, position, index) => (sum * (sizes[index] ?? 1) + position) % KEY_PRIME, 0);
- if (chosen.size < count) chosen.set(key, positions);
+    if (chosen.size < count) chosen.set(key, positions);
   };
   if (sizes.includes(0)) return [];
   // Each boundary once, whatever room is left for their combinations.
@@ -57,5 +57,7 @@ export function combine<T>(pools: readonly Pool<T>[], count: number, random: Ran
   if (sizes.reduce((product, size) => product * size, 1) <= 2 * count) {
     for (const positions of combinations(sizes, Infinity)) choose(positions);
   } else while (chosen.size < count) choose(sizes.map((size) => random.below(size)));
-  return [...chosen.values()].map((positions) => positions.map((position, index) => pools[index]?.values[position] as T));
+  return [...chosen.values()].map((positions) =>
+    positions.map((position, index) => pools[index]?.values[position] as T),
+  );
 }

@@ -40,7 +40,8 @@ export function propertiesIn(formula: Formula): number[] {
 }
 
 export function conjunctsOf(formula: Formula): Formula[] {
-  const isConjunction = typeof formula !== 'number' && formula.least === formula.of.length && formula.most >= formula.least;
+  const isConjunction =
+    typeof formula !== 'number' && formula.least === formula.of.length && formula.most >= formula.least;
   return isConjunction ? formula.of.flatMap(conjunctsOf) : [formula];
 }
 

@@ -71,6 +71,7 @@ function parse(startRule: string, text: string, names: Names): unknown {
   }
 }
 
-export const parseFormula = (text: string, names: Names): build.Formula => parse('Formula', text, names) as build.Formula;
+export const parseFormula = (text: string, names: Names): build.Formula =>
+  parse('Formula', text, names) as build.Formula;
 
 export const parseContract = (text: string, names: Names): Contract => parse('Contract', text, names) as Contract;

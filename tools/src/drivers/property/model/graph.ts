@@ -24,7 +24,10 @@ interface Node {
 function promiseOf(model: Model, morphism: Morphism, from: Description): Description | undefined {
   if (!holds(morphism.match, from)) return undefined;
   try {
-    return morphism.stages.reduce<Description | undefined>((input, { contract }) => input && resultOf(contract, input), from);
+    return morphism.stages.reduce<Description | undefined>(
+      (input, { contract }) => input && resultOf(contract, input),
+      from,
+    );
   } catch (error) {
     if (!(error instanceof AmbiguousContract)) throw error;
     const [input, ...results] = [from, ...error.results].map((description) => nameOf(description, model.properties));
@@ -44,7 +47,9 @@ export class PartitionGraph {
   constructor(model: Model, partitions: readonly Description[]) {
     const refuse = (problem: string): TestError => new TestError(`${model.locate(['morphisms'])}: ${problem}`);
     if (partitions.length * model.morphisms.length > MAX_PAIRS) {
-      throw refuse(`${partitions.length} partitions times ${model.morphisms.length} morphisms is over the limit of ${MAX_PAIRS}.`);
+      throw refuse(
+        `${partitions.length} partitions times ${model.morphisms.length} morphisms is over the limit of ${MAX_PAIRS}.`,
+      );
     }
     this.nodes = new Map(partitions.map((partition) => [partition, { leaving: new Map(), arriving: [] }]));
     for (const [from, { leaving }] of this.nodes) {
@@ -57,9 +62,11 @@ export class PartitionGraph {
         this.edges.push(edge);
       }
     }
-    if (this.edges.length === 0) throw refuse('no morphism leads from a partition to a partition. Check their contracts against the logic.');
+    if (this.edges.length === 0)
+      throw refuse('no morphism leads from a partition to a partition. Check their contracts against the logic.');
     const [from, to] = this.unconnected(partitions).map((partition) => nameOf(partition, model.properties));
-    if (from && to) throw refuse(`no morphisms lead from ${from} to ${to}. Add one, so that every partition can reach every other.`);
+    if (from && to)
+      throw refuse(`no morphisms lead from ${from} to ${to}. Add one, so that every partition can reach every other.`);
   }
 
   edgeFrom(from: Description, morphism: Morphism): Edge | undefined {
@@ -72,7 +79,7 @@ export class PartitionGraph {
     const { distances } = this.latest;
     const distance = (partition: Description): number => distances.get(partition) ?? 0;
     const path: Edge[] = [];
-    for (let here = start, detours = DETOURS; here !== target; ) {
+    for (let here = start, detours = DETOURS; here !== target;) {
       const remaining = distance(here);
       const isNew = (to: Description): boolean => to !== here && path.every(({ from }) => from !== to);
       const options = [...this.node(here).leaving.values()].filter(

@@ -36,10 +36,14 @@ class ModelReader {
   read(): Model {
     const { settings, inputs, properties, rules, actions, locate } = this;
     if (inputs.length === 0) this.refuse(['input'], 'expected at least one input, such as {X: Integer}');
-    if (settings.expect !== undefined && settings.run === undefined) this.refuse(['expect'], 'there is no "run" to expect it of');
+    if (settings.expect !== undefined && settings.run === undefined)
+      this.refuse(['expect'], 'there is no "run" to expect it of');
     const { names, morphisms } = this.flatten(settings, TOP_SCOPE);
     if (morphisms.length > 0 && this.asksWanted) {
-      this.refuse(this.asksWanted, 'with morphisms, a generator makes a value of any partition, so it cannot name Wanted');
+      this.refuse(
+        this.asksWanted,
+        'with morphisms, a generator makes a value of any partition, so it cannot name Wanted',
+      );
     }
     const where = this.parse(parseFormula, settings.where, names, ['where']);
     const expect = this.parse(parseFormula, settings.expect ?? 'true', names, ['expect']);
@@ -55,7 +59,10 @@ class ModelReader {
   }
 
   private unknown(key: KeyPath, what: string, name: string, known: string[]): never {
-    this.refuse(key, `there is no ${what} "${name}"${known.length > 0 ? ` (did you mean "${closest(name, known)}"?)` : ''}`);
+    this.refuse(
+      key,
+      `there is no ${what} "${name}"${known.length > 0 ? ` (did you mean "${closest(name, known)}"?)` : ''}`,
+    );
   }
 
   private parse<T>(parser: (text: string, names: Names) => T, text: string, names: Names, key: KeyPath): T {
@@ -73,12 +80,15 @@ class ModelReader {
     const morphisms = Object.entries(model.embed).flatMap(([tag, embedding]) => this.embed(tag, embedding, scope));
     for (const [name, written] of Object.entries(model.properties)) {
       const predicate = { text: scope.expression(written), written, key: [...key, 'properties', name] };
-      if (this.properties.some((other) => other.name === prefix + name)) this.refuse(predicate.key, 'an embedded model has this name too');
+      if (this.properties.some((other) => other.name === prefix + name))
+        this.refuse(predicate.key, 'an embedded model has this name too');
       if (this.properties.push({ name: prefix + name, predicate }) > MAX_PROPERTIES) {
         this.refuse(predicate.key, `the model has more properties than the limit of ${MAX_PROPERTIES}`);
       }
     }
-    const names = new Map(this.properties.slice(first).map(({ name }, index) => [name.slice(prefix.length), first + index]));
+    const names = new Map(
+      this.properties.slice(first).map(({ name }, index) => [name.slice(prefix.length), first + index]),
+    );
     for (const [index, text] of [model.logic].flat().entries()) {
       const place = [...key, 'logic', ...(typeof model.logic === 'string' ? [] : [index])];
       const shown = prefix ? `${text} (under ${prefix.slice(0, -1)})` : text;
@@ -86,7 +96,8 @@ class ModelReader {
     }
     for (const [name, { match, contract, apply }] of Object.entries(model.morphisms)) {
       const place = [...key, 'morphisms', name];
-      if (morphisms.some((other) => other.name === prefix + name)) this.refuse(place, 'an embedded model has this name too');
+      if (morphisms.some((other) => other.name === prefix + name))
+        this.refuse(place, 'an embedded model has this name too');
       const action = this.actions.push({ text: scope.statements(apply), written: apply, key: [...place, 'apply'] }) - 1;
       morphisms.push({
         name: prefix + name,
@@ -105,14 +116,19 @@ class ModelReader {
     const models = new Map(Object.entries(this.settings.models));
     const model = models.get(name) ?? this.unknown([...key, 'model'], 'model', name, [...models.keys()]);
     if (outer.within.includes(name)) this.refuse(key, `the model "${name}" embeds itself`);
-    if (++this.embeddings > MAX_PROPERTIES) this.refuse(key, `more models are embedded than the limit of ${MAX_PROPERTIES}`);
+    if (++this.embeddings > MAX_PROPERTIES)
+      this.refuse(key, `more models are embedded than the limit of ${MAX_PROPERTIES}`);
     const inputs = inputsOf(model, []);
     const places = new Map(typeof at === 'string' ? [[inputs[0]?.name, at]] : Object.entries(at));
     if (places.size !== inputs.length || inputs.some((input) => !places.has(input.name))) {
       this.refuse([...key, 'at'], `expected a mapping with the keys ${inputs.map((input) => input.name).join(', ')}`);
     }
     if (set !== undefined && inputs.length > 1) this.refuse([...key, 'set'], 'only a model with one input can be set');
-    const components = inputs.map((input) => ({ name: input.name, type: input.type.text, at: places.get(input.name) ?? '' }));
+    const components = inputs.map((input) => ({
+      name: input.name,
+      type: input.type.text,
+      at: places.get(input.name) ?? '',
+    }));
     const scope = scopeWithin(outer, tag, name, components, set);
     const { morphisms } = this.flatten(model, scope);
     return embedding.morphisms ? this.select(morphisms, embedding.morphisms, scope, [...key, 'morphisms']) : morphisms;
@@ -122,7 +138,14 @@ class ModelReader {
   private select(morphisms: Morphism[], wanted: string[], { prefix }: Scope, key: KeyPath): Morphism[] {
     const chosen = wanted.flatMap((word) => {
       const found = morphisms.filter(({ name }) => `${name}.`.startsWith(`${prefix}${word}.`));
-      return found.length > 0 ? found : this.unknown(key, 'morphism', word, morphisms.map(({ name }) => name.slice(prefix.length)));
+      return found.length > 0
+        ? found
+        : this.unknown(
+            key,
+            'morphism',
+            word,
+            morphisms.map(({ name }) => name.slice(prefix.length)),
+          );
     });
     return [...new Set(chosen)];
   }
@@ -138,7 +161,12 @@ class ModelReader {
       for (const first of firsts) {
         for (const second of seconds) {
           const name = `${first.name} then ${second.name}`;
-          made.set(name, { name, key, match: all([first.match, second.match]), stages: [...first.stages, ...second.stages] });
+          made.set(name, {
+            name,
+            key,
+            match: all([first.match, second.match]),
+            stages: [...first.stages, ...second.stages],
+          });
         }
       }
     }
@@ -147,17 +175,23 @@ class ModelReader {
 
   /** A model's generator serves the test's input at which it is embedded, unless that has one of its own. */
   private adoptGenerator({ name, generator }: Input, scope: Scope, names: Names): void {
-    const input = this.inputs.find((candidate) => candidate.name.toLowerCase() === scope.expression(name).toLowerCase());
+    const input = this.inputs.find(
+      (candidate) => candidate.name.toLowerCase() === scope.expression(name).toLowerCase(),
+    );
     if (!generator || !input || (input.generator && scope !== TOP_SCOPE && input.generator.key[0] === 'input')) return;
     const words = new Set(tokenize(generator.text).flatMap(({ kind, offset }) => (kind === 'word' ? [offset] : [])));
-    const text = generator.text.replaceAll(/(?<![\w.])Wanted\.(\w+(?:\.\w+)*)/gi, (match, wanted: string, offset: number) => {
-      if (!words.has(offset)) return match;
-      // Ada is blind to case, so the property's name is read likewise.
-      const index = names.get(wanted) ?? [...names].find(([known]) => known.toLowerCase() === wanted.toLowerCase())?.[1];
-      if (index === undefined) this.unknown(generator.key, 'property', wanted, [...names.keys()]);
-      this.asksWanted = generator.key;
-      return `Nx_Wants (${index + 1})`;
-    });
+    const text = generator.text.replaceAll(
+      /(?<![\w.])Wanted\.(\w+(?:\.\w+)*)/gi,
+      (match, wanted: string, offset: number) => {
+        if (!words.has(offset)) return match;
+        // Ada is blind to case, so the property's name is read likewise.
+        const index =
+          names.get(wanted) ?? [...names].find(([known]) => known.toLowerCase() === wanted.toLowerCase())?.[1];
+        if (index === undefined) this.unknown(generator.key, 'property', wanted, [...names.keys()]);
+        this.asksWanted = generator.key;
+        return `Nx_Wants (${index + 1})`;
+      },
+    );
     input.generator = { text: scope.expression(text), written: generator.text, key: generator.key };
   }
 }

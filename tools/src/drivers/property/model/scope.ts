@@ -19,7 +19,13 @@ export function asStatements(text: string): string {
   return `${around('', { text, key: [] }, '').text.replace(/;$/, '')};`;
 }
 
-export const TOP_SCOPE: Scope = { prefix: '', key: [], within: [], expression: (text) => text, statements: asStatements };
+export const TOP_SCOPE: Scope = {
+  prefix: '',
+  key: [],
+  within: [],
+  expression: (text) => text,
+  statements: asStatements,
+};
 
 export interface Component {
   /** An input of the embedded model. */

@@ -23,7 +23,9 @@ export const MODES = { constants: 0, screen: 1, make: 2, run: 3 } as const;
 export const MARKS = { description: '=', raisingProperty: '!', accepted: '>' } as const;
 
 function formals(inputs: readonly Input[], mode = ''): string {
-  return inputs.length > 0 ? ` (${inputs.map((input) => `${input.name} : ${mode}${subtypeOf(input)}`).join('; ')})` : '';
+  return inputs.length > 0
+    ? ` (${inputs.map((input) => `${input.name} : ${mode}${subtypeOf(input)}`).join('; ')})`
+    : '';
 }
 
 const actuals = (names: readonly string[]): string => (names.length > 0 ? ` (${names.join(', ')})` : '');
@@ -37,7 +39,11 @@ function describer(name: string, model: Model, inputs: readonly Input[], ofScala
     'begin null;',
     model.properties.map((property, index) =>
       isOfScalars(property, model) === ofScalars
-        ? [`Nx_Property := ${index};`, evaluate(property.predicate), `Nx_Seen (${index + 1}) := (if Nx_Truth then '1' else '0');`]
+        ? [
+            `Nx_Property := ${index};`,
+            evaluate(property.predicate),
+            `Nx_Seen (${index + 1}) := (if Nx_Truth then '1' else '0');`,
+          ]
         : [],
     ),
     `exception when others => Nx_Harness.Put ("${MARKS.raisingProperty}" & Nx_Property'Image); raise;`,
@@ -86,7 +92,10 @@ function visitor({ inputs, actions, run }: Model, runIsFunction: boolean): Code 
 function constantReports(constants: readonly string[]): Code {
   const unknown = 'Nx_Harness.Put ("");';
   return constants.map((ada) => ({
-    oneOf: [`begin Nx_Harness.Put (Nx_Harness.Number'Image (Nx_Harness.Number (${ada}))); exception when others => ${unknown} end;`, unknown],
+    oneOf: [
+      `begin Nx_Harness.Put (Nx_Harness.Number'Image (Nx_Harness.Number (${ada}))); exception when others => ${unknown} end;`,
+      unknown,
+    ],
   }));
 }
 

@@ -32,7 +32,11 @@ export function runForms(run: UserCode, isFunction: boolean): Code {
   if (readExpression(call.text).kind === 'operation') return evaluate(call);
   const asFunction = [
     evaluate(call),
-    around('   declare Nx_Result renames ', call, `; begin Nx_Truth := Nx_Result'Size > 8 or else Nx_Result'Image /= "FALSE"; end;`),
+    around(
+      '   declare Nx_Result renames ',
+      call,
+      `; begin Nx_Truth := Nx_Result'Size > 8 or else Nx_Result'Image /= "FALSE"; end;`,
+    ),
     // GNAT 12 cannot rename a result of an unconstrained type.
     around('   Nx_Truth := ', call, `'Image /= "FALSE";`),
   ];

@@ -35,9 +35,9 @@ export class TrialRunner {
       let room = 0;
       for (const trial of some) {
         if (room <= 0) {
- batches.push([]);
- room = BATCH_CHARACTERS;
- }
+          batches.push([]);
+          room = BATCH_CHARACTERS;
+        }
         const request = this.requestOf(trial, verbose);
         batches.at(-1)?.push(request);
         room -= request.length;
@@ -53,7 +53,9 @@ export class TrialRunner {
     if (!this.latest || this.latest.wanted !== wanted) {
       this.latest = { wanted, digits: this.model.properties.map((_, index) => `${wanted?.[index] ?? 0} `).join('') };
     }
-    const actions = steps.flatMap(({ stages }) => stages.map(({ action }, stage) => (stage > 0 ? -1 : 1) * (action + 1)));
+    const actions = steps.flatMap(({ stages }) =>
+      stages.map(({ action }, stage) => (stage > 0 ? -1 : 1) * (action + 1)),
+    );
     return `${MODES[mode]} ${this.latest.digits}${[actions.length, ...actions].join(' ')} ${encodeChoices(trial, verbose)}`;
   }
 }

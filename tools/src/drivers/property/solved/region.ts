@@ -14,15 +14,15 @@ export interface Region {
   smt: string;
   /** The constants of its predicates, near which inner boundaries lie. */
   landmarks: readonly bigint[];
- /** Points that may well lie in it, which can save asking the solver. */
- hints: readonly Point[];
+  /** Points that may well lie in it, which can save asking the solver. */
+  hints: readonly Point[];
 }
 
 export interface Survey extends Pool<Point> {
   /** There are no other values. */
   complete: boolean;
- /** Bounds that all the region's points keep. */
- box: readonly Range[];
+  /** Bounds that all the region's points keep. */
+  box: readonly Range[];
 }
 
 /** A point at which a condition in SMT-LIB holds. */
@@ -61,7 +61,7 @@ class Surveyor {
     this.visitLandmarks();
     const boundaries = this.points.length;
     const wanted = Math.max(count, boundaries + count / 2);
- for (const hint of this.region.hints) if (this.points.length < wanted) this.offer(hint);
+    for (const hint of this.region.hints) if (this.points.length < wanted) this.offer(hint);
     for (let tries = 0; tries < TRIES_PER_VALUE * count && this.points.length < wanted; tries++)
       this.offer(this.vary());
     let complete = false;
@@ -148,7 +148,8 @@ class Surveyor {
     const further = ({ beyond, axis, point }: (typeof ends)[number]): string => this.compare(beyond, axis, point[axis]);
     // Moving one input at a time usually reaches them all, which one question confirms.
     const short = ends.filter(({ point, axis, limit }) => point[axis] !== limit);
- if (short.length > 0 && (await this.solve(`(or ${short.map(further).join(' ')})`))) { for (const end of short) {
+    if (short.length > 0 && (await this.solve(`(or ${short.map(further).join(' ')})`))) {
+      for (const end of short) {
         const start = await this.solve(further(end));
         if (!start) continue;
         end.point = await this.stretch(start, end.axis, end.limit, (_, value) =>
@@ -191,7 +192,9 @@ class Surveyor {
     const from = this.points[0] ?? this.box.map(({ low }) => low);
     for (const axis of axes) {
       const { low, high } = this.side(axis);
- for (const landmark of landmarks.filter((value) => value >= low - 1n && value <= high + 1n)) { for (const step of [0n, -1n, 1n]) this.offer(from.with(axis, landmark + step)); }
+      for (const landmark of landmarks.filter((value) => value >= low - 1n && value <= high + 1n)) {
+        for (const step of [0n, -1n, 1n]) this.offer(from.with(axis, landmark + step));
+      }
     }
   }
 

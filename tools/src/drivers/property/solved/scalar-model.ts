@@ -11,8 +11,8 @@ import { constantsNeeded, translate, type Constants, type Scalar } from './trans
 export interface Condition {
   /** Its position in the model. */
   property: number;
- /** The inputs that it names. */
- axes: number[];
+  /** The inputs that it names. */
+  axes: number[];
   /** Absent if only the compiled predicate can tell. */
   term: Term | undefined;
 }
@@ -29,7 +29,9 @@ export interface ScalarModel {
 }
 
 function scalarsOf({ inputs }: Model): Scalar[] {
-  return inputs.filter(isScalar).map((input) => ({ name: input.name, type: subtypeOf(input), written: input.type.text }));
+  return inputs
+    .filter(isScalar)
+    .map((input) => ({ name: input.name, type: subtypeOf(input), written: input.type.text }));
 }
 
 const endsOf = ({ type }: Scalar): string[] => ['First', 'Last'].map((end) => `${type}'Pos (${type}'${end})`);
@@ -53,9 +55,12 @@ export function scalarModel(model: Model, constants: Constants): ScalarModel {
     if (!isOfScalars(property, model)) continue;
     const used = namesUsedIn(property.predicate.text);
     const named = [...scalars.keys()].filter((axis) => used.has(scalars[axis]?.name.toLowerCase() ?? ''));
- const tied = groups.filter(({ axes }) => axes.some((axis) => named.includes(axis)));
+    const tied = groups.filter(({ axes }) => axes.some((axis) => named.includes(axis)));
     const condition = { property: index, axes: named, term: translate(property.predicate.text, scalars, constants) };
-    const joined = { axes: tied.flatMap(({ axes }) => axes), conditions: [...tied.flatMap(({ conditions }) => conditions), condition] };
+    const joined = {
+      axes: tied.flatMap(({ axes }) => axes),
+      conditions: [...tied.flatMap(({ conditions }) => conditions), condition],
+    };
     groups = [...groups.filter((group) => !tied.includes(group)), joined];
   }
   return { ranges, groups };

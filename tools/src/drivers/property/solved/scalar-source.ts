@@ -21,8 +21,8 @@ const MAX_KEPT = 500_000;
 export type Screen = (points: readonly Point[]) => Promise<(Description | undefined)[]>;
 
 interface Translated {
- evaluate: (point: Point) => bigint;
- landmarks: bigint[];
+  evaluate: (point: Point) => bigint;
+  landmarks: bigint[];
 }
 
 const smtProperty = (index: number): string => `p${index}`;
@@ -48,7 +48,9 @@ export class ScalarSource {
     const terms = scalars.groups.flatMap(({ conditions }) =>
       conditions.flatMap(({ property, term }) => (term === undefined ? [] : [{ property, term }])),
     );
-    this.translated = new Map(terms.map(({ property, term }) => [property, { evaluate: evaluator(term), landmarks: constantsIn(term) }]));
+    this.translated = new Map(
+      terms.map(({ property, term }) => [property, { evaluate: evaluator(term), landmarks: constantsIn(term) }]),
+    );
     this.landmarks = [...new Set([...this.translated.values()].flatMap(({ landmarks }) => landmarks))];
     solver.send(`(set-option :rlimit ${SOLVER_EFFORT})(set-option :timeout ${SOLVER_MILLISECONDS})`);
     solver.send(`(set-option :smt.arith.nl.nra false)\n${SMT_OPERATORS}`);
@@ -111,7 +113,12 @@ export class ScalarSource {
     return known.surveys.get(keyOf(group.conditions, partition)) ?? known.nothing;
   }
 
-  private async explore({ axes, conditions }: Group, partition: Description, count: number, random: Random): Promise<Survey> {
+  private async explore(
+    { axes, conditions }: Group,
+    partition: Description,
+    count: number,
+    random: Random,
+  ): Promise<Survey> {
     const translated = conditions.filter(isTranslated);
     const demands = translated.map(({ property }) => ({
       property,

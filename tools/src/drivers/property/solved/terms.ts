@@ -42,7 +42,9 @@ export function termToSmt(term: Term): string {
   if (typeof term === 'bigint') return smtInteger(term);
   if (typeof term === 'number') return smtInput(term);
   const [first, second] = [termToSmt(term[1]), termToSmt(term[2])];
-  return term[0] === 'if' ? `(ite (= ${first} 1) ${second} ${termToSmt(term[3])})` : `(ada-${term[0]} ${first} ${second})`;
+  return term[0] === 'if'
+    ? `(ite (= ${first} 1) ${second} ${termToSmt(term[3])})`
+    : `(ada-${term[0]} ${first} ${second})`;
 }
 
 export function evaluator(term: Term): (point: Point) => bigint {

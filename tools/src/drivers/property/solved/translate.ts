@@ -85,7 +85,11 @@ class Translator {
     const a = this.term(left, type);
     if (operator === 'in') return others.map((choice) => this.member(a, choice, type)).reduce((x, y) => ['or', x, y]);
     const b = this.term(others[0] as Expression, type);
-    const strict: Term = /^\/?=$/.test(operator) ? ['equal', a, b] : ['<', '>='].includes(operator) ? ['less', a, b] : ['less', b, a];
+    const strict: Term = /^\/?=$/.test(operator)
+      ? ['equal', a, b]
+      : ['<', '>='].includes(operator)
+        ? ['less', a, b]
+        : ['less', b, a];
     return operator.length === 2 ? negation(strict) : strict;
   }
 
