@@ -1,4 +1,4 @@
-// The figures of docs/diff.md. Usage: node tools/bench/diff.js needle|evaluator|programs
+// The figures of docs/diff.md. Usage: node tools/bench/diff.js needle|evaluator|programs [sub_iterations]
 import { readFileSync } from 'node:fs';
 import { crossCheck } from '../test/drivers/diff/support/cross-check.js';
 import { logOf, runDiff } from '../test/drivers/diff/support/diff-test.js';
@@ -39,7 +39,9 @@ const benchmarks = {
     const workspace = TestWorkspace.example('diff_test/arith');
     const yaml = 'tests/diff_test/arith/test.yaml';
     workspace.write({
-      [yaml]: workspace.read(yaml).replace(/iterations: 20, sub_iterations: 5/, 'iterations: 500, sub_iterations: 20'),
+      [yaml]: workspace
+        .read(yaml)
+        .replace(/iterations: 20, sub_iterations: 5/, `iterations: 500, sub_iterations: ${process.argv[3] ?? 20}`),
     });
     await measured('the example', async () => {
       const { diff_test__arith: result } = await workspace.run();

@@ -10,8 +10,10 @@ import type { Result, Undecided } from './result.js';
 import type { Runner } from './runner.js';
 import { compositeIn, type Evaluated, type Symbolic } from './symbolic.js';
 
-/** For a generated program, of which there may be thousands. About 20 ms. */
+/** For a generated program, of which there may be thousands. */
 const STEPS = 100_000;
+/** A generated program with more terms would only use those steps up. */
+const MAX_ASKED_TERMS = 300;
 /** An operation with more terms than this is not evaluated again for each generated program. */
 const MAX_REUSED_TERMS = 5000;
 /** Inputs tried by hand before the solver is asked whether a path is taken. */
@@ -55,6 +57,7 @@ export class SolverOracle {
     let queries = 0;
     const ask = async (condition: Term): Promise<Answer> => {
       if (condition === terms.false) return 'none';
+      if (origin === 'generated' && partsOf([condition]).length > MAX_ASKED_TERMS) return 'solver unknown';
       queries++;
       return findInputs(solver, condition, inputs, origin === 'generated' ? { steps: STEPS } : this.options);
     };
