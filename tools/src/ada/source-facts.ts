@@ -13,7 +13,8 @@ export interface SourceFacts {
   hasStubs: boolean;
   /** The body of a library-level procedure with no parameters. */
   couldBeMain: boolean;
-  /** Strings that may name an environment variable which the program reads. */
+  readsEnvironment: boolean;
+  /** Strings that may name an environment variable, for this source or another to read. */
   variables: string[];
 }
 
@@ -28,6 +29,7 @@ export function readSourceFacts(source: string): SourceFacts {
     isSubunit: false,
     hasStubs: false,
     couldBeMain: false,
+    readsEnvironment: tokens.some(({ value }) => READS_ENVIRONMENT.has(value)),
     variables: variablesNamedIn(tokens),
   };
   const cursor = new TokenCursor(tokens);
@@ -60,7 +62,6 @@ function readWithClause(cursor: TokenCursor, facts: SourceFacts): void {
 }
 
 function variablesNamedIn(tokens: readonly Token[]): string[] {
-  if (!tokens.some((token) => READS_ENVIRONMENT.has(token.value))) return [];
   return tokens
     .filter(({ kind, value }) => kind === 'string' && /^[A-Za-z_]\w*$/.test(value))
     .map(({ value }) => value);

@@ -182,7 +182,7 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
     placeholders: placeholdersFor(tree, all, files),
     sourceFolders: all.flatMap(({ project, folders }) => (isInstalled(tree, project) ? [] : folders)),
     watched: watched.map((path) => libraries.view.realPath(path)),
-    variables: [...closure.variables],
+    variables: closure.readsEnvironment ? [...closure.variables] : [],
     leavesOut: (name) => all.some((sources) => sources.sourcesNamed(name).some((path) => !files.has(path))),
   };
 }

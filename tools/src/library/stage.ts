@@ -1,11 +1,11 @@
 import { mkdirSync, utimesSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { valuesLike } from '../ada/project.js';
-import { stringLiteral } from '../ada/tokens.js';
+import { valuesLike, type Project } from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
 import { commonFolder, isWithin } from '../files/paths.js';
 import { isFolder } from '../files/read.js';
 import { writeFile } from '../files/write.js';
+import { absoluteBases, redirectLiterals } from './absolute-paths.js';
 import type { ClientFiles } from './client-files.js';
 import { MOUNT_ROOT } from './disk-view.js';
 import { WORKING_DIR } from './project-tree.js';
@@ -31,14 +31,18 @@ export function stageRoots(folder: string): [client: string, libraries: string] 
   return [folder, `${folder}.libraries`];
 }
 
+function copiedProjects({ projects: { projects }, files }: SourceTree): Project[] {
+  return projects.filter(({ path }) => files.get(path)?.inPlace !== true);
+}
+
 /** The folders outside the client that tools will read or write. */
-function outsideFolders({ projects: { client, projects }, files, sourceFolders }: SourceTree): string[] {
-  const staged = [...files].flatMap(([path, { inPlace }]) => (inPlace ? [] : [dirname(path)]));
-  const written = projects
-    .filter(({ path }) => files.get(path)?.inPlace !== true)
-    .flatMap((project) => valuesLike(project, OUTPUT_FOLDERS).map((folder) => resolve(project.folder, folder)));
-  return [...new Set([...staged, ...sourceFolders, ...written])].filter(
-    (path) => !client.holds(path) && !isWithin(MOUNT_ROOT, path),
+function outsideFolders(tree: SourceTree, bases: readonly string[]): string[] {
+  const staged = [...tree.files].flatMap(([path, { inPlace }]) => (inPlace ? [] : [dirname(path)]));
+  const written = copiedProjects(tree).flatMap((project) =>
+    valuesLike(project, OUTPUT_FOLDERS).map((folder) => resolve(project.folder, folder)),
+  );
+  return [...new Set([...staged, ...tree.sourceFolders, ...written, ...bases])].filter(
+    (path) => !tree.projects.client.holds(path) && !isWithin(MOUNT_ROOT, path),
   );
 }
 
@@ -57,8 +61,10 @@ function write(path: string, content: string | Buffer, executable = false): void
 /** `folder` and its neighbour for libraries must not exist yet. */
 export function stage(folder: string, client: ClientFiles, tree: SourceTree | undefined): Stage {
   const roots = stageRoots(folder);
-  const outside = tree ? outsideFolders(tree) : [];
-  const nested = tree !== undefined && outside.length > 0 && reachesOut(tree);
+  const bases = tree ? absoluteBases(copiedProjects(tree)) : [];
+  const outside = tree ? outsideFolders(tree, bases) : [];
+  const nested =
+    tree !== undefined && outside.length > 0 && (reachesOut(tree) || bases.some((base) => isWithin(base, client.home)));
   const common = commonFolder(nested ? [client.home, ...outside] : outside);
   const workDir = nested ? join(folder, relative(common, client.home)) : folder;
   const locate = (path: string): string => {
@@ -69,17 +75,16 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
 
   const isStaged = (path: string): boolean =>
     client.holds(path) || outside.includes(path) || tree?.files.get(path)?.inPlace === false;
-  /** An absolute path in a project file would lead the tools back to the user's own folders. */
-  const contentOf = (path: string, { bytes }: InputFile): string | Buffer => {
+  /** An absolute path in a project file or a variable would lead the tools back to the user's own folders. */
+  const redirect = (written: string): string => {
+    const target = resolve(written);
+    if (!isAbsolute(written) || !(isStaged(target) || isStaged(`${target}.gpr`))) return written;
+    return locate(target) + (written.endsWith('/') ? '/' : '');
+  };
+  const contentOf = (path: string, { bytes }: InputFile): Buffer => {
     if (!path.endsWith('.gpr') || !bytes.includes('"/')) return bytes;
-    const redirected = bytes
-      .toString('latin1')
-      .replace(/"(\/[^"\n]*?)(\/\*\*)?"/g, (literal, written: string, tail?: string) => {
-        const target = resolve(Buffer.from(written, 'latin1').toString());
-        if (!isStaged(target) && !isStaged(`${target}.gpr`)) return literal;
-        return Buffer.from(stringLiteral(locate(target) + (tail ?? ''))).toString('latin1');
-      });
-    return Buffer.from(redirected, 'latin1');
+    const project = tree?.projects.projects.find((each) => each.path === resolve(client.home, path));
+    return redirectLiterals(bytes, project, redirect);
   };
 
   mkdirSync(workDir, { recursive: true });
@@ -87,13 +92,16 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
   for (const [path, file] of client.files) write(join(workDir, path), contentOf(path, file), file.executable);
   if (!tree) return { workDir, roots, locate, searchPath: [], scenarioArgs: [] };
 
-  const { libraries, searchPath, scenario } = tree.projects;
+  const { libraries, searchPath, scenario, projects } = tree.projects;
   for (const path of new Set(tree.sourceFolders)) {
     if (isFolder(libraries.view.realPath(path))) mkdirSync(locate(path), { recursive: true });
   }
   for (const [path, { file, inPlace }] of tree.files)
     if (!inPlace) write(locate(path), contentOf(path, file), file.executable);
   for (const [path, content] of tree.placeholders) write(locate(path), content);
+  const fromEnvironment = projects
+    .flatMap(({ externals }) => [...externals])
+    .flatMap(([name, value]) => (value === undefined || redirect(value) === value ? [] : [[name, value] as const]));
   const projectFiles = [...tree.files].filter(([path]) => path.endsWith('.gpr'));
   return {
     workDir,
@@ -104,10 +112,8 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
       const staged = found.some(([, { inPlace }]) => !inPlace) ? [locate(searched)] : [];
       return found.some(([, { inPlace }]) => inPlace) ? [...staged, searched] : staged;
     }),
-    scenarioArgs: Object.entries(scenario).map(([name, value]) => {
-      const given =
-        isAbsolute(value) && outside.includes(value) ? locate(value) : value.replaceAll(WORKING_DIR, workDir);
-      return `-X${name}=${given}`;
-    }),
+    scenarioArgs: Object.entries({ ...Object.fromEntries(fromEnvironment), ...scenario }).map(
+      ([name, value]) => `-X${name}=${redirect(value).replaceAll(WORKING_DIR, workDir)}`,
+    ),
   };
 }

@@ -14,6 +14,7 @@ export class UnitClosure {
   /** Paths, with `*` and `**`, at which a file would join the closure if it appeared. */
   readonly watched = new Set<string>();
   readonly variables = new Set<string>();
+  readsEnvironment = false;
   private readonly units = new Set<string>();
   private readonly whole = new Set<ProjectSources>();
   private readonly pending: string[] = [];
@@ -57,6 +58,7 @@ export class UnitClosure {
   /** Adds what a source of `unit` needs. */
   follow(facts: SourceFacts, unit: string | undefined): void {
     for (const name of facts.withs) this.addUnit(name);
+    this.readsEnvironment ||= facts.readsEnvironment;
     for (const name of facts.variables) this.variables.add(name);
     if (facts.uncertain) for (const sources of this.projects) this.addWhole(sources);
     if (facts.hasStubs && unit !== undefined) for (const sources of this.projects) this.addSubunits(sources, unit);

@@ -1,19 +1,13 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
-import {
-  attributesLike,
-  isExternallyBuilt,
-  languagesOf,
-  objectFolder,
-  projectClosure,
-  type Project,
-} from '../ada/project.js';
+import { attributesLike, languagesOf, projectClosure, type Project } from '../ada/project.js';
 import { namesIn } from '../files/read.js';
 import { writeFile } from '../files/write.js';
 import { SharedObjects } from '../library/shared-objects.js';
 import type { Ending, Environment } from '../process/run-process.js';
 import { gnat } from '../toolchain/gnat.js';
 import { refuseMissedSource, refuseUnhashedSources } from './closure-gaps.js';
+import { forgetOtherBuilds, objectFolders } from './earlier-builds.js';
 import type { TestRun } from './test-run.js';
 
 export interface BuildOptions {
@@ -62,10 +56,7 @@ export function configurationArgs(run: TestRun, root: Project, configuration: st
 
 /** The files with this ending in the object folders that a build of `root` writes to. */
 export function filesBuilt(run: TestRun, root: Project, ending: string): string[] {
-  const built = projectClosure([root]).filter(
-    (project) => !isExternallyBuilt(project) && run.tree.files.get(project.path)?.inPlace !== true,
-  );
-  return [...new Set(built.map((project) => run.setting.stage.locate(objectFolder(project))))].flatMap((folder) =>
+  return [...objectFolders(run, root).keys()].flatMap((folder) =>
     namesIn(folder).flatMap((name) => (name.endsWith(ending) ? [join(folder, name)] : [])),
   );
 }
@@ -84,6 +75,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
   const shares = sharing !== 'none' && store.folder !== undefined && runOptions.cleanup !== 'none';
   const switches = args.filter((argument) => !['-c', '-k', '-U'].includes(argument));
   const shared = shares ? new SharedObjects(store, run.tree, stage, root, [toolchainKey, switches]) : undefined;
+  forgetOtherBuilds(run, root);
   shared?.lend(sharing === 'quiet');
   const ending = await run.exec(
     path,

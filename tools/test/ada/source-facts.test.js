@@ -60,7 +60,7 @@ test.each([
   ['procedure Helper (X : Integer) is begin null; end;', { couldBeMain: false }],
   [
     'with Ada.Environment_Variables; procedure M is S : String := Value ("MODE") & "a b"; begin null; end;',
-    { variables: ['MODE'] },
+    { readsEnvironment: true, variables: ['MODE'] },
   ],
 ])('%s', (source, facts) => {
   expect(readSourceFacts(source)).toMatchObject(facts);
