@@ -63,10 +63,10 @@ package body Nx_Harness is
       Message : constant String := Exception_Message (E);
    begin
       if Is_Precondition (Message) then
-         --  The caller checks the precondition of a dispatching call.
+         --  The caller checks a class-wide precondition, dispatching or not.
          Precondition_Depth := Integer'Max
            (Precondition_Depth,
-            Depth + Boolean'Pos (Has (Message, "dispatching call")));
+            Depth + Boolean'Pos (Has (Message, " call at ")));
       elsif May_Have_Run and then Has (Message, "Predicate failed") then
          Main_Depth := Integer'Last;
       elsif Is_From_Main (Message) then

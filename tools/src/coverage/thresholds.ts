@@ -5,7 +5,7 @@ import { measuresOf, percentOf, showPercent, totalsOf, type Measure } from './to
 
 export type Thresholds = Partial<Record<Measure, number>>;
 
-/** Reads `80`, which applies to every measure, or `statements:90,decisions:75`. */
+/** Reads `80`, which applies to every measure that is not named, or `statements:90,decisions:75`. */
 export function readThresholds(text: string | undefined, method: Method): Thresholds {
   const measures = measuresOf(method);
   const pairs = (text?.split(',') ?? []).flatMap((item) => {
@@ -17,9 +17,10 @@ export function readThresholds(text: string | undefined, method: Method): Thresh
     const named = measures.filter((measure) => name === undefined || measure === name);
     if (named.length === 0)
       throw new UsageError(`--threshold: ${nameOfMethod(method)} measures ${measures.join(', ')}, not ${name ?? ''}.`);
-    return named.map((measure) => [measure, Number(percent)] as const);
+    return named.map((measure) => ({ measure, least: Number(percent), isNamed: name !== undefined }));
   });
-  return Object.fromEntries(pairs);
+  pairs.sort((a, b) => Number(a.isNamed) - Number(b.isNamed));
+  return Object.fromEntries(pairs.map(({ measure, least }) => [measure, least]));
 }
 
 export function unmetThresholds(merged: Merged, thresholds: Thresholds): string[] {

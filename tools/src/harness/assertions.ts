@@ -4,8 +4,11 @@ import { TestError } from '../errors.js';
 import type { TestRun } from '../steps/test-run.js';
 import { declarationOf, stagedSources } from './sources.js';
 
+/** Arguments for gprbuild that undo a library's -gnatp, which only a later switch can. */
+export const CHECKS_ON = ['-cargs:Ada', '-gnat-p', '-gargs'];
+
 const TURNS_OFF =
-  /^\( (ignore|disable) |[(,] (assertion|pre|post|precondition|postcondition|type_invariant|invariant|contract_cases) (' class )?(=>|,) (ignore|disable) /;
+  /^\( (ignore|disable) |[(,] (assertion|pre|post|precondition|postcondition|type_invariant|invariant|contract_cases|(static_|dynamic_)?predicate|default_initial_condition) (' class )?(=>|,) (ignore|disable) /;
 
 function turnsContractsOff(tokens: readonly Token[]): boolean {
   return tokens.some(({ value }, index) => {

@@ -4,15 +4,16 @@ import { TestError, TestFailure } from '../errors.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent } from '../files/read.js';
 import { remove } from '../files/write.js';
-import { buildProject, compileProject, rootProject } from '../steps/build-project.js';
+import { buildProject, compileProject, rootProject, type BuildOptions } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
+import { CHECKS_ON } from './assertions.js';
 import { linesOf, locateText, textOf, type Choice, type Code, type Line } from './code.js';
-import { OBJECT_FOLDER } from './needs.js';
-import { looksUsable } from './sources.js';
+import { NO_INLINING_FILE, OBJECT_FOLDER } from './needs.js';
+import { looksUsable, stagedSources } from './sources.js';
 
 const MAX_ERRORS_SHOWN = 10;
-/** Undoes a library's -gnatp, which only a later switch can. */
-const CHECKS_ON = ['-cargs:Ada', '-gnat-p', '-gargs'];
+/** In the log, after a failed build that says nothing about the code under test. */
+export const ANOTHER_TRY = 'Those errors may come from how the main was generated, so it is written in another way.';
 /** GNAT names no line when a renaming with no type trips it: 12 over an unconstrained result, 14 a class-wide one. */
 const RENAMING_FAULT = /GNAT BUG DETECTED|^system\.ads:1:\d+: /m;
 
@@ -96,16 +97,24 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
       });
       const open = [...choices].filter((choice) => choice !== undefined).filter(hasAnotherForm);
       if (open.length === 0) throw new TestError(describe(run, shown));
-      run.addToLog('Those errors may come from how the main was generated, so it is written in another way.');
+      run.addToLog(ANOTHER_TRY);
       for (const choice of open) picks.set(choice, (picks.get(choice) ?? 0) + 1);
     }
   }
 }
 
+/** Objects that are compiled with a file of pragmas hold its path, so it is given only where it matters. */
+function buildOptions(run: TestRun, args: readonly string[]): BuildOptions {
+  const inlines = stagedSources(run).some(({ tokens }) => tokens.some(({ value }) => value === 'inline_always'));
+  if (!inlines) return { args: [...CHECKS_ON, ...args] };
+  const pragmas = ['-cargs:Ada', `-gnatec=${join(run.workDir, NO_INLINING_FILE)}`, '-gargs'];
+  return { args: [...CHECKS_ON, ...pragmas, ...args], sharing: 'none' };
+}
+
 /** Generates and builds the main procedure `main`. */
 export async function buildMain(run: TestRun, main: string, code: Code, args: string[] = []): Promise<BuiltMain> {
   const root = rootProject(run);
-  const build = (): Promise<unknown> => buildProject(run, root, { args: [...CHECKS_ON, ...args] });
+  const build = (): Promise<unknown> => buildProject(run, root, buildOptions(run, args));
   const path = join(run.workDir, OBJECT_FOLDER, main);
   if (!run.instrumenter) return { path, lines: await settle(run, main, code, build) };
   // Instrumentation may move the lines by which errors are traced.

@@ -13,6 +13,7 @@ export const MAIN = 'nx_main';
 export const PROJECT_FILE = 'nx_harness.gpr';
 export const OBJECT_FOLDER = 'nx_obj';
 const RUNTIME_FOLDER = 'nx_harness';
+export const NO_INLINING_FILE = join(RUNTIME_FOLDER, 'nx_harness.adc');
 
 export const nm = simpleTool('nm', 'run "apt-get install binutils"');
 

@@ -3,6 +3,7 @@ import { relative } from 'node:path';
 import type { Store } from '../cache/store.js';
 import { UsageError } from '../errors.js';
 import { remember } from '../files/memo.js';
+import { ANOTHER_TRY } from '../harness/main-program.js';
 import type { Entry } from '../plan/catalogue.js';
 import type { Plan, Planner } from '../plan/planner.js';
 import { schedule } from '../process/scheduler.js';
@@ -123,8 +124,10 @@ export class Trial {
   }
 }
 
+const failedToBuild = (log: string): boolean => DOES_NOT_BUILD.test(log.split(ANOTHER_TRY).at(-1) ?? '');
+
 function statusOf({ status, message, log }: TestResult, control: TestResult): Fate['status'] {
-  if (DOES_NOT_BUILD.test(log) && !DOES_NOT_BUILD.test(control.log)) return 'unbuildable';
+  if (failedToBuild(log) && !failedToBuild(control.log)) return 'unbuildable';
   if (status !== 'FAIL') return 'not judged';
   return /\btimeout: /.test(message) ? 'timed out' : 'caught';
 }

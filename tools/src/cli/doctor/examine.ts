@@ -9,15 +9,9 @@ import { printable } from '../../report/console.js';
 import { findWorkspaceRoot } from '../../suite/workspace.js';
 import { Toolbox } from '../../toolchain/toolbox.js';
 import { openSuite, type Conditions } from '../conditions.js';
+import type { Finding } from './finding.js';
 import { libraryFindings, testFindings } from './suite-findings.js';
 import { toolFindings } from './tool-findings.js';
-
-export interface Finding {
-  /** `absent` is for what a run can do without. */
-  state: 'ok' | 'absent' | 'PROBLEM';
-  subject: string;
-  text: string;
-}
 
 type Sections = Record<string, Finding[]>;
 

@@ -4,7 +4,7 @@ import { remember } from '../../files/memo.js';
 import type { Libraries } from '../../library/libraries.js';
 import type { Entry } from '../../plan/catalogue.js';
 import type { Planner } from '../../plan/planner.js';
-import type { Finding } from './examine.js';
+import type { Finding } from './finding.js';
 
 const MOST_NAMES_SHOWN = 3;
 

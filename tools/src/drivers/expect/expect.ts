@@ -1,22 +1,11 @@
-import type { z } from 'zod';
 import { DEFAULT_PROJECT } from '../../steps/client-project.js';
-import { commonFields, scenarioFields, text } from '../../suite/fields.js';
-import { mapping } from '../../suite/validate.js';
 import { gnat } from '../../toolchain/gnat.js';
 import type { Driver } from '../driver.js';
 import { adaSources, readGroup, refuseStrayBodies, wantsTimings } from './group.js';
 import { addModel } from './model.js';
 import { FLAGS } from './options.js';
 import { addExpectPackage } from './package.js';
-
-const schema = mapping({
-  ...commonFields,
-  ...scenarioFields,
-  model: text.optional().describe("A folder of sources. Each main runs again with them in the library's place."),
-  options: text.optional().describe('Options for every main of the group, written as on the command line.'),
-});
-
-export type Settings = z.output<typeof schema>;
+import { schema, type Settings } from './settings.js';
 
 export const expect: Driver<Settings> = {
   name: 'expect',

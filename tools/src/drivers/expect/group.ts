@@ -42,15 +42,17 @@ function skippedBy(name: string, { groups, tests, filter }: Options, test: TestC
 
 const labelOf = ({ yaml }: TestCase, file: string): string => join(yaml.label, '..', file);
 
-/** A slip in the heading of a main must not make it vanish. */
+/** A slip in the heading or the place of a main must not make it vanish. */
 export function refuseStrayBodies(test: TestCase, client: ClientFiles): void {
   const sources = adaSources(client);
   const imported = new Set(sources.flatMap(([, file]) => factsOf(file).withs));
   for (const [path, file] of sources) {
-    const { couldBeMain, isSubunit } = factsOf(file);
+    const { couldBeMain, isSubunit, withs } = factsOf(file);
     const stem = path.slice(0, -4);
+    if (imported.has(basename(stem).replaceAll('-', '.'))) continue;
+    if (couldBeMain && path.includes('/') && withs.includes('expect'))
+      throw new TestError(`${labelOf(test, path)} is in a subfolder, so it would not run. Move it beside test.yaml.`);
     if (couldBeMain || isSubunit || path.includes('/') || client.files.has(`${stem}.ads`)) continue;
-    if (imported.has(stem.replaceAll('-', '.'))) continue;
     throw new TestError(
       `${labelOf(test, path)} is not a procedure without parameters, and nothing imports it. Make it one, or remove it.`,
     );

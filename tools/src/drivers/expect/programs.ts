@@ -4,6 +4,7 @@ import { attribute, objectFolder } from '../../ada/project.js';
 import { TestFailure } from '../../errors.js';
 import { readIfPresent } from '../../files/read.js';
 import { remove, writeAtomically } from '../../files/write.js';
+import { CHECKS_ON } from '../../harness/assertions.js';
 import { buildProject, rootProject, type BuildOptions } from '../../steps/build-project.js';
 import { DEFAULT_PROJECT } from '../../steps/client-project.js';
 import type { TestRun } from '../../steps/test-run.js';
@@ -28,6 +29,9 @@ export interface Execution {
 // With a shared run-time library, its own allocations would pass Expect by.
 const STATIC_RUNTIME = ['-bargs', '-static', '-gargs'];
 
+/** What GNAT prints, once Expect has asked it to. The program's status does not show it. */
+const DEAD_TASK = /^task (\S+?)(?:_[\dA-F]{8,})? terminated by unhandled exception\s+(.*)/m;
+
 function programOf(run: TestRun, { file, name }: Member): string {
   const project = rootProject(run);
   const [folder = objectFolder(project)] = attribute(project, 'exec_dir');
@@ -49,8 +53,9 @@ async function failureOf(step: () => Promise<unknown>): Promise<string | undefin
 /** Builds the mains, and returns why each of those that do not build fails. `afresh` trusts no object. */
 export async function build(run: TestRun, members: readonly Member[], afresh: boolean): Promise<Map<Member, string>> {
   const isGenerated = !run.setting.client.files.get(DEFAULT_PROJECT)?.origin;
+  const switches = [...STATIC_RUNTIME, ...(isGenerated ? CHECKS_ON : [])];
   const attempt = (args: string[], sharing: BuildOptions['sharing']): Promise<string | undefined> =>
-    failureOf(() => buildProject(run, rootProject(run), { args: [...STATIC_RUNTIME, ...args], sharing }));
+    failureOf(() => buildProject(run, rootProject(run), { args: [...switches, ...args], sharing }));
   for (const member of members) remove(programOf(run, member));
   const named = isGenerated && !afresh ? [] : members.map(({ file }) => file);
   const failures = new Map<Member, string>();
@@ -103,8 +108,10 @@ export async function execute(run: TestRun, member: Member): Promise<Execution> 
   const seconds = (performance.now() - started) / 1000;
   const events = readEvents(report);
   const unmet = events.find(({ kind }) => kind === 'failure');
+  const [, task, raised = ''] = DEAD_TASK.exec(output) ?? [];
+  const ended = task === undefined ? stopped && (cause ?? stopped) : `the task ${task} ${raised}`;
   return {
-    failure: unmet ? run.mask(`${unmet.subject}: ${unmet.details}`) : stopped && (cause ?? stopped),
+    failure: unmet ? run.mask(`${unmet.subject}: ${unmet.details}`) : ended,
     seconds,
     events,
     output,

@@ -1,11 +1,12 @@
 import { TestFailure, TestSkip } from '../../errors.js';
+import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { TestRun } from '../../steps/test-run.js';
-import type { Settings } from './expect.js';
 import { readGroup, wantsTimings, type Member } from './group.js';
 import { swapInModel } from './model.js';
 import { shows } from './options.js';
 import { findingsOf, type Outcome } from './outcome.js';
 import { build, execute, expandedCode } from './programs.js';
+import type { Settings } from './settings.js';
 import { timeBenchmarks } from './timings.js';
 
 const FAILURES_IN_MESSAGE = 5;
@@ -54,6 +55,7 @@ function judge(outcomes: readonly Outcome[]): void {
 }
 
 export async function runGroup(settings: Settings, run: TestRun): Promise<void> {
+  refuseUnreadScenario(run, settings);
   const { options, members } = readGroup(settings.options, run.setting);
   const selected = members.filter(({ skippedBy }) => !skippedBy);
   const unbuilt = selected.length > 0 ? await build(run, selected, false) : undefined;

@@ -4,6 +4,7 @@ import { withHarness } from '../../harness/harness.js';
 import { marked } from '../../harness/inputs/choices.js';
 import { isScalar } from '../../harness/inputs/input.js';
 import { looksLikeFunction } from '../../harness/sources.js';
+import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { withSolver } from '../../steps/with-solver.js';
 import type { Solver } from '../../toolchain/z3.js';
@@ -120,6 +121,7 @@ async function examine(
 
 /** Runs every generated test. With `focus`, only the faults of the test of that label are shrunk. */
 export async function checkModel(settings: Settings, run: TestRun, focus?: string): Promise<Report> {
+  refuseUnreadScenario(run, settings);
   const model = readModel(settings, run.setting.test.yaml);
   const tests = outline(model);
   const { partitions, graph, edges } = tests;

@@ -7,7 +7,7 @@ import { limitCases, rangeOfCases, reduce, type Selection } from './cases/reduce
 import type { Space } from './cases/spaces.js';
 import { Forms } from './cases/steps.js';
 import { parseTrace } from './language/parse.js';
-import { TraceError } from './language/syntax.js';
+import { TraceError } from './language/trace-error.js';
 import type { Extent, Settings } from './settings.js';
 import { askTypeValues } from './type-values.js';
 

@@ -1,6 +1,7 @@
 import { TestFailure, TestSkip } from '../../errors.js';
 import { withHarness, type Harness } from '../../harness/harness.js';
 import { shellLine } from '../../process/quote.js';
+import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { caseOf } from './cases/spaces.js';
 import { judgeCases, VERDICTS } from './judge-cases.js';
@@ -47,18 +48,19 @@ async function describeFailures(harness: Harness, run: TestRun, { trace, failure
   return lines;
 }
 
-function notesOn({ trace: { name, space, selection }, counts, judged }: Tally): string[] {
+function notesOn({ trace: { name, space, selection }, counts, judged, hasPassedCall }: Tally): string[] {
   if (space.count === 0) return [`The trace ${name} has no case: a "be st" rejects every value.`];
   if (judged < selection.size) return [`The trace ${name} was stopped after ${judged} of ${selection.size} cases.`];
   return [
     ...(judged < space.count ? [`Only ${judged} of the ${space.count} cases of the trace ${name} were selected.`] : []),
-    ...(judged > 0 && counts.passed + counts.failed === 0
-      ? [`Every case of the trace ${name} is inconclusive or filtered.`]
+    ...(judged > 0 && counts.failed === 0 && !hasPassedCall
+      ? [`Every case of the trace ${name} ${counts.passed > 0 ? 'that makes a call ' : ''}is inconclusive or filtered.`]
       : []),
   ];
 }
 
 export async function runTraces(settings: Settings, run: TestRun): Promise<void> {
+  refuseUnreadScenario(run, settings);
   const { findings, setting } = run;
   const isListing = setting.flags.list !== undefined;
   const { traces, forms } = await outlineOf(settings, run, readExtent(settings, setting.flags), isListing);
@@ -86,6 +88,7 @@ export async function runTraces(settings: Settings, run: TestRun): Promise<void>
   });
   const judged = tallies.reduce((sum, tally) => sum + tally.judged, 0);
   if (total('failed') > 0) throw new TestFailure(`${total('failed')} of ${judged} cases failed`);
-  if (total('passed') === 0)
-    throw new TestFailure(`no case passed: ${total('inconclusive')} inconclusive, ${total('filtered')} filtered`);
+  if (tallies.some(({ hasPassedCall }) => hasPassedCall)) return;
+  const which = total('passed') > 0 ? 'case that makes a call' : 'case';
+  throw new TestFailure(`no ${which} passed: ${total('inconclusive')} inconclusive, ${total('filtered')} filtered`);
 }

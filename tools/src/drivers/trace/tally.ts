@@ -31,6 +31,8 @@ export class Tally {
   readonly counts: Record<Verdict, number> = { passed: 0, failed: 0, inconclusive: 0, filtered: 0 };
   /** The first case to fail with each message. */
   readonly failures = new Map<string, RunCase>();
+  /** Whether a case passed that is more than skips. */
+  hasPassedCall = false;
   private readonly rows: DetailTable['rows'] = [];
   private readonly quota: number;
 
@@ -50,6 +52,7 @@ export class Tally {
     const { number, steps, verdict } = judged;
     if (verdict === 'failed' && this.failures.size < MAX_KINDS_OF_FAILURE && !this.failures.has(judged.outcome.message))
       this.failures.set(judged.outcome.message, judged);
+    this.hasPassedCall ||= verdict === 'passed' && steps.some(({ kind }) => kind === 'call');
     if (++this.counts[verdict] > this.quota) return;
     const [results, reason] =
       verdict === 'filtered'
@@ -72,8 +75,8 @@ export function summaryTable(tallies: readonly Tally[]): DetailTable {
   return {
     title: 'Traces',
     columns: ['Trace', 'Place', 'Cases', 'Selected', 'Passed', 'Failed', 'Inconclusive', 'Filtered'],
-    rows: tallies.map(({ trace: { name, place, space, selection }, counts }) => ({
-      verdict: counts.failed > 0 ? 'failed' : counts.passed > 0 ? 'passed' : 'inconclusive',
+    rows: tallies.map(({ trace: { name, place, space, selection }, counts, hasPassedCall }) => ({
+      verdict: counts.failed > 0 ? 'failed' : hasPassedCall ? 'passed' : 'inconclusive',
       cells: [name, place, space.count, selection.size, ...VERDICTS.map((verdict) => counts[verdict])].map(String),
     })),
   };

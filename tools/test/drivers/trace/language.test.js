@@ -2,7 +2,7 @@ import { expand } from '#src/drivers/trace/cases/expand.js';
 import { caseOf } from '#src/drivers/trace/cases/spaces.js';
 import { caseText, Forms } from '#src/drivers/trace/cases/steps.js';
 import { parseTrace } from '#src/drivers/trace/language/parse.js';
-import { TraceError } from '#src/drivers/trace/language/syntax.js';
+import { TraceError } from '#src/drivers/trace/language/trace-error.js';
 import fc from 'fast-check';
 
 const spaceOf = (text) => expand('t', parseTrace(text, 5), new Forms(), new Map());

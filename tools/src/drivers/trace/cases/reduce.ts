@@ -1,4 +1,4 @@
-import { TraceError } from '../language/syntax.js';
+import { TraceError } from '../language/trace-error.js';
 import type { Reduction } from '../settings.js';
 import { JavaRandom } from './java-random.js';
 import { caseOf, type Space } from './spaces.js';

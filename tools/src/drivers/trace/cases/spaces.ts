@@ -1,4 +1,4 @@
-import { TraceError } from '../language/syntax.js';
+import { TraceError } from '../language/trace-error.js';
 import { SKIP, type Step } from './steps.js';
 
 const MAX_STEPS = 100_000;

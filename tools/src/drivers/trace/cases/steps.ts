@@ -1,7 +1,8 @@
 import { tokenize } from '../../../ada/tokens.js';
 import { remember } from '../../../files/memo.js';
 import { lookUp, type Scope } from '../language/evaluate.js';
-import { TraceError, type Call } from '../language/syntax.js';
+import type { Call } from '../language/syntax.js';
+import { TraceError } from '../language/trace-error.js';
 import { adaText } from '../language/values.js';
 
 const MAX_FORMS = 5000;

@@ -1,5 +1,6 @@
 import { OPERATORS } from './operators.js';
-import { TraceError, type Binder, type Definition, type Expression, type Pattern } from './syntax.js';
+import type { Binder, Definition, Expression, Pattern } from './syntax.js';
+import { TraceError } from './trace-error.js';
 import { compound, itemsOf, mismatch, truthOf, type Value } from './values.js';
 
 const MAX_BINDINGS = 20_000_000;

@@ -1,4 +1,4 @@
-import { TraceError } from './syntax.js';
+import { TraceError } from './trace-error.js';
 import { adaText, compare, compound, itemsOf, limitMembers, mismatch, pairOf, truthOf, type Value } from './values.js';
 
 const MAX_BITS = 4096;

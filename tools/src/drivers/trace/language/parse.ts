@@ -1,6 +1,7 @@
 import peggy from 'peggy';
 import { GRAMMAR } from './grammar.js';
-import { TraceError, type Trace } from './syntax.js';
+import type { Trace } from './syntax.js';
+import { TraceError } from './trace-error.js';
 
 let parser: peggy.Parser | undefined;
 

@@ -1,4 +1,4 @@
-import type { Value } from './values.js';
+import type { Collection, Value } from './values.js';
 
 /** A name, `-`, or the parts of a tuple or sequence. */
 export type Pattern = string | { kind: 'tuple' | 'seq'; parts: Pattern[] };
@@ -12,8 +12,6 @@ export interface Definition {
   pattern: Pattern;
   value: Expression;
 }
-
-export type Collection = 'set' | 'seq' | 'tuple' | 'map';
 
 export type Expression =
   | { kind: 'literal'; value: Value }
@@ -37,13 +35,3 @@ export type Trace =
   | { kind: 'repeat'; body: Trace; from: number; to: number }
   | { kind: 'define'; definitions: Definition[]; body: Trace }
   | { kind: 'bind'; binder: Binder; condition: Expression | null; body: Trace };
-
-/** A fault in a trace. `near` is text of the trace that shows where it is. */
-export class TraceError extends Error {
-  constructor(
-    message: string,
-    readonly near = '',
-  ) {
-    super(message);
-  }
-}

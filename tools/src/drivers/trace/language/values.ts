@@ -1,7 +1,9 @@
 import { stringLiteral } from '../../../ada/tokens.js';
-import { TraceError, type Collection } from './syntax.js';
+import { TraceError } from './trace-error.js';
 
 export const MAX_MEMBERS = 1_000_000;
+
+export type Collection = 'set' | 'seq' | 'tuple' | 'map';
 
 /** A set is sorted and has no repeats. So is a map, whose items are pairs. */
 export interface Compound {
