@@ -20,7 +20,7 @@ test('the driver of docs/adding-a-driver.md works as one new folder and one line
     'tests/clean/test.yaml': 'driver: warnings',
     'tests/clean/p.adb': 'procedure P is begin null; end P;',
     'tests/sloppy/test.yaml': 'driver: warnings',
-    'tests/sloppy/p.adb': 'procedure P is Unused : Integer; begin null; end P;',
+    'tests/sloppy/p.adb': 'procedure P is Count : Integer; begin null; end P;',
   });
   workspace.usePlugin(plugin);
   await workspace.nx(['run-many', '-t', 'build'], { env: { NODE_V8_COVERAGE: '' } });
