@@ -35,6 +35,8 @@ export interface AdaNeeds {
   /** Units that sources generated at run time will name. */
   units?: string[];
   scenario?: Record<string, string>;
+  /** The tool that reads the projects, if not gprbuild. Each gives its name to the variable GPR_TOOL. */
+  tool?: 'gnatprove';
   /** Unless this is absent, `sparklib.gpr` is generated, with SPARKlib in body mode or not. */
   bodyMode?: boolean;
 }
@@ -53,7 +55,10 @@ export class ProjectTree {
   usesSparklib = false;
   private readonly reader = new ProjectReader({
     find: (name, folder) => this.find(name, folder),
-    external: (name) => this.scenario[name]?.replaceAll(WORKING_DIR, this.client.home) ?? this.libraries.env[name],
+    external: (name) =>
+      this.scenario[name]?.replaceAll(WORKING_DIR, this.client.home) ??
+      this.libraries.env[name] ??
+      (name === 'GPR_TOOL' ? (this.needs.tool ?? 'gprbuild') : undefined),
   });
 
   constructor(
@@ -165,6 +170,7 @@ export class ProjectTree {
       return found;
     }
     this.missing.add(fileName);
+    for (const candidate of libraries.searchFolders) this.sought.add(resolve(candidate, fileName));
     return undefined;
   }
 }

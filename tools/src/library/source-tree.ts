@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import { attribute, isExternallyBuilt, lineage, objectFolder, valuesLike, type Project } from '../ada/project.js';
 import { factsOf } from '../ada/source-facts.js';
 import type { InputFile } from '../files/input-file.js';
@@ -42,6 +42,10 @@ const NAMES_FILES = /(switches|options|pragmas|_file)(\(|$)/;
 
 /** The files that a project's switches and attributes name, such as configuration pragmas. */
 export function referencedFiles(tree: ProjectTree, project: Project, keys: RegExp = NAMES_FILES): string[] {
+  return possibleReferences(tree, project, keys).filter((path) => tree.read(path));
+}
+
+function possibleReferences(tree: ProjectTree, project: Project, keys: RegExp = NAMES_FILES): string[] {
   const { client, libraries } = tree;
   return valuesLike(project, keys).flatMap((value) => {
     const [, folder] = /^-[IL](.+)/.exec(value) ?? [];
@@ -52,8 +56,7 @@ export function referencedFiles(tree: ProjectTree, project: Project, keys: RegEx
         .flatMap((path) => [...libraries.view.filesIn(path), ...libraries.view.headersUnder(path)]);
     }
     const written = value.replace(/^(-[\w-]+=|-T|@)/, '');
-    const path = resolve(project.folder, written);
-    return !written.startsWith('-') && tree.read(path) ? [path] : [];
+    return written.startsWith('-') ? [] : [resolve(project.folder, written)];
   });
 }
 
@@ -175,7 +178,11 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
     for (const path of [project.path, ...referencedFiles(tree, project), ...readyMadeFiles(tree, project)])
       add(path, project, false);
   }
-  const watched = [...closure.watched, ...tree.sought].filter((path) => !client.holds(path));
+  // Most values of switches are no files, but one with an extension may be a file that has just been deleted.
+  const absent = projects
+    .flatMap((project) => possibleReferences(tree, project))
+    .filter((path) => extname(path) && !files.has(path));
+  const watched = [...closure.watched, ...tree.sought, ...absent].filter((path) => !client.holds(path));
   return {
     projects: tree,
     files,

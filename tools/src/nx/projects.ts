@@ -150,11 +150,14 @@ export function inferProjects(workspace: Workspace): Record<string, ProjectConfi
   recordGraph(workspace, entries);
   const roots = new Map(entries.map(({ library, test, root }) => [library ?? test.folder, root]));
   const affected = new AffectedInputs(workspace);
+  // A SPARKlib that only the run will find is no fault of the tests, so then not every file selects them.
+  const lacksSparklib = libraries.presetName !== undefined && source === undefined;
+  const anyInput = `{workspaceRoot}/**/*${lacksSparklib ? '.{ads,adb,gpr,mlw}' : ''}`;
   const projects = entries.map((entry) => {
     const inputs = tryGather(entry, libraries);
     const fileInputs = affected.of(entry, inputs);
     // Without its inputs there is no telling what would mend a test, or which deletion broke it.
-    const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, '{workspaceRoot}/**/*.{ads,adb,gpr,mlw}'];
+    const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, anyInput];
     return projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));
   });
   return Object.fromEntries([ROOT_PROJECT, ...projects].map((project) => [project.root, project]));

@@ -140,15 +140,17 @@ describe.each([
   });
 });
 
-test('answers are kept for the next proof, unless a prover crashed', async () => {
+test('answers are kept for the next proof, unless a prover crashed or an input that is not Ada changed', async () => {
   const workspace = new TestWorkspace();
   useRecordedGnatprove(workspace, 14);
   const seen = join(workspace.base, 'seen');
   const script = readFileSync(join(workspace.base, 'bin/gnatprove'), 'utf8');
-  const answering = `for given; do case $given in --memcached-server=file:*) ls "\${given#*:}" > '${seen}'; touch "\${given#*:}/$(cat recording)";; esac; done\n`;
+  const answering = `echo $RECORDING > recording; for given; do case $given in --memcached-server=file:*) ls "\${given#*:}" > '${seen}'; touch "\${given#*:}/$(cat recording)";; esac; done\n`;
   workspace.addTools({ gnatprove: script.replace('name=$(', () => `${answering}name=$(`) });
   const answersSeenBy = async (recording) => {
-    addRecordedProof(workspace, 14, recording, '', 't');
+    addRecordedProof(workspace, 14, recording, `# ${recording}`, 't');
+    rmSync(workspace.path('tests/t/recording'));
+    workspace.env.RECORDING = recording;
     await workspace.run();
     return readFileSync(seen, 'utf8');
   };
@@ -156,6 +158,8 @@ test('answers are kept for the next proof, unless a prover crashed', async () =>
   expect(await answersSeenBy('prover_not_installed_altergo_only')).toBe('proved\n');
   expect(await answersSeenBy('unproved')).toBe('proved\n');
   workspace.addTools({ z3: '#!/bin/sh\n' });
+  expect(await answersSeenBy('proved')).toBe('');
+  workspace.write({ 'tests/t/prover.drv': '' });
   expect(await answersSeenBy('proved')).toBe('');
 });
 

@@ -47,3 +47,19 @@ withGnatprove(
   },
   LONG,
 );
+
+withGnatprove(
+  "a project's branch for gnatprove is the one that is staged",
+  async () => {
+    const workspace = new TestWorkspace(
+      {
+        'lib/lib.gpr': `project Lib is Tool := external ("GPR_TOOL", "none"); for Source_Dirs use (Tool); end Lib;`,
+        'lib/gnatprove/p.ads': 'package P with SPARK_Mode is function Next (X : Integer) return Integer is (X); end P;',
+        'tests/t/test.yaml': 'driver: proof\nlibrary: lib',
+      },
+      { libraries: { lib: { project: 'lib/lib.gpr' } } },
+    );
+    expect((await workspace.run()).t.status).toBe('PASS');
+  },
+  LONG,
+);

@@ -69,3 +69,15 @@ test('a variable is in the key when one source names it and another reads it', a
   workspace.env.BROKEN = 'yes';
   expect((await workspace.run()).t.status).toBe('FAIL');
 });
+
+test('GPR_TOOL has the value that gprbuild gives it', async () => {
+  const workspace = new TestWorkspace(
+    {
+      'lib/lib.gpr': gpr('Lib', 'Tool := external ("GPR_TOOL", "none"); for Source_Dirs use (Tool);'),
+      ...unit('lib/gprbuild', 'A', 1),
+      ...checks('t', 'A.Value = 1', ['A']),
+    },
+    WITH_LIBRARY,
+  );
+  expect((await workspace.run()).t.status).toBe('PASS');
+});

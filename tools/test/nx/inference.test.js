@@ -78,7 +78,11 @@ describe('nx affected', () => {
   beforeAll(async () => {
     workspace = new TestWorkspace(
       {
-        'lib/lib.gpr': libraryProject(),
+        'lib/lib.gpr': libraryProject(
+          'package Compiler is for Local_Configuration_Pragmas use "lib.adc"; end Compiler;',
+        ),
+        'lib/lib.adc': '',
+        'vectors.txt': '',
         ...unit('lib/src', 'A', 'B.Value', ['B']),
         ...unit('lib/src', 'B', 1),
         ...unit('lib/src', 'Unused', 1),
@@ -86,6 +90,7 @@ describe('nx affected', () => {
         ...checks('a', 'True', ['A']),
         ...checks('b', 'True', ['B']),
         ...checks('c', 'True', ['C']),
+        ...checks('reader', 'True', [], 'data: [../../vectors.txt]'),
         'tests/borrower/test.yaml': 'driver: exec\nsources: ../c',
       },
       WITH_LIBRARY,
@@ -103,6 +108,11 @@ describe('nx affected', () => {
       ['a:test', 'lib:build'],
     ],
     ['shared sources', () => workspace.write({ 'tests/c/more.ads': '' }), ['borrower:test', 'c:test']],
+    [
+      'deleted data and pragmas',
+      () => ['vectors.txt', 'lib/lib.adc'].forEach((file) => rmSync(workspace.path(file))),
+      ['a:test', 'b:test', 'borrower:test', 'c:test', 'lib:build', 'reader:test'],
+    ],
     ['a deleted test', () => rmSync(workspace.path('tests/b'), { recursive: true }), []],
   ])('selects for %s', async (_, change, tasks) => {
     change();

@@ -64,6 +64,7 @@ export const proof: Driver<ProofSettings> = {
       ada: {
         projects: [library === undefined ? clientProject(project) : { library }],
         compiles: 'project',
+        tool: 'gnatprove',
         files: [...(unitFiles ?? []), ...switches.filter((given) => !given.startsWith('-'))],
         onlyFiles: unitFiles !== undefined,
         bodyMode,

@@ -9,10 +9,21 @@ import type { TestRun } from '../../steps/test-run.js';
 import { gnatprove, hasFileCache } from '../../toolchain/gnatprove.js';
 
 const MAX_ANSWER_BYTES = 128 * 2 ** 20;
+const NOT_FOR_PROVERS = /\.(ad[sb]|ada|gpr)$|^test(\..+)?\.(yaml|opt|out)$/;
 
 interface Reuse {
   switches: string[];
   keep: (analysis: Analysis) => void;
+}
+
+/** The inputs that are not Ada, such as a prover's script or driver, or a theory. gnatprove does not watch them. */
+function otherInputs({ setting: { client }, tree }: TestRun): unknown {
+  const library = [...tree.files.values()].flatMap(({ label, file, isSource }) =>
+    isSource ? [] : [[label, file] as const],
+  );
+  return [...client.files, ...library].flatMap(([name, { digest }]) =>
+    NOT_FOR_PROVERS.test(name) ? [] : [[name, digest]],
+  );
 }
 
 /**
@@ -21,7 +32,7 @@ interface Reuse {
  */
 function reuseAnswers(run: TestRun): Reuse {
   const { store, toolchainKey, test, stage } = run.setting;
-  const key = digestOfJson([toolchainKey, test.name]);
+  const key = digestOfJson([toolchainKey, test.name, otherInputs(run)]);
   const folder = join(stage.roots[1], 'answers');
   mkdirSync(folder, { recursive: true });
   unbundle((store.get('answers', key) as Bundle | undefined) ?? [], folder);
@@ -54,6 +65,7 @@ function reuseLibraryPhases(run: TestRun, root: Project, switches: readonly stri
     run.workDir,
     switches.filter((given) => !given.startsWith('-j')),
     root.file.digest,
+    otherInputs(run),
     separate.map((project) => compileConfiguration(run.tree, root, project)),
     [...files.values()].map(({ label, file }) => [label, file.digest]),
     [...client.files].flatMap(([path, { digest }]) =>

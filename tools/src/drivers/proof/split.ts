@@ -4,7 +4,7 @@ import { remember } from '../../files/memo.js';
 import { ClientFiles } from '../../library/client-files.js';
 import type { Libraries } from '../../library/libraries.js';
 import { isPlainlySpark, isSparkByDefault, ownUnits, type OwnUnit } from '../../library/own-units.js';
-import { ProjectTree } from '../../library/project-tree.js';
+import { ProjectTree, type AdaNeeds } from '../../library/project-tree.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { matrixVariants, type Variant } from '../../suite/test-case.js';
 import type { ProofSettings } from './settings.js';
@@ -34,7 +34,7 @@ export function unitVariants(settings: ProofSettings, libraries: Libraries): Var
   for (const combination of combinations.length > 0 ? combinations : [undefined]) {
     const scenario = { ...scenarioIn(switches), ...settings.scenario, ...combination?.scenario };
     const nobody = new ClientFiles(join(libraries.workspace.stateFolder, 'no-client'));
-    const needs = { projects: [{ library }], compiles: 'project' as const, bodyMode, scenario };
+    const needs: AdaNeeds = { projects: [{ library }], compiles: 'project', tool: 'gnatprove', bodyMode, scenario };
     const { all, plainlySpark } = unitsOf(new ProjectTree(nobody, needs, libraries));
     if (plainlySpark.length === 0) return [];
     for (const { name, files } of all)
