@@ -9,7 +9,7 @@ const COMMANDS = ['nx-ada', 'run-tests', 'update-session-test'].map((name) => `c
 const EXECUTORS = ['nx/executor.js', 'nx/coverage-executor.js'];
 const ENTRIES = ['nx/plugin.js', ...EXECUTORS, ...COMMANDS];
 /** The libraries that every run loads. The others load on demand, from node_modules. */
-const INLINED = ['commander', 'fastest-levenshtein', 'yaml', 'zod'];
+const INLINED = ['commander', 'fastest-levenshtein', 'jsonc-parser', 'yaml', 'zod'];
 
 rmSync(FOLDER, { recursive: true, force: true });
 mkdirSync(FOLDER);
@@ -28,6 +28,7 @@ if (process.argv.includes('--thin')) {
     splitting: true,
     format: 'esm',
     platform: 'node',
+    mainFields: ['module', 'main'],
     minifyWhitespace: true,
     external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     // CommonJS libraries require Node's own modules.

@@ -24,7 +24,12 @@ function isolated({ root, env }) {
   return {
     root,
     data,
-    env: { ...env, NX_CACHE_DIRECTORY: join(data, 'cache'), NX_WORKSPACE_DATA_DIRECTORY: join(data, 'workspace') },
+    env: {
+      ...env,
+      NX_ISOLATE_PLUGINS: undefined,
+      NX_CACHE_DIRECTORY: join(data, 'cache'),
+      NX_WORKSPACE_DATA_DIRECTORY: join(data, 'workspace'),
+    },
   };
 }
 

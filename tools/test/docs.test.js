@@ -56,7 +56,6 @@ describe('the commands of the docs, as written', () => {
     mkdirSync(clone.path('node_modules/.bin'));
     for (const name of ['nx', 'nx-ada', 'run-tests'])
       symlinkSync(join(repository, 'node_modules/.bin', name), clone.path('node_modules/.bin', name));
-    clone.env.NX_ISOLATE_PLUGINS = 'false';
     await clone.commit();
     await clone.git('update-ref', 'refs/remotes/origin/main', 'main');
   });
@@ -67,7 +66,7 @@ describe('the commands of the docs, as written', () => {
       for (const [pattern, preparation] of PREPARATIONS) if (pattern.test(command)) await shell(preparation);
       const { exitCode, all } = await shell(command);
       // The example leaves parts of its library untested on purpose, and these commands say so by failing.
-      const isGate = /--threshold|mutate/.test(command) && /below|survived/i.test(all);
+      const isGate = /--threshold|mutate/.test(command) && /threshold|survived/i.test(all);
       expect([isGate ? 0 : exitCode, all]).toEqual([0, all]);
       // The ci generator makes every tool of the suite a requirement.
       await clone.git('checkout', '-q', 'workspace.json');

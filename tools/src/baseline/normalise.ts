@@ -38,14 +38,10 @@ export function analysisReport(gnatproveOut: string): string {
 
 /** Proving on several cores reports in no order, so messages are sorted. Repeats count. */
 function proofLines(text: string): string[] {
-  const lines = splitLines(text).filter((line) => !line.includes(': info: '));
+  const lines = splitLines(text).flatMap((line) => (line.includes(': info: ') ? [] : line.trimEnd()));
   const start = lines.findIndex((line) => REPORT_START.test(line));
-  if (start >= 0) {
-    const messages = trimEmptyLines(lines.slice(0, start)).sort(byCodePoint);
-    return [...messages, ...(messages.length > 0 ? [''] : []), ...trimEmptyLines(lines.slice(start))];
-  }
-  if (lines.at(-1) === '') lines.pop();
-  return lines.length === 1 && lines[0] === '' ? [] : lines.sort(byCodePoint);
+  const messages = (start < 0 ? lines : lines.slice(0, start)).filter(Boolean).sort(byCodePoint);
+  return start < 0 ? messages : trimEmptyLines([...messages, '', ...lines.slice(start)]);
 }
 
 /** The lines that count, of an output or of a baseline. */

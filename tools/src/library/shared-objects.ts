@@ -36,12 +36,16 @@ interface Candidate {
 /** The attributes of the main project that reach into the compilation of every other. */
 const GLOBAL_ATTRIBUTES = /^(builder\.(?!executable)|runtime|target$|toolchain|external\(|compiler\.driver)/;
 
+/** Whether the main that is built decides the switches of every unit. */
+export function hasSwitchesByMain(root: Project): boolean {
+  return attributesLike(root, /^builder\.switches\((?!ada\))/).length > 0;
+}
+
 /** Digests of everything but sources that decides how the units of `owner` are compiled under `root`. */
 export function compileConfiguration({ projects: tree }: SourceTree, root: Project, owner: Project): unknown {
   const digests = (paths: string[]): unknown[] => paths.map((path) => [basename(path), tree.read(path)?.digest]);
   const portable = (value: unknown): string => JSON.stringify(value).replaceAll(tree.client.home, '');
   const globals = attributesLike(root, GLOBAL_ATTRIBUTES);
-  const dependsOnMain = globals.some(([key]) => /^builder\.switches\((?!ada\))/.test(key));
   return [
     projectClosure([owner]).map((project) => [
       project.file.digest,
@@ -49,7 +53,7 @@ export function compileConfiguration({ projects: tree }: SourceTree, root: Proje
       digests(referencedFiles(tree, project)),
     ]),
     portable(globals),
-    dependsOnMain ? attribute(root, 'main') : [],
+    hasSwitchesByMain(root) ? attribute(root, 'main') : [],
     digests(referencedFiles(tree, root, GLOBAL_ATTRIBUTES)),
   ];
 }

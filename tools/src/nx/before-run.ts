@@ -1,10 +1,12 @@
 import type { PreTasksExecutionContext } from '@nx/devkit';
+import { UsageError } from '../errors.js';
+import { isFolder } from '../files/read.js';
 import { readCatalogue, type Entry } from '../plan/catalogue.js';
 import { Planner } from '../plan/planner.js';
 import { issueTickets, type RunPlan } from '../run/run-plan.js';
 import { mustExecute } from '../suite/run-options.js';
 import { isReadOnly } from '../suite/state-folder.js';
-import { loadWorkspace } from '../suite/workspace.js';
+import { DEFAULT_TESTS, loadWorkspace } from '../suite/workspace.js';
 import { refuseUntestedChanges } from './affected-guard.js';
 import { refuseStaleGraph } from './graph-record.js';
 import { storeFolderFor } from './internals.js';
@@ -31,6 +33,12 @@ export async function beforeRun({
   nxJsonConfiguration,
 }: PreTasksExecutionContext): Promise<void> {
   const workspace = loadWorkspace(workspaceRoot);
+  // Nx exits with 0 when it finds nothing to run.
+  if (!isFolder(workspace.testsRoot) && workspace.tests !== DEFAULT_TESTS) {
+    throw new UsageError(
+      `workspace.json: tests: there is no folder ${workspace.testsRoot}. Mend the path, or make the folder.`,
+    );
+  }
   keepStateOutOfGit(workspace);
   const options = readInvocation(argv, process.env, workspace.root);
   const planner = await Planner.open(workspace, options, process.env, options.noCache);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { attribute } from '../ada/project.js';
 import { libraryFiles } from '../coverage/library-files.js';
 import { BACK_END_TOOLS, chooseMethod } from '../coverage/method.js';
@@ -16,7 +16,13 @@ import { hostDiscriminants } from '../suite/discriminants.js';
 import type { RunOptions } from '../suite/run-options.js';
 import { readTestOpt, RUN_NORMALLY, type Control } from '../suite/test-opt.js';
 import type { Workspace } from '../suite/workspace.js';
-import { launcherEnvironment, portableValue, TOOL_VARIABLES, toolEnvironment } from '../toolchain/environment.js';
+import {
+  FILE_VARIABLES,
+  launcherEnvironment,
+  portableValue,
+  TOOL_VARIABLES,
+  toolEnvironment,
+} from '../toolchain/environment.js';
 import { gnat } from '../toolchain/gnat.js';
 import { TOOL_DISCRIMINANTS } from '../toolchain/known-tools.js';
 import { simpleTool, Toolbox, type Tool } from '../toolchain/toolbox.js';
@@ -155,7 +161,9 @@ export class Planner {
     const parts: KeyParts = {};
     const addVariable = (name: string): void => {
       const value = this.tools.env[name];
-      if (value !== undefined) parts[`environment/${name}`] = digestOf(portableValue(value, workspace));
+      if (value === undefined) return;
+      const file = FILE_VARIABLES.includes(name) ? this.libraries.view.file(resolve(value)) : undefined;
+      parts[`environment/${name}`] = file?.digest ?? digestOf(portableValue(value, workspace));
     };
     for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
     [...TOOL_VARIABLES, ...workspace.env].forEach(addVariable);

@@ -4,7 +4,7 @@ import { digestOfJson } from '../files/digest.js';
 import { remember } from '../files/memo.js';
 import { namesIn } from '../files/read.js';
 import { remove } from '../files/write.js';
-import { compileConfiguration } from '../library/shared-objects.js';
+import { compileConfiguration, hasSwitchesByMain } from '../library/shared-objects.js';
 import type { TestRun } from './test-run.js';
 
 /** Without these gprbuild compiles, binds and archives again. */
@@ -25,12 +25,16 @@ export function objectFolders(run: TestRun, root: Project): Map<string, Project[
  * gprbuild compares neither switches nor the folders of sources, and all staged files have one time stamp.
  * So a test's second project would run what its first one compiled.
  */
-export function forgetOtherBuilds(run: TestRun, root: Project): void {
-  if (new Set(run.tree.projects.roots).size < 2) return;
+export function forgetOtherBuilds(run: TestRun, root: Project, args: readonly string[]): void {
+  if (run.tree.projects.roots.length < 2) return;
+  const chosenMains = hasSwitchesByMain(root) ? args : [];
   const last = lastConfigurations.get(run) ?? new Map<string, string>();
   lastConfigurations.set(run, last);
   for (const [folder, projects] of objectFolders(run, root)) {
-    const configuration = digestOfJson(projects.map((project) => compileConfiguration(run.tree, root, project)));
+    const configuration = digestOfJson([
+      chosenMains,
+      projects.map((project) => compileConfiguration(run.tree, root, project)),
+    ]);
     const stale = (last.get(folder) ?? configuration) === configuration ? [] : namesIn(folder);
     for (const name of stale.filter((each) => BUILD_PRODUCT.test(each))) remove(join(folder, name));
     last.set(folder, configuration);

@@ -29,7 +29,14 @@ function readFields(source: string, label: string): Record<string, unknown> {
   const lines = new LineCounter();
   const document = parse(source, lines);
   const [error] = document.errors;
-  if (error) throw new TestError(`${label}:${lines.linePos(error.pos[0]).line}: not valid YAML: ${error.message}`);
+  if (error) {
+    const { line } = lines.linePos(error.pos[0]);
+    const found = JSON.stringify(source.split(/\r\n?|\n/)[line - 1]?.slice(0, 80) ?? '').replaceAll(
+      '\u00a0',
+      '<no-break space>',
+    );
+    throw new TestError(`${label}:${line}: not valid YAML: ${error.message}, in ${found}`);
+  }
   try {
     return isMap(document.contents)
       ? (document.toJS({ maxAliasCount: MAX_ALIAS_COUNT }) as Record<string, unknown>)

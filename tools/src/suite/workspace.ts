@@ -1,11 +1,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
-import { messageOf, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import { decodeText, readIfPresent } from '../files/read.js';
 import { list, text } from './fields.js';
 import { stateFolderOf } from './state-folder.js';
 import { describeIssues, mapping } from './validate.js';
+
+export const DEFAULT_TESTS = 'tests';
 
 const librarySchema = mapping({
   preset: z.literal('sparklib', { error: 'expected "sparklib"' }).optional().describe("Use SPARKlib's conventions."),
@@ -18,7 +21,7 @@ const librarySchema = mapping({
 
 export const workspaceSchema = mapping({
   $schema: text.optional(),
-  tests: text.default('tests').describe('The folder that holds the tests.'),
+  tests: text.default(DEFAULT_TESTS).describe('The folder that holds the tests.'),
   libraries: z
     .record(text, librarySchema)
     .default({ sparklib: { preset: 'sparklib', scenario: {} } })
@@ -37,15 +40,21 @@ export interface Workspace extends z.output<typeof workspaceSchema> {
   stateFolder: string;
 }
 
+/** As in nx.json, comments and trailing commas are allowed. */
+function readJson(bytes: Buffer): unknown {
+  const source = decodeText(bytes, 'workspace.json');
+  const errors: ParseError[] = [];
+  const data: unknown = parse(source, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (!first) return data;
+  const line = source.slice(0, first.offset).split('\n').length;
+  throw new UsageError(`workspace.json:${line}: not valid JSON (${printParseErrorCode(first.error)}).`);
+}
+
 export function loadWorkspace(folder: string): Workspace {
   const root = realpathSync(folder);
   const bytes = readIfPresent(join(root, 'workspace.json'));
-  let data: unknown;
-  try {
-    data = bytes ? JSON.parse(decodeText(bytes, 'it')) : {};
-  } catch (error) {
-    throw new UsageError(`workspace.json is not valid JSON: ${messageOf(error)}`);
-  }
+  const data = bytes ? readJson(bytes) : {};
   const parsed = workspaceSchema.safeParse(data);
   if (!parsed.success) throw new UsageError(describeIssues(parsed.error, data, () => 'workspace.json'));
   return { ...parsed.data, root, testsRoot: resolve(root, parsed.data.tests), stateFolder: stateFolderOf(root) };

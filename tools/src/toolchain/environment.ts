@@ -29,6 +29,9 @@ export const TOOL_VARIABLES: readonly string[] = [
   'WHY3LOADPATH',
 ];
 
+/** Those that name a file which the tools read. */
+export const FILE_VARIABLES: readonly string[] = ['GPR_CONFIG', 'GPR_PROJECT_PATH_FILE'];
+
 const SECRET = /TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY/i;
 // Staged SPARKlib trees always have the installed shape, and output is compared, so it must not be coloured.
 const NOT_FOR_TOOLS = /^(NX_.*|SPARKLIB_INSTALLED|FORCE_COLOR|NODE_V8_COVERAGE)$/;

@@ -18,8 +18,8 @@ test('a proof baseline ignores order, info lines and line endings, but counts re
 
 test.each([
   ['proof', '', '\n\n', true],
-  ['proof', 'a', 'a ', false],
-  ['proof', 'a\nb', 'a\n\nb', false],
+  ['proof', 'a \n  \n\n', 'a', true],
+  ['proof', 'a b', 'a  b', false],
   ['build', ' a \n\nb', 'a\nb\n', true],
   ['build', 'a\nb', 'b\na', false],
   ['build', 'a b', 'a  b', false],

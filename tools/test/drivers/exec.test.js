@@ -75,3 +75,16 @@ test('what a build by hand left in the test is not used', async () => {
     message: expect.stringContaining('could not be started'),
   });
 });
+
+test("two mains with their own Builder switches do not run each other's objects", async () => {
+  const project = `project Test is for Main use ("lax.adb", "strict.adb"); for Object_Dir use "obj";
+    package Builder is for Switches ("strict.adb") use ("-gnata"); end Builder; end Test;`;
+  const workspace = new TestWorkspace({
+    'tests/t/test.yaml': 'driver: exec\nruns: [{main: lax.adb}, {main: strict.adb}]',
+    'tests/t/test.gpr': project,
+    'tests/t/refuse.adb': 'procedure Refuse is begin pragma Assert (False); end Refuse;',
+    'tests/t/lax.adb': 'with Refuse; procedure Lax is begin Refuse; end Lax;',
+    'tests/t/strict.adb': 'with Refuse; procedure Strict is begin Refuse; end Strict;',
+  });
+  expect((await workspace.run()).t).toMatchObject({ status: 'FAIL', log: expect.stringMatching(/strict\n\s*raised/) });
+});

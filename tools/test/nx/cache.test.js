@@ -51,7 +51,6 @@ describe('one changed input at a time', () => {
     symlinkSync('../../elsewhere/model.mlw', workspace.path('tests/model/model.mlw'));
     plugin = copyOfPlugin();
     workspace.usePlugin(plugin);
-    workspace.env.NX_ISOLATE_PLUGINS = 'false';
     expect((await workspace.nx(['run', 'replayed:update-session'])).exitCode).toBe(0);
     await workspace.nx(ALL);
     expect(ranAfresh(workspace.results())).toEqual(everything);

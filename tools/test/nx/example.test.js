@@ -4,7 +4,7 @@ import { ranAfresh, TestWorkspace } from '../support/workspace.js';
 
 test("the README's example passes, says what it skipped, and then comes wholly from the cache", async () => {
   const workspace = TestWorkspace.example('.');
-  const run = () => workspace.nx(['run-many', '-t', 'test', 'prove', 'build']);
+  const run = () => workspace.nx(['run-many', '-t', 'test', 'prove', 'build'], { env: { NX_ISOLATE_PLUGINS: 'true' } });
   const first = await run();
   expect([first.exitCode, first.all]).toEqual([0, expect.stringMatching(/^Skipped \d+ tests: large test$/m)]);
   expect(/^Skipped \d+ tests: needs gnatprove/m.test(first.all)).toBe(!which('gnatprove'));

@@ -142,7 +142,11 @@ test('under the daemon, edits and the summary are seen, and a test that it misse
     ...scriptTest('t', ''),
     '.gitignore': 'node_modules\n.nx\nout\nignored\n*.log\n',
   });
-  Object.assign(workspace.env, { NX_DAEMON: 'true', NX_SOCKET_DIR: join(workspace.base, 's') });
+  Object.assign(workspace.env, {
+    NX_DAEMON: 'true',
+    NX_ISOLATE_PLUGINS: 'true',
+    NX_SOCKET_DIR: join(workspace.base, 's'),
+  });
   const run = async () => {
     const { exitCode } = await workspace.start('sh', [
       '-c',
@@ -164,4 +168,15 @@ test('under the daemon, edits and the summary are seen, and a test that it misse
   } finally {
     await workspace.nx(['daemon', '--stop']);
   }
+});
+
+test('a mistyped tests root fails, and a run with no task leaves no old results standing', async () => {
+  const workspace = new TestWorkspace(scriptTest('t', ''), { tests: 'tsets', libraries: {} });
+  expect(await workspace.nx(['run-many', '-t', 'test'])).toMatchObject({
+    exitCode: 1,
+    all: expect.stringContaining('there is no folder'),
+  });
+  workspace.write({ 'workspace.json': '{}', 'out/results.json': '{"tests":[{"name":"old"}]}' });
+  await workspace.nx(['run-many', '-t', 'prove']);
+  expect(workspace.results()).toEqual({});
 });

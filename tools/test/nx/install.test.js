@@ -40,7 +40,7 @@ test.each([
   async (_, source) => {
     const workspace = TestWorkspace.example('coverage_test/stack', 'model_proof/stack');
     rmSync(workspace.path('node_modules'), { recursive: true });
-    const env = { NODE_V8_COVERAGE: '' };
+    const env = { NODE_V8_COVERAGE: '', NX_ISOLATE_PLUGINS: 'true' };
     expect(await workspace.start('npm', ['install', '--prefer-offline', '-D', await source()], { env })).toMatchObject({
       exitCode: 0,
     });

@@ -25,6 +25,7 @@ test.each([
   ['driver: build\nbinary: ../../x', 'binary: expected a relative path inside the test directory', ['build']],
   ['driver: prof', 'test.yaml:1: driver: unknown driver "prof" (did you mean "proof"?)', ['test', 'prove', 'build']],
   ['driver: legacy', 'unknown driver "legacy"', ['test', 'prove', 'build']],
+  ['driver:\u00a0exec\nlarge: true', 'in "driver:<no-break space>exec"', ['test', 'prove', 'build']],
   ['drivr: exec', 'no driver is named', ['test', 'prove', 'build']],
   ['', 'no driver is named', ['test', 'prove', 'build']],
   ['driver: exec\ndriver: proof', 'test.yaml:2: not valid YAML', ['test', 'prove', 'build']],
@@ -75,7 +76,7 @@ test('linked, looping, legacy, foreign and clashing folders', () => {
 test.each([
   ['{ "libaries": {} }', 'workspace.json: unknown key "libaries" (did you mean "libraries"?)'],
   ['{ "libraries": { "a": {} } }', 'libraries.a: expected either "project", or "preset"'],
-  ['{ "tests": "t", }', 'workspace.json is not valid JSON'],
+  ['{ // why\n "tests": "t", "env" }', 'workspace.json:2: not valid JSON'],
 ])('workspace.json %s is refused', (content, problem) => {
   expect(() => loadWorkspace(new TestWorkspace({ 'workspace.json': content }).root)).toThrow(problem);
 });

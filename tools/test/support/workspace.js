@@ -23,6 +23,8 @@ export class TestWorkspace {
     this.env = {
       ...ambient,
       NX_DAEMON: 'false',
+      // It saves four processes a run. The tests of inference, installation and the example turn it on again.
+      NX_ISOLATE_PLUGINS: 'false',
       NX_NO_CLOUD: 'true',
       NX_CACHE_DIRECTORY: '.nx/cache',
       TMPDIR: this.base,

@@ -2,6 +2,7 @@ import { addArbitrary } from '../../harness/inputs/needs.js';
 import { harnessNeeds } from '../../harness/needs.js';
 import { why3 } from '../../toolchain/why3.js';
 import { z3 } from '../../toolchain/z3.js';
+import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { Driver } from '../driver.js';
 import { flags, LOG_FLAG, schema, usesSolver, withFlags, type Settings } from './settings.js';
 
@@ -22,6 +23,7 @@ export const diff: Driver<Settings> = {
   },
 
   async run(settings, run) {
+    refuseUnreadScenario(run, settings);
     const { runComparison } = await import('./run-comparison.js');
     await runComparison(withFlags(settings, run.setting.flags), run);
   },
