@@ -26,10 +26,14 @@ const benchmarks = {
   },
 
   async evaluator() {
-    for (const seed of [1, 2]) {
+    // The second seed's functions recurse so widely that more fuel is very slow.
+    for (const [seed, fuel] of [
+      [1, 8],
+      [2, 3],
+    ]) {
       const size = { functions: 88, iterations: 10, subIterations: 500, samples: 10, solverStride: 25 };
       await measured(`seed ${seed}`, async () => {
-        const { mismatches, ...tally } = await crossCheck({ seed, ...size });
+        const { mismatches, ...tally } = await crossCheck({ seed, fuel, ...size });
         return { ...tally, mismatches: mismatches.length, first: mismatches[0] };
       });
     }

@@ -15,7 +15,7 @@ function unlessAbsent<T>(read: () => T): T | undefined {
 }
 
 export function readIfPresent(path: string): Buffer | undefined {
-  return unlessAbsent(() => readFileSync(path));
+  return statIfPresent(path) && unlessAbsent(() => readFileSync(path));
 }
 
 /** Follows links. A link that leads nowhere counts as absent. */

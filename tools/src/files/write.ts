@@ -1,5 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync, type WriteFileOptions } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+  type WriteFileOptions,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode, UsageError } from '../errors.js';
 import { namesIn, statIfPresent } from './read.js';
@@ -34,7 +43,8 @@ export function replaceUserFile(path: string, content: string | Uint8Array): voi
 }
 
 export function remove(path: string): void {
-  rmSync(path, { recursive: true, force: true });
+  // Most paths are absent, which rmSync finds out by the slow way of an exception.
+  if (lstatSync(path, { throwIfNoEntry: false })) rmSync(path, { recursive: true, force: true });
 }
 
 const MARKER = '.nx-ada';

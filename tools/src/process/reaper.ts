@@ -20,6 +20,7 @@ const SHELL_ENV = { PATH: '/usr/bin:/bin' };
 const owner = randomUUID();
 const groups = new Set<number>();
 let started = 0;
+let lateNews: NodeJS.Timeout | undefined;
 let watcher: ChildProcess | undefined;
 
 /** A mark for one child. Call it before starting the child, so that the watcher is already there. */
@@ -37,6 +38,8 @@ export function newMark(): string {
 }
 
 function tellWatcher(): void {
+  clearTimeout(lateNews);
+  lateNews = undefined;
   watcher?.stdin?.write(`${[...groups].join(' ')}\n`);
 }
 
@@ -57,7 +60,8 @@ export function signalGroup(group: number, signal: NodeJS.Signals): void {
 export function endGroup(group: number): void {
   signalGroup(group, 'SIGKILL');
   groups.delete(group);
-  tellWatcher();
+  // Another process usually starts at once, and one message then serves for both.
+  lateNews ??= setTimeout(tellWatcher, 20).unref();
 }
 
 export function killMarked(mark: string): void {
@@ -66,6 +70,7 @@ export function killMarked(mark: string): void {
 
 /** Kills every descendant that is left, and waits until that is done. */
 export async function reapAll(): Promise<void> {
+  tellWatcher();
   const ending = watcher;
   watcher = undefined;
   if (ending?.exitCode !== null || ending.signalCode) return;
