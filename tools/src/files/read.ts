@@ -38,6 +38,8 @@ export function namesIn(folder: string): string[] {
 export interface Listing {
   files: string[];
   folders: string[];
+  /** Those of the files and folders that are links. */
+  links: string[];
   /** Links that lead nowhere. */
   broken: string[];
 }
@@ -46,10 +48,11 @@ const VERSION_CONTROL = new Set(['.git', '.svn', 'CVS']);
 
 /** The sorted entries of a folder, with each link counted as what it leads to. */
 export function listFolder(folder: string): Listing {
-  const listing: Listing = { files: [], folders: [], broken: [] };
+  const listing: Listing = { files: [], folders: [], links: [], broken: [] };
   for (const entry of entriesOf(folder)) {
     if (VERSION_CONTROL.has(entry.name)) continue;
     const kind = entry.isSymbolicLink() ? statIfPresent(join(folder, entry.name)) : entry;
+    if (kind && kind !== entry) listing.links.push(entry.name);
     if (!kind) listing.broken.push(entry.name);
     else if (kind.isDirectory()) listing.folders.push(entry.name);
     else if (kind.isFile()) listing.files.push(entry.name);

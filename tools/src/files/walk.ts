@@ -11,6 +11,7 @@ export function walkFolders(
   visit: FolderVisitor,
   onUnreadable?: (path: string, error: unknown) => void,
 ): void {
+  /** `ancestors` are the real paths of the folders entered, this one last. The root's is found on demand. */
   const descend = (path: string, ancestors: string[]): void => {
     const folder = join(root, path);
     let listing: Listing;
@@ -22,9 +23,11 @@ export function walkFolders(
       return;
     }
     if (!visit(path, listing) || listing.folders.length === 0) return;
-    const inside = [...ancestors, realpathSync.native(folder)];
+    const real = ancestors.at(-1) ?? realpathSync.native(root);
+    const inside = path === '' ? [real] : ancestors;
     for (const name of listing.folders) {
-      if (!inside.includes(realpathSync.native(join(folder, name)))) descend(join(path, name), inside);
+      const target = listing.links.includes(name) ? realpathSync.native(join(folder, name)) : join(real, name);
+      if (!inside.includes(target)) descend(join(path, name), [...inside, target]);
     }
   };
   descend('', []);

@@ -30,6 +30,8 @@ export class ClientFiles {
   readonly folders = new Set<string>();
   /** The real folders that the files came from. */
   readonly origins: string[] = [];
+  /** Whether any of them is reached through a link. */
+  hasLinks = false;
   private bytes = 0;
 
   /** `home` is where the directory stands for paths that leave it, such as `with "../lib/x.gpr"`. */
@@ -40,6 +42,7 @@ export class ClientFiles {
     this.origins.push(folder);
     walkFolders(folder, (path, listing) => {
       if (isAnalysisFolder(path, listing) || (path !== '' && !path.includes('/') && !takes(path))) return false;
+      this.hasLinks ||= listing.links.length > 0;
       if (path || into) this.folders.add(join(into, path));
       for (const name of withoutBuildProducts(listing)) {
         if (path === '' && !takes(name)) continue;

@@ -53,8 +53,11 @@ class AffectedInputs {
   of(entry: Entry, inputs: Inputs | undefined): string[] {
     const { root } = this.workspace;
     const folders = entry.library === undefined ? [entry.test.folder, ...(inputs?.client.origins ?? [])] : [];
+    const isPlainlyOwn = (path: string): boolean => inputs?.client.hasLinks === false && inputs.client.holds(path);
     const files = inputs
-      ? allFiles(inputs).flatMap(({ origin }) => (origin ? [origin.path, this.realPath(origin.path)] : []))
+      ? allFiles(inputs).flatMap(({ origin }) =>
+          origin ? [origin.path, isPlainlyOwn(origin.path) ? origin.path : this.realPath(origin.path)] : [],
+        )
       : [];
     const watched = inputs?.tree?.watched.map((path) => (path.startsWith('/**') ? root + path : path)) ?? [];
     const paths = [
