@@ -26,6 +26,7 @@ test.each([
   ['driver: prof', 'test.yaml:1: driver: unknown driver "prof" (did you mean "proof"?)', ['test', 'prove', 'build']],
   ['driver: legacy', 'unknown driver "legacy"', ['test', 'prove', 'build']],
   ['driver:\u00a0exec\nlarge: true', 'in "driver:<no-break space>exec"', ['test', 'prove', 'build']],
+  [`driver: ${'['.repeat(50_000)}`, 'not valid YAML', ['test', 'prove', 'build']],
   ['drivr: exec', 'no driver is named', ['test', 'prove', 'build']],
   ['', 'no driver is named', ['test', 'prove', 'build']],
   ['driver: exec\ndriver: proof', 'test.yaml:2: not valid YAML', ['test', 'prove', 'build']],
