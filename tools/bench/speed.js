@@ -3,7 +3,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { execaSync } from 'execa';
+import { which } from '../test/support/conditions.js';
 import { removeTempFolders, repository, tempFolder } from '../test/support/folders.js';
 import { TestWorkspace } from '../test/support/workspace.js';
 import { prepareBaseline } from './speed/baseline.js';
@@ -109,9 +109,7 @@ async function trivial(tests) {
 }
 
 const withGnatprove = (run) => () =>
-  !execaSync('gnatprove', ['--version'], { reject: false }).failed
-    ? run()
-    : console.log('Proofs: skipped, as gnatprove is not on PATH');
+  which('gnatprove') ? run() : console.log('Proofs: skipped, as gnatprove is not on PATH');
 
 const SCENARIOS = {
   cold: () => cold('Cold, 40 tests of ordinary packages', generated(execSuite(40, false))),

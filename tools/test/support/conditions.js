@@ -11,5 +11,5 @@ export const which = (tool) =>
     .find(existsSync);
 
 /** `test`, or `test.skip` where the data or the real tool is absent. */
-export const testWithSharedData = existsSync(sharedData) ? test : test.skip;
+export const testWithSharedData = (...args) => (existsSync(sharedData) ? test : test.skip)(...args);
 export const testWithTool = (tool) => (which(tool) ? test : test.skip);
