@@ -26,14 +26,13 @@ const benchmarks = {
   },
 
   async evaluator() {
-    // The second seed's functions recurse so widely that more fuel is very slow.
-    for (const [seed, fuel] of [
-      [1, 8],
-      [2, 3],
-    ]) {
-      const size = { functions: 88, iterations: 10, subIterations: 500, samples: 10, solverStride: 25 };
+    // Later functions call earlier ones, so a long package makes very large terms. One of those is enough.
+    const long = { seed: 1, functions: 88, subIterations: 500 };
+    const short = [2, 3, 4, 5, 6].map((seed) => ({ seed, functions: 30, subIterations: 100 }));
+    for (const { seed, ...rest } of [...short, long]) {
+      const size = { ...rest, iterations: 10, samples: 10, solverStride: 25 };
       await measured(`seed ${seed}`, async () => {
-        const { mismatches, ...tally } = await crossCheck({ seed, fuel, ...size });
+        const { mismatches, ...tally } = await crossCheck({ seed, ...size });
         return { ...tally, mismatches: mismatches.length, first: mismatches[0] };
       });
     }

@@ -68,8 +68,8 @@ describe('the commands of the docs, as written', () => {
       // The example leaves parts of its library untested on purpose, and these commands say so by failing.
       const isGate = /--threshold|mutate/.test(command) && /threshold|survived/i.test(all);
       expect([isGate ? 0 : exitCode, all]).toEqual([0, all]);
-      // The ci generator makes every tool of the suite a requirement.
-      await clone.git('checkout', '-q', 'workspace.json');
+      // The ci generator makes every tool of the suite a requirement, and one preparation edits the library.
+      await clone.git('checkout', '-q', 'workspace.json', 'libs');
     },
     whole ? 1_800_000 : undefined,
   );

@@ -31,9 +31,9 @@ function contradiction({ terms, inputs, [SIDES[0]]: { returns, value, stops } },
  * Checks the symbolic evaluator against compiled runs, on generated programs over two packages of random functions.
  * Every sample is checked on the terms. For one program in `solverStride`, one is also checked through Z3.
  */
-export async function crossCheck({ seed, functions, iterations, subIterations, samples, solverStride, fuel = 8 }) {
+export async function crossCheck({ seed, functions, iterations, subIterations, samples, solverStride }) {
   const generate = { iterations, sub_iterations: subIterations, seed };
-  const workspace = diffWorkspace({ generate, samples, fuel }, randomPackages(seed, functions));
+  const workspace = diffWorkspace({ generate, samples, fuel: 8 }, randomPackages(seed, functions));
   const tally = { programs: 0, endings: {}, undecided: {}, throughZ3: 0, mismatches: [] };
   const count = (table, key) => (table[key] = (table[key] ?? 0) + 1);
 
