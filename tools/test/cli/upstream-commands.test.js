@@ -71,3 +71,8 @@ test('update-session-test refuses a test with no sessions before anything runs',
     stderr: expect.stringContaining('no sessions'),
   });
 });
+
+test('./sparklib-coverage.py reports on the manifest in the tests root, also when Python starts it', async () => {
+  expect(await inTestsuite('python3 sparklib-coverage.py')).toMatchObject({ exitCode: 0 });
+  expect(checkout.read('sparklib-report/lcov.info')).toContain('spark-c_strings.adb');
+});
