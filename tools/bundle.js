@@ -1,5 +1,6 @@
 // Part of the build. Each run loads the plugin in up to three processes, and a bundle loads in a third of the time.
 // With --thin the bundle only points at the compiled modules, so that c8 can measure them one by one.
+import { randomUUID } from 'node:crypto';
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
@@ -18,6 +19,8 @@ if (process.argv.includes('--thin')) {
     const main = EXECUTORS.includes(entry) ? `export { default } from '../${entry}';\n` : '';
     writeFileSync(join(FOLDER, basename(entry)), `#!/usr/bin/env node\nexport * from '../${entry}';\n${main}`);
   }
+  // Keys cover this folder, which must then differ from build to build.
+  writeFileSync(join(FOLDER, 'build-id'), randomUUID());
 } else {
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   await build({

@@ -54,15 +54,11 @@ export interface RunnablePlan extends Keyed, Inputs, Runnable {
 
 export type Plan = DecidedPlan | RunnablePlan;
 
-/** Our compiled code and the versions of the packages that it uses. */
+/** The code that runs, and the versions of the packages that it uses. */
 function codeDigest(): string {
-  const folder = join(packageRoot, 'dist');
-  const code = filesUnder(folder).filter((path) => path.endsWith('.js'));
-  return digestOfJson(
-    [join(packageRoot, 'package.json'), ...code.map((path) => join(folder, path))].map((path) =>
-      digestOf(readFileSync(path)),
-    ),
-  );
+  const bundle = join(packageRoot, 'dist/bundle');
+  const paths = [join(packageRoot, 'package.json'), ...filesUnder(bundle).map((path) => join(bundle, path))];
+  return digestOfJson(paths.map((path) => digestOf(readFileSync(path))));
 }
 
 /** Works out, for any test of a workspace, whether it runs, what it reads and the key of its result. */

@@ -88,7 +88,7 @@ describe('one changed input at a time', () => {
     ['a prover', () => workspace.addTools({ z3: wrapped('z3') }), ['model', 'replayed']],
     ['a tool', () => workspace.addTools({ gprbuild: wrapped('gprbuild') }), ['controlled', 'far', 'near', 'shared']],
     ['a discriminant', () => (workspace.env.NX_ADA_DISC = 'slow,large'), ['controlled']],
-    ['our own code', () => appendFileSync(join(plugin, 'dist/baseline/compare.js'), '\n'), everything],
+    ['our own code', () => appendFileSync(join(plugin, 'dist/bundle/executor.js'), '\n'), everything],
   ])('%s', async (_, change, expected) => {
     change();
     // Without our own store, each hit is Nx's.
