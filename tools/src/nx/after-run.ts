@@ -17,7 +17,7 @@ import { printToUser } from './terminal.js';
 /** Nx's word that a task succeeded counts only if the result that came with it has this run's key. */
 function resultOfSuccess(workspace: Workspace, run: NxRun, store: Store, { entry, test }: Ticket): TestResult {
   const restored = readLastResult(workspace.root, entry.project);
-  if (restored?.key === test.key && isReusable(restored)) {
+  if (restored?.key === test.key && isReusable(restored) && !restored.isLate) {
     // The store alone must be enough for a machine that gets a copy of it.
     const record =
       store.folder === undefined || store.has('results', test.key)
@@ -30,7 +30,8 @@ function resultOfSuccess(workspace: Workspace, run: NxRun, store: Store, { entry
   const message =
     "Nx's cache held no usable result for these inputs. Run the test again. " +
     'If this stays, check that no targetDefaults in nx.json replace its inputs or outputs.';
-  return storedRecord(store, test.key)?.result ?? plainResult(test, 'ERROR', message);
+  const stored = restored?.isLate ? undefined : storedRecord(store, test.key);
+  return stored?.result ?? plainResult(test, 'ERROR', message);
 }
 
 /** Runs after the last task, and gives every test of the run exactly one result. */

@@ -1,7 +1,7 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { ExecutorContext } from '@nx/devkit';
+import type { ExecutorContext, ProjectsConfigurations } from '@nx/devkit';
 import { reportCoverage } from '../coverage/report/report-coverage.js';
 import { readThresholds } from '../coverage/thresholds.js';
 import { TestError, UsageError } from '../errors.js';
@@ -43,12 +43,17 @@ function inheritOptions(workspace: Workspace): RunOptions {
 }
 
 /** With `dependsOn`, Nx would not make the report after a failure, and would not run the tests instrumented. */
-async function runTests(planner: Planner, entries: readonly Entry[], options: RunOptions): Promise<TestResult[]> {
+async function runTests(
+  planner: Planner,
+  entries: readonly Entry[],
+  options: RunOptions,
+  projects: ProjectsConfigurations,
+): Promise<TestResult[]> {
   const { root } = planner.workspace;
   const show = (result: TestResult): void =>
     print([resultLine(result), ...(result.failsRun ? failureDetails(result, asArguments(options)) : [])]);
   const results =
-    (await runRemainder(planner, entries, options, show)) ??
+    (await runRemainder(planner, entries, options, projects, show)) ??
     (await runThroughNx(root, entries, options, (event) => {
       if (event.type === 'result') show(event.result);
     }));
@@ -58,7 +63,12 @@ async function runTests(planner: Planner, entries: readonly Entry[], options: Ru
 }
 
 /** Returns why the command fails. */
-async function report(workspace: Workspace, given: Given, folder: string): Promise<string[]> {
+async function report(
+  { root, projectsConfigurations }: ExecutorContext,
+  given: Given,
+  folder: string,
+): Promise<string[]> {
+  const workspace = loadWorkspace(root);
   const inherited = inheritOptions(workspace);
   const kept = process.env.COVERAGE_TRACES_DIR ? resolve(workspace.root, process.env.COVERAGE_TRACES_DIR) : undefined;
   const coverage = kept === undefined ? readCoverage(given, process.env) : keptMethod(kept);
@@ -71,18 +81,23 @@ async function report(workspace: Workspace, given: Given, folder: string): Promi
 
   const results = kept
     ? []
-    : await runTests(measuring.planner, manifestEntries(workspace, entries, given.manifest), options);
+    : await runTests(
+        measuring.planner,
+        manifestEntries(workspace, entries, given.manifest),
+        options,
+        projectsConfigurations,
+      );
   await saveParts(folder, measuring, kept ? keptParts(kept) : partsOfRun(measuring, results));
   const { lines, problems } = await reportCoverage([folder], workspace.root, { threshold });
   print(lines);
   return [...problems, ...reasonsToFail(results, measuring.planner.missingRequiredTools())];
 }
 
-export default async function coverageReport(given: Given, { root }: ExecutorContext): Promise<{ success: boolean }> {
+export default async function coverageReport(given: Given, context: ExecutorContext): Promise<{ success: boolean }> {
   exitWithNx();
   const folder = mkdtempSync(join(tmpdir(), 'nx-ada-coverage-'));
   process.once('exit', () => remove(folder));
-  const problems = await report(loadWorkspace(root), given, folder).catch((error: unknown) => {
+  const problems = await report(context, given, folder).catch((error: unknown) => {
     if (error instanceof UsageError || error instanceof TestError) return [error.message];
     throw error;
   });

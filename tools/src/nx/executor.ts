@@ -6,16 +6,15 @@ import { UsageError } from '../errors.js';
 import { readCatalogue } from '../plan/catalogue.js';
 import { Planner } from '../plan/planner.js';
 import { isAlive } from '../process/lock.js';
-import { failureDetails, printable, resultLine } from '../report/console.js';
-import type { TestResult } from '../report/result.js';
 import type { RunPlan, Ticket } from '../run/run-plan.js';
 import { runTickets } from '../run/run-tickets.js';
-import { asArguments } from '../suite/run-options.js';
 import { loadWorkspace, type Workspace } from '../suite/workspace.js';
 import { planRun } from './before-run.js';
 import { readInvocation } from './invocation.js';
-import { endLease, retireKey } from './key-files.js';
+import { endLease } from './key-files.js';
+import { followerTest, reissueTickets } from './other-tasks.js';
 import { RUN_VARIABLE, RunFolder } from './run-folder.js';
+import { handOver, type TaskResult } from './task-result.js';
 
 interface TaskOptions {
   updateSessions?: boolean;
@@ -24,14 +23,8 @@ interface TaskOptions {
 interface Task extends TaskOptions {
   id: string;
   root: string;
-}
-
-interface TaskResult {
-  success: boolean;
-  terminalOutput: string;
-  startTime?: number;
-  endTime?: number;
-  status?: string;
+  /** It waited for a task of another plugin. */
+  isFollower: boolean;
 }
 
 /** When we exit, the reaper ends every process that we started. */
@@ -55,24 +48,6 @@ async function planAlone(workspace: Workspace, tasks: readonly Task[]): Promise<
   );
 }
 
-function taskResultOf(result: TestResult, plan: RunPlan): TaskResult {
-  const success = !result.failsRun;
-  const details = success ? [] : failureDetails(result, asArguments(plan.options));
-  const lines = [resultLine(result), ...(result.output ? [printable(result.output.trimEnd())] : []), ...details];
-  const startTime = result.ran?.startedAt ?? Date.now();
-  const endTime = startTime + (result.ran ? result.seconds * 1000 : 0);
-  if (success && !result.repeatable) retireKey(plan, result.key);
-  // Other machines do not know of retired keys. Nx uploads every success but those that it thinks came from a cache.
-  const keepLocal = success && !result.repeatable && process.env.NX_SELF_HOSTED_REMOTE_CACHE_SERVER;
-  return {
-    success,
-    terminalOutput: `${lines.join('\n')}\n`,
-    startTime,
-    endTime: Math.round(endTime),
-    ...(keepLocal && { status: 'local-cache' }),
-  };
-}
-
 async function runTasks(
   root: string,
   tasks: readonly Task[],
@@ -85,9 +60,11 @@ async function runTasks(
   const run = folder.read();
   if (run) endLease(workspace, run.lease);
   const planned = run ?? (await planAlone(workspace, tasks));
+  const followers = new Set(tasks.flatMap(({ root: projectRoot, isFollower }) => (isFollower ? [projectRoot] : [])));
+  const tickets = { ...planned.tickets, ...(await reissueTickets(workspace, planned.options, followers)) };
   // A test that is run and also updated must be run first, on the sessions that were hashed.
   for (const updateSessions of [false, true]) {
-    const plan = { ...planned, options: { ...planned.options, updateSessions } };
+    const plan = { ...planned, tickets, options: { ...planned.options, updateSessions } };
     const taskIds = new Map<Ticket, string[]>();
     for (const { id, root: projectRoot } of tasks.filter((task) => (task.updateSessions ?? false) === updateSessions)) {
       const ticket = plan.tickets[projectRoot];
@@ -106,7 +83,8 @@ async function runTasks(
       events: run && folder.events(run),
       slotFolder: isBatch ? undefined : join(run ? folder.path : workspace.stateFolder, 'slots'),
       onResult: (ticket, result) => {
-        for (const id of taskIds.get(ticket) ?? []) report(id, taskResultOf(result, plan));
+        const taskResult = handOver(result, ticket, { ...planned, options: plan.options }, root);
+        for (const id of taskIds.get(ticket) ?? []) report(id, taskResult);
       },
     });
   }
@@ -121,15 +99,13 @@ function rootOf(project: string | undefined, { projectsConfigurations }: Executo
 /** One test in a process of its own. */
 export default async function runOne(options: TaskOptions, context: ExecutorContext): Promise<{ success: boolean }> {
   let success = false;
-  await runTasks(
-    context.root,
-    [{ ...options, id: '', root: rootOf(context.projectName, context) }],
-    false,
-    (_, result) => {
-      process.stdout.write(result.terminalOutput);
-      success = result.success;
-    },
-  );
+  const { projectName, targetName, configurationName } = context;
+  const id = [projectName, targetName, configurationName].filter(Boolean).join(':');
+  const task = { ...options, id, root: rootOf(projectName, context), isFollower: followerTest(context)(id) };
+  await runTasks(context.root, [task], false, (_, result) => {
+    process.stdout.write(result.terminalOutput);
+    success = result.success;
+  });
   return { success };
 }
 
@@ -140,10 +116,12 @@ export async function* runBatch(
   _overrides: unknown,
   context: ExecutorContext,
 ): AsyncGenerator<{ task: string; result: TaskResult }> {
+  const follows = followerTest(context);
   const tasks = Object.values(graph.tasks).map(({ id, target }) => ({
     ...options[id],
     id,
     root: rootOf(target.project, context),
+    isFollower: follows(id),
   }));
   const emitter = new EventEmitter();
   const results = on(emitter, 'result', { close: ['end'] }) as AsyncIterable<[string, TaskResult]>;

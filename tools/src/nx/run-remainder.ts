@@ -1,5 +1,4 @@
-import { join } from 'node:path';
-import { readIfPresent } from '../files/read.js';
+import type { ProjectsConfigurations } from '@nx/devkit';
 import type { Entry } from '../plan/catalogue.js';
 import type { Planner } from '../plan/planner.js';
 import type { TestResult } from '../report/result.js';
@@ -8,28 +7,25 @@ import { openStore } from '../run/run-plan.js';
 import { runTickets } from '../run/run-tickets.js';
 import { mustExecute, type RunOptions } from '../suite/run-options.js';
 import { planRun } from './before-run.js';
-
-function hasRemoteCache(root: string): boolean {
-  const settings = readIfPresent(join(root, 'nx.json'))?.toString() ?? '';
-  const { NX_SELF_HOSTED_REMOTE_CACHE_SERVER, NX_CLOUD_ACCESS_TOKEN, NX_KEY } = process.env;
-  return (
-    [NX_SELF_HOSTED_REMOTE_CACHE_SERVER, NX_CLOUD_ACCESS_TOKEN, NX_KEY].some(Boolean) ||
-    /"(nxCloud\w+|tasksRunnerOptions|s3|gcs|azure)"\s*:/.test(settings)
-  );
-}
+import { hasRemoteCache } from './remote-cache.js';
 
 /**
  * After an edit, the store has all but a few tests, and starting Nx for those costs more than they do. Unless a
- * remote cache should see them, this runs them here. It returns nothing when the run is one for Nx.
+ * remote cache should see them or other tasks must come first, this runs them here. It returns nothing when the
+ * run is one for Nx.
  */
 export async function runRemainder(
   planner: Planner,
   entries: readonly Entry[],
   options: RunOptions,
+  { projects }: ProjectsConfigurations,
   onResult: (result: TestResult) => void,
 ): Promise<TestResult[] | undefined> {
   const { workspace } = planner;
-  if (mustExecute(options) || hasRemoteCache(workspace.root)) return undefined;
+  const waits = entries.some(({ project, targets }) =>
+    targets.some((name) => projects[project]?.targets?.[name]?.dependsOn?.length),
+  );
+  if (waits || mustExecute(options) || hasRemoteCache(workspace.root)) return undefined;
   const plan = { ...(await planRun(planner, entries)), options };
   const store = openStore(plan);
   const tickets = Object.values(plan.tickets).filter((ticket) => ticket !== undefined);

@@ -7,9 +7,12 @@ import type { KeyParts } from '../plan/planner.js';
 import type { TestResult } from '../report/result.js';
 import { stateFolderOf } from '../suite/state-folder.js';
 
+/** `isLate` as for its ticket. */
+type RecordedResult = TestResult & { isLate?: boolean };
+
 /** All that is kept of a test's last run. It is the output of its Nx task. */
 export interface TestRecord {
-  result: TestResult;
+  result: RecordedResult;
   parts: KeyParts;
   attachments: Record<string, unknown>;
 }
@@ -41,7 +44,7 @@ function readLine(bytes: Buffer | undefined, start: number): unknown {
   }
 }
 
-export function readLastResult(root: string, project: string): TestResult | undefined {
+export function readLastResult(root: string, project: string): RecordedResult | undefined {
   return readLine(readIfPresent(join(stateFolderOf(root), recordPath(project))), 0) as TestResult | undefined;
 }
 

@@ -18,6 +18,8 @@ export interface Ticket extends Resources {
   /** A sound test with a directory to itself, which can be read again without discovering the others. */
   isPlain: boolean;
   expectedSeconds?: number;
+  /** Issued after Nx hashed the task, whose hash therefore says nothing about the inputs. */
+  isLate?: boolean;
 }
 
 /** Passes from the start of a run to its executors and to its end. */

@@ -67,7 +67,7 @@ export async function runTickets({
     const { project } = ticket.entry;
     const { result } = record;
     const kept = { ...record, result: asCached(result) };
-    writeRecord(workspace.root, project, kept);
+    writeRecord(workspace.root, project, ticket.isLate ? { ...kept, result: { ...kept.result, isLate: true } } : kept);
     // Nx caches a batch only when all of it has ended. This keeps finished tests through an interruption.
     if (isReusable(result) && !result.cached) store.put('results', result.key, kept);
     failuresInARow = isFailure(result) ? failuresInARow + 1 : 0;

@@ -155,3 +155,22 @@ test('two runs at once, under other conditions, each get their own results', asy
   };
   for (let round = 0; round < 2; round++) expect(await Promise.all([run('on'), run('off')])).toEqual(['PASS', 'SKIP']);
 });
+
+test.each([
+  ['a batch', (workspace) => workspace.nx(ALL)],
+  ['a process of its own', (workspace) => workspace.nx([...ALL, '--batch=false'])],
+])('in %s, a test is judged on the inputs that the tasks before it generate', async (_, run) => {
+  const generate = { command: 'cp wanted tests/t/status' };
+  const workspace = new TestWorkspace({
+    ...scriptTest('t', 'exit $(cat status)'),
+    'tests/t/project.json': JSON.stringify({ name: 't', targets: { generate, test: { dependsOn: ['generate'] } } }),
+  });
+  const after = async (wanted) => {
+    workspace.write({ wanted });
+    const { exitCode } = await run(workspace);
+    return [exitCode, workspace.results().t.status, workspace.results().t.cached];
+  };
+  expect(await after('0')).toEqual([0, 'PASS', false]);
+  expect(await after('0')).toEqual([0, 'PASS', true]);
+  expect(await after('1')).toEqual([1, 'FAIL', false]);
+});
