@@ -3,6 +3,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { NX_VARIABLES } from '#src/nx/generators/nx-settings.js';
 import { which } from '../test/support/conditions.js';
 import { removeTempFolders, repository, tempFolder } from '../test/support/folders.js';
 import { TestWorkspace } from '../test/support/workspace.js';
@@ -33,7 +34,8 @@ function isolated({ root, env }) {
   };
 }
 
-const generated = (files, config = CONFIG) => isolated(new TestWorkspace(files, config));
+/** With the settings that `nx-ada init` gives a new workspace. The plain Nx workspace gets them too. */
+const generated = (files, config = CONFIG) => isolated(new TestWorkspace({ '.env': NX_VARIABLES, ...files }, config));
 const makeCold = ({ data }) =>
   ['cache', 'workspace'].forEach((part) => rmSync(join(data, part), { recursive: true, force: true }));
 const testsOf = ({ root }) => JSON.parse(readFileSync(join(root, 'out/results.json'), 'utf8')).tests;
@@ -46,7 +48,7 @@ async function node({ root, env }, args, options = {}) {
 
 function report(title, { baseline, ...others }, remark = '') {
   const ratios = Object.entries(others).map(
-    ([name, seconds]) => `${name} ${seconds.toFixed(2)} s (${(baseline / seconds).toFixed(1)}x)`,
+    ([name, seconds]) => `${name} ${seconds.toFixed(2)} s (${(baseline / seconds).toFixed(2)}x)`,
   );
   console.log(`${title}: baseline ${baseline.toFixed(2)} s, ${ratios.join(', ')}${remark}`);
 }
@@ -63,7 +65,11 @@ async function compare(workspace, before, more = {}) {
     return node(workspace, args, options);
   };
   const contenders = Object.fromEntries(Object.entries(interfaces).map(([name, args]) => [name, timed(args)]));
-  if (more.daemon) contenders['nx with its daemon'] = timed(interfaces.nx, { env: { NX_DAEMON: 'true' } });
+  const workers = { NX_ISOLATE_PLUGINS: 'true' };
+  if (more.daemon) {
+    contenders['nx with plugin workers'] = timed(interfaces.nx, { env: workers });
+    contenders['and its daemon'] = timed(interfaces.nx, { env: { ...workers, NX_DAEMON: 'true' } });
+  }
   try {
     return await inTurn(rounds, { baseline: run, ...contenders });
   } finally {

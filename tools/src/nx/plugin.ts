@@ -9,6 +9,7 @@ import { loadWorkspace } from '../suite/workspace.js';
 import { afterRun } from './after-run.js';
 import { beforeRun } from './before-run.js';
 import { inferProjects, type AdaMetadata } from './projects.js';
+import { refuseConditionsInTargets } from './target-options.js';
 
 // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the enum itself would load all of devkit
 const IMPLICIT = 'implicit' as DependencyType.implicit;
@@ -24,6 +25,7 @@ export const createNodes: CreateNodes = [
 export const createNodesV2 = createNodes;
 
 export const createDependencies: CreateDependencies = (_options, { projects }) => {
+  refuseConditionsInTargets(projects);
   const names = new Map(Object.entries(projects).map(([project, { root }]) => [root, project]));
   return Object.entries(projects).flatMap(([source, { metadata }]) =>
     ((metadata?.ada as AdaMetadata | undefined)?.uses ?? []).flatMap((root) => {

@@ -180,3 +180,17 @@ test('a mistyped tests root fails, and a run with no task leaves no old results 
   await workspace.nx(['run-many', '-t', 'prove']);
   expect(workspace.results()).toEqual({});
 });
+
+test('a condition among the options of a target is refused, and is taken from .env', async () => {
+  const workspace = new TestWorkspace(scriptTest('t', 'exit 1', 'large: true'));
+  const plain = workspace.read('nx.json');
+  const targetDefaults = { test: { configurations: { nightly: { disc: 'large' } } } };
+  workspace.write({ 'nx.json': JSON.stringify({ ...JSON.parse(plain), targetDefaults }) });
+  expect(await workspace.nx(['run', 't:test:nightly'])).toMatchObject({
+    exitCode: 1,
+    all: expect.stringContaining('set NX_ADA_DISC'),
+  });
+  workspace.write({ 'nx.json': plain, '.env': 'NX_ADA_DISC=large\n' });
+  await workspace.nx(['run', 't:test']);
+  expect(workspace.results().t.status).toBe('FAIL');
+});
