@@ -14,6 +14,12 @@ export function storeFolderFor(workspaceRoot: string, env: Environment): string 
   return join(cacheDirectoryForWorkspace(workspaceRoot), 'nx-ada');
 }
 
+/** Adds the workspace's `.env` files to the environment as `nx` does, so that our own commands see the same. */
+export function loadNxVariables(workspaceRoot: string): void {
+  const { loadRootEnvFiles } = requireFromDevkit('nx/src/utils/dotenv') as { loadRootEnvFiles: (root: string) => void };
+  loadRootEnvFiles(workspaceRoot);
+}
+
 /** The `nx` command of a workspace, as a script for Node. */
 export function nxScriptFor(workspaceRoot: string): string {
   const paths = [workspaceRoot, join(workspaceRoot, '.nx/installation')];
