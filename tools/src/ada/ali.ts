@@ -20,3 +20,8 @@ const RUNTIME_SOURCE =
 export function isRuntimeSource(name: string): boolean {
   return RUNTIME_SOURCE.test(name);
 }
+
+/** The name must be in lower case. */
+export function isRuntimeUnit(unit: string): boolean {
+  return /^(ada|gnat|system|interfaces)(\.|$)/.test(unit);
+}

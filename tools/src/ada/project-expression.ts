@@ -6,10 +6,12 @@ export interface Scope {
   /** The package being declared, or ''. */
   packageName: string;
   external: (name: string) => string | undefined;
+  /** The value that the tool gives to `Target` or `Runtime`. */
+  implicit: (key: string) => string | undefined;
 }
 
 const LIST_ATTRIBUTE = /(dirs|files|switches|options|languages|main|interfaces?)(\(|$)/;
-const FOLDER_DEFAULTS: Record<string, Value> = { source_dirs: ['.'], object_dir: '.', exec_dir: '.' };
+const FROM_THE_TOOL = /^(target$|canonical_target$|runtime\()/;
 
 export function qualified(packageName: string, name: string): string {
   return packageName ? `${packageName}.${name}` : name;
@@ -19,9 +21,25 @@ export function qualified(packageName: string, name: string): string {
 export function readAttributeKey(cursor: TokenCursor): string {
   const name = cursor.name();
   if (!cursor.accept('(')) return name;
-  const index = cursor.next()?.value.toLowerCase() ?? '';
+  const index = cursor.next()?.value ?? '';
   cursor.skipPast(')');
-  return `${name}(${index})`;
+  return `${name}(${name === 'external' ? index : index.toLowerCase()})`;
+}
+
+/** The elements, by index, of an array that comes next as a whole, as in `use Common.Compiler'Switches;`. */
+export function peekWholeArray(cursor: TokenCursor, scope: Scope): [index: string, value: Value][] {
+  if (cursor.peek()?.kind !== 'word') return [];
+  const { position } = cursor;
+  const prefix = cursor.name();
+  const name = cursor.accept("'") ? cursor.name() : '';
+  const isWhole = name !== '' && cursor.at(';');
+  cursor.position = position;
+  if (!isWhole) return [];
+  const [project, packageName] = resolvePrefix(prefix, scope.project);
+  const array = qualified(packageName, name);
+  return [...project.attributes].flatMap(([key, value]) =>
+    key.startsWith(`${array}(`) ? [[key.slice(array.length), value]] : [],
+  );
 }
 
 /** Splits a dotted name into the project that it starts with and the rest. With no such project, ours. */
@@ -57,20 +75,24 @@ function readTerm(cursor: TokenCursor, scope: Scope): Value {
   if (cursor.accept('(')) return readArguments(cursor, scope).flat();
   const name = cursor.name();
   if (cursor.accept('(')) return callFunction(name, readArguments(cursor, scope), scope);
-  if (cursor.accept("'")) return attributeValue(...resolvePrefix(name, scope.project), readAttributeKey(cursor));
+  if (cursor.accept("'")) return attributeValue(...resolvePrefix(name, scope.project), readAttributeKey(cursor), scope);
   return variableValue(name, scope);
 }
 
 function callFunction(name: string, [first = '', second = '']: Value[], scope: Scope): Value {
   const text = String(first);
-  const split = (whole: string): string[] => whole.split(String(second)).filter(Boolean);
+  const split = (whole: string): string[] => {
+    scope.project.separators.add(String(second));
+    return whole.split(String(second));
+  };
   switch (name) {
     case 'external':
       return scope.external(text) ?? second;
     case 'external_as_list':
-      return split(scope.external(text) ?? '');
+      // Only a separator at either end is ignored.
+      return split(scope.external(text) ?? '').filter((item, at, all) => item || (at > 0 && at < all.length - 1));
     case 'split':
-      return split(text);
+      return split(text).filter(Boolean);
     case 'lower':
       return text.toLowerCase();
     case 'upper':
@@ -84,11 +106,16 @@ function callFunction(name: string, [first = '', second = '']: Value[], scope: S
   }
 }
 
-function attributeValue(project: Project, packageName: string, name: string): Value {
+function attributeValue(project: Project, packageName: string, name: string, scope: Scope): Value {
   if (name === 'project_dir') return `${project.folder}/`;
   if (name === 'name') return project.name;
   const key = qualified(packageName, name);
-  return project.attributes.get(key) ?? FOLDER_DEFAULTS[key] ?? (LIST_ATTRIBUTE.test(key) ? [] : '');
+  const declared = project.attributes.get(key);
+  if (declared !== undefined) return declared;
+  if (FROM_THE_TOOL.test(key)) return scope.implicit(key) ?? '';
+  if (key === 'source_dirs') return ['.'];
+  if (key === 'object_dir' || key === 'exec_dir') return project.attributes.get('object_dir') ?? '.';
+  return LIST_ATTRIBUTE.test(key) ? [] : '';
 }
 
 function variableValue(name: string, { project, packageName }: Scope): Value {

@@ -1,15 +1,36 @@
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
-import { qualified, readAttributeKey, readExpression, resolvePrefix, type Scope } from './project-expression.js';
-import { attribute, type Project } from './project.js';
+import { readDeclarations, readStrings } from './project-declarations.js';
+import type { Scope } from './project-expression.js';
+import { attribute, attributesLike, isPattern, lineage, projectFileName, type Project } from './project.js';
 import { TokenCursor } from './token-cursor.js';
 import { sourceText, tokenize, type Token } from './tokens.js';
 
+export interface ProjectFile {
+  path: string;
+  file: InputFile;
+}
+
 export interface ProjectHost {
-  /** The project file that `name` means when it is written in a file of `folder`. */
-  find: (name: string, folder: string) => { path: string; file: InputFile } | undefined;
-  external: (name: string) => string | undefined;
+  /** What `name` means when it is written in a file of `folder`. `morePath` is an aggregate's `Project_Path`. */
+  find: (name: string, folder: string, morePath: readonly string[]) => ProjectFile | undefined;
+  /** The paths that a pattern of `Project_Files` stands for. */
+  expand?: (folder: string, pattern: string) => string[];
+  /** `ofRoot` is the value from the `External` of an aggregate project. */
+  external: (name: string, ofRoot: string | undefined) => string | undefined;
+  /** The `Target` or `Runtime` of a project that has none of its own, by its key. */
+  implicit?: (key: string, ofRoot: string | undefined) => string | undefined;
+}
+
+/** The attributes of a root project that change how the others are read. */
+const FOR_THE_TREE = /^(target$|runtime\(|external\(|project_path$)/;
+
+/** The projects that were read under one set of those attributes. */
+interface Context {
+  root?: Project;
+  morePath: string[];
+  projects: Map<string, Project>;
 }
 
 const tokensByDigest = new Map<string, Token[]>();
@@ -19,111 +40,96 @@ const tokensByDigest = new Map<string, Token[]>();
  * understand and over missing imports: the real tools judge the file, and their messages are the ones users know.
  */
 export class ProjectReader {
-  private readonly projects = new Map<string, Project>();
+  private readonly plain: Context = { morePath: [], projects: new Map() };
+  private readonly contexts = new Map<string, Context>();
 
   constructor(private readonly host: ProjectHost) {}
 
+  /** Reads a root project. As in gprbuild, one that sets something for its whole tree is read twice. */
   read(name: string, folder: string): Project | undefined {
-    const found = this.host.find(name, folder);
+    const root = this.load(name, folder, this.plain);
+    const settings = root ? lineage(root).flatMap((project) => attributesLike(project, FOR_THE_TREE)) : [];
+    if (!root || settings.length === 0) return root;
+    const morePath = attribute(root, 'project_path').map((written) => resolve(root.folder, written));
+    const context = remember(this.contexts, JSON.stringify([settings, morePath]), () => ({
+      root,
+      morePath,
+      projects: new Map(),
+    }));
+    return this.load(name, folder, context);
+  }
+
+  private load(name: string, folder: string, context: Context): Project | undefined {
+    const found = this.host.find(name, folder, context.morePath);
     if (!found) return undefined;
-    const known = this.projects.get(found.path);
+    const known = context.projects.get(found.path);
     if (known) return known;
     const project: Project = {
-      ...found,
+      path: found.path,
+      file: found.file,
       name: '',
       folder: dirname(found.path),
       imports: [],
+      aggregated: [],
+      missing: [],
       attributes: new Map(),
       variables: new Map(),
       externals: new Map(),
+      separators: new Set(),
       isAbstract: false,
     };
-    this.projects.set(found.path, project);
-    this.evaluate(project);
+    context.projects.set(found.path, project);
+    this.evaluate(project, context);
     return project;
   }
 
-  private evaluate(project: Project): void {
-    const { file } = project;
-    const cursor = new TokenCursor(remember(tokensByDigest, file.digest, () => tokenize(sourceText(file.bytes))));
-    const importAll = (names: string[]): void => {
-      project.imports.push(...names.flatMap((name) => this.read(name, project.folder) ?? []));
+  private scopeOf(project: Project, { root }: Context): Scope {
+    const ofRoot = (key: string): string | undefined => root && attribute(root, key)[0];
+    return {
+      project,
+      packageName: '',
+      external: (name) =>
+        remember(project.externals, name, () => this.host.external(name, ofRoot(`external(${name})`))),
+      implicit: (key) => this.host.implicit?.(key, ofRoot(key.replace('canonical_', ''))),
     };
+  }
+
+  private evaluate(project: Project, context: Context): void {
+    const { file, folder } = project;
+    const cursor = new TokenCursor(remember(tokensByDigest, file.digest, () => tokenize(sourceText(file.bytes))));
+    const loadAll = (names: string[]): Project[] =>
+      names.flatMap((name) => {
+        const loaded = this.load(name, folder, context);
+        if (!loaded) project.missing.push(projectFileName(name));
+        return loaded ?? [];
+      });
     const limited: string[] = [];
     while (cursor.at('with', 'limited')) {
       const isLimited = cursor.accept('limited');
       cursor.next();
       const names = readStrings(cursor, ';');
       if (isLimited) limited.push(...names);
-      else importAll(names);
+      else project.imports.push(...loadAll(names));
     }
     project.isAbstract = cursor.at('abstract', 'aggregate');
     cursor.skipPast('project');
     project.name = cursor.name();
     if (cursor.accept('extends')) {
       cursor.accept('all');
-      project.extended = this.read(cursor.next()?.value ?? '', project.folder);
+      [project.extended] = loadAll([cursor.next()?.value ?? '']);
     }
     cursor.skipPast('is');
-    const external = (name: string): string | undefined =>
-      remember(project.externals, name, () => this.host.external(name));
     const declared = new Set<string>();
-    readDeclarations(cursor, { project, packageName: '', external }, true, declared);
+    readDeclarations(cursor, this.scopeOf(project, context), true, declared);
     for (const [key, value] of project.extended?.attributes ?? []) {
       const packageName = /^(\w+)\./.exec(key)?.[1];
       if (packageName && !declared.has(packageName)) project.attributes.set(key, value);
     }
-    importAll([...limited, ...attribute(project, 'project_files')]);
+    project.aggregated = loadAll(
+      attribute(project, 'project_files').flatMap((name) =>
+        isPattern(name) ? (this.host.expand?.(folder, name) ?? []) : name,
+      ),
+    );
+    project.imports.push(...loadAll(limited), ...project.aggregated);
   }
-}
-
-/** The strings up to `end`; the word `others` counts as one. */
-function readStrings(cursor: TokenCursor, end: string): string[] {
-  const strings: string[] = [];
-  while (!cursor.done && !cursor.accept(end)) {
-    const token = cursor.next();
-    if (token?.kind === 'string' || token?.value === 'others') strings.push(token.value);
-  }
-  return strings;
-}
-
-/** `active` is false in the case branches that the scenario does not take. */
-function readDeclarations(cursor: TokenCursor, scope: Scope, active: boolean, declared: Set<string>): void {
-  const { attributes, variables } = scope.project;
-  while (!cursor.done && !cursor.at('end', 'when')) {
-    if (cursor.accept('case')) readCase(cursor, scope, active, declared);
-    else if (cursor.accept('package')) readPackage(cursor, scope, declared);
-    else if (!cursor.at('type', 'null')) {
-      const isAttribute = cursor.accept('for');
-      const key = qualified(scope.packageName, isAttribute ? readAttributeKey(cursor) : cursor.name());
-      cursor.skipPast(isAttribute ? 'use' : ':=');
-      const value = readExpression(cursor, scope);
-      if (active) (isAttribute ? attributes : variables).set(key, value);
-    }
-    cursor.skipPast(';');
-  }
-}
-
-function readCase(cursor: TokenCursor, scope: Scope, active: boolean, declared: Set<string>): void {
-  const value = String(readExpression(cursor, scope));
-  cursor.skipPast('is');
-  let open = active;
-  while (cursor.accept('when')) {
-    const isOthers = cursor.at('others');
-    const matches = readStrings(cursor, '=>').includes(value) || isOthers;
-    readDeclarations(cursor, scope, open && matches, declared);
-    if (matches) open = false;
-  }
-}
-
-function readPackage(cursor: TokenCursor, scope: Scope, declared: Set<string>): void {
-  const packageName = cursor.name();
-  declared.add(packageName);
-  if (cursor.accept('renames', 'extends')) {
-    const [source] = resolvePrefix(cursor.name(), scope.project);
-    for (const [key, value] of source.attributes) {
-      if (key.startsWith(`${packageName}.`)) scope.project.attributes.set(key, value);
-    }
-  }
-  if (cursor.accept('is')) readDeclarations(cursor, { ...scope, packageName }, true, declared);
 }

@@ -11,27 +11,51 @@ export interface Project {
   file: InputFile;
   /** Imported and aggregated projects. */
   imports: Project[];
+  aggregated: Project[];
   extended?: Project;
-  /** Keyed as `source_dirs`, `builder.switches(ada)` or `naming.spec(a.b)`. */
+  /** The file names of the imports that were found nowhere. */
+  missing: string[];
+  /** Keyed as `source_dirs`, `builder.switches(ada)` or `naming.spec(a.b)`. Only `external(Name)` keeps its case. */
   attributes: Map<string, Value>;
   variables: Map<string, Value>;
   /** The external variables that were read, with the values given to them. */
   externals: Map<string, string | undefined>;
+  /** Those by which it cuts strings into lists. */
+  separators: Set<string>;
   isAbstract: boolean;
 }
 
-const INHERITED = /^(languages|main|library_name)$/;
+const INHERITED = /^(languages|main|library_name|target|runtime\(.*)$/;
+
+/** The file that a `with` clause means. */
+export function projectFileName(name: string): string {
+  return (name.endsWith('.gpr') ? name : `${name}.gpr`).replaceAll('\\', '/');
+}
+
+export const isPattern = (text: string): boolean => /[*?[]/.test(text);
+
+/** A pattern of a project file, for names of units, folders or project files. */
+export function patternOf(written: string): RegExp {
+  const wildcards: Record<string, string> = { '**/': '(.*/)?', '*': '[^/]*', '?': '[^/]' };
+  const source = written.replace(
+    /(\[[\w-]+\])|\*\*\/|[^\w/]/g,
+    (text, choice: string | undefined) => choice ?? wildcards[text] ?? `\\${text}`,
+  );
+  return new RegExp(`^${source}$`);
+}
+
+const listOf = (value: Value): string[] => (typeof value === 'string' ? [value] : value);
 
 export function attribute(project: Project, key: string): string[] {
   const value = project.attributes.get(key);
-  if (value !== undefined) return [value].flat();
+  if (value !== undefined) return listOf(value);
   return project.extended && INHERITED.test(key) ? attribute(project.extended, key) : [];
 }
 
 /** Every attribute whose key matches, as pairs of key and values. */
 export function attributesLike(project: Project, key: RegExp): [string, string[]][] {
   const found: [string, string[]][] = [];
-  for (const [name, value] of project.attributes) if (key.test(name)) found.push([name, [value].flat()]);
+  for (const [name, value] of project.attributes) if (key.test(name)) found.push([name, listOf(value)]);
   return found;
 }
 
@@ -41,6 +65,12 @@ export function valuesLike(project: Project, key: RegExp): string[] {
 
 export function objectFolder(project: Project): string {
   return resolve(project.folder, attribute(project, 'object_dir')[0] ?? '.');
+}
+
+/** The folders that the project tells tools to write to. */
+export function outputFolders(project: Project): string[] {
+  const written = valuesLike(project, /^(object|exec|library|library_ali|library_src|prove\.proof)_dir$/);
+  return written.map((folder) => resolve(project.folder, folder));
 }
 
 export function languagesOf(project: Project): string[] {

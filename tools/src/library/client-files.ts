@@ -63,6 +63,11 @@ export class ClientFiles {
     return this.files.has(path) || this.folders.has(path);
   }
 
+  /** gprbuild takes a `default.cgpr`, or one named after the target, from the folder that it runs in. */
+  configurations(): InputFile[] {
+    return [...this.files].flatMap(([path, file]) => (/^[^/]+\.cgpr$/.test(path) ? [file] : []));
+  }
+
   holds(absolutePath: string): boolean {
     return isWithin(this.home, absolutePath);
   }

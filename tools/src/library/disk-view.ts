@@ -1,4 +1,5 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { patternOf } from '../ada/project.js';
 import { inputOf, readInput, type InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
@@ -89,7 +90,19 @@ export class DiskView {
 
   /** What an `#include "a/b.h"` can reach from the folder. */
   headersUnder(folder: string): string[] {
-    return this.foldersUnder(folder).flatMap((each) => this.filesIn(each).filter((path) => HEADER.test(path)));
+    return this.filesUnder(folder).filter((path) => HEADER.test(path));
+  }
+
+  filesUnder(folder: string): string[] {
+    return this.foldersUnder(folder).flatMap((each) => this.filesIn(each));
+  }
+
+  /** The files that a pattern of `Project_Files` stands for. */
+  filesMatching(folder: string, pattern: string): string[] {
+    const top = resolve(folder, dirname(pattern.replace(/\*\*.*/, '*')));
+    const matcher = patternOf(relative(top, resolve(folder, pattern)));
+    const files = pattern.includes('**') ? this.filesUnder(top) : this.filesIn(top);
+    return files.filter((path) => matcher.test(relative(top, path)));
   }
 
   filesIn(folder: string): string[] {

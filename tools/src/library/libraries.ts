@@ -12,6 +12,8 @@ export interface LibraryChoice {
   gnatprovePath?: string | undefined;
   /** Where the compiler looks for installed projects. */
   systemFolders?: readonly string[] | undefined;
+  /** The compiler's name for this machine. */
+  target?: string | undefined;
 }
 
 export interface PlainLibrary {
@@ -28,8 +30,9 @@ export class Libraries {
   /** The scenario variables of all libraries: a project tree has one scenario. */
   readonly scenario: Record<string, string>;
   readonly systemFolders: readonly string[];
-  /** Where an import is looked for, after the importer's own folder and SPARKlib. */
-  readonly searchFolders: string[];
+  readonly target: string | undefined;
+  private readonly namedFolders: string[];
+  private readonly installedFolders: string[];
   private selected?: Sparklib;
 
   constructor(
@@ -44,21 +47,35 @@ export class Libraries {
     this.presetName = entries.find(([, library]) => library.preset)?.[0];
     this.scenario = Object.fromEntries(entries.flatMap(([, library]) => Object.entries(library.scenario)));
     this.systemFolders = choice.systemFolders ?? [];
-    const listed = [env.GPR_PROJECT_PATH, env.ADA_PROJECT_PATH].flatMap((folders) => folders?.split(delimiter) ?? []);
-    this.searchFolders = [
+    this.target = choice.target;
+    const listFile = this.view.file(resolve(workspace.root, env.GPR_PROJECT_PATH_FILE ?? ''));
+    const listed = [
+      ...(listFile?.bytes.toString().match(/^(?!--).+/gm) ?? []),
+      ...[env.GPR_PROJECT_PATH, env.ADA_PROJECT_PATH].flatMap((folders) => folders?.split(delimiter) ?? []),
+    ];
+    this.namedFolders = [
       ...this.plain.map(({ project }) => dirname(project)),
       ...listed.filter(Boolean).map((folder) => resolve(workspace.root, folder)),
-      ...this.systemFolders,
-      // gnatprove finds the SPARKlib that it comes with by itself, so that must be in the key too.
-      ...(choice.gnatprovePath ? [resolve(choice.gnatprovePath, '../../lib/gnat')] : []),
     ];
+    // gnatprove finds the projects that it comes with by itself, so those must be in the key too.
+    const { gnatprovePath } = choice;
+    const ofGnatprove = gnatprovePath
+      ? ['lib/gnat', 'share/gpr'].map((part) => resolve(gnatprovePath, '../..', part))
+      : [];
+    this.installedFolders = [...this.systemFolders, ...ofGnatprove];
+  }
+
+  /** Where an import is looked for, after the importer's own folder and SPARKlib. */
+  searchFolders(ofAggregate: readonly string[]): string[] {
+    return [...this.namedFolders, ...ofAggregate, ...this.installedFolders];
   }
 
   sparklib(): Sparklib {
+    if (this.selected) return this.selected;
     const { workspace, env, choice } = this;
     const configured = configuredSource(workspace);
     const fromEnvironment = env.SPARKLIB_PROJECT_PATH ? resolve(workspace.root, env.SPARKLIB_PROJECT_PATH) : undefined;
-    return (this.selected ??= selectSparklib([
+    return (this.selected = selectSparklib([
       ['--sparklib-source', choice.source === true ? (configured ?? workspace.root) : choice.source],
       ['SPARKLIB_PROJECT_PATH', fromEnvironment],
       ['"source" in workspace.json', configured],

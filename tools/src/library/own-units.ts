@@ -20,10 +20,8 @@ export function ownUnits(tree: Sources, project: Project): OwnUnit[] {
   const removed = new Set<string>();
   for (const sources of lineage(project).map((member) => tree.sourcesOf(member))) {
     for (const name of new Set(sources.units())) {
-      for (const path of sources
-        .fileNames(name)
-        .flatMap((file) => (removed.has(file) ? [] : sources.sourcesNamed(file)))) {
-        const file = tree.read(path);
+      for (const path of sources.filesOfUnit(name)) {
+        const file = removed.has(basename(path).toLowerCase()) ? undefined : tree.read(path);
         if (!file || factsOf(file).isSubunit) continue;
         const { files } = remember(units, name, () => ({ name, files: new Map() }));
         if (!files.has(basename(path))) files.set(basename(path), file);

@@ -1,5 +1,5 @@
-import { basename, resolve } from 'node:path';
-import { attribute, attributesLike, languagesOf, valuesLike, type Project } from '../ada/project.js';
+import { basename, dirname, resolve } from 'node:path';
+import { attribute, attributesLike, languagesOf, patternOf, valuesLike, type Project } from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import type { DiskView, SourceIndex } from './disk-view.js';
@@ -13,12 +13,16 @@ export class ProjectSources {
   /** Every source folder, the test's own included. */
   readonly allFolders: string[];
   readonly folders: string[];
+  /** These hold no source, but must exist. */
+  readonly excludedFolders: string[];
   /** Lower-case names of the files that the project file mentions, and that must therefore exist. */
   readonly mentioned: string[];
   /** gnatprove insists that these exist too. */
   readonly bodiesWithProofSwitches: string[];
   readonly excluded: ReadonlySet<string>;
   readonly index: SourceIndex;
+  /** The place in `Source_Dirs` of each folder. */
+  private readonly ranks = new Map<string, number>();
   private readonly listed: ReadonlySet<string> | undefined;
   private readonly suffixes: string[];
   private readonly dot: string;
@@ -30,12 +34,22 @@ export class ProjectSources {
     view: DiskView,
     read: (path: string) => InputFile | undefined,
   ) {
+    const ignored = attribute(project, 'ignore_source_sub_dirs').map(patternOf);
     const expand = (written: string): string[] => {
-      const folder = resolve(project.folder, written.replaceAll('\\', '/').replace(/\*\*\/?$/, '.'));
-      return /\*\*\/?$/.test(written) && !isWithin(home, folder) ? view.foldersUnder(folder) : [folder];
+      const top = resolve(project.folder, written.replaceAll('\\', '/').replace(/\*\*\/?$/, '.'));
+      if (!/\*\*\/?$/.test(written) || isWithin(home, top)) return [top];
+      const isIgnored = (folder: string): boolean =>
+        folder !== top && (ignored.some((pattern) => pattern.test(basename(folder))) || isIgnored(dirname(folder)));
+      return view.foldersUnder(top).filter((folder) => ignored.length === 0 || !isIgnored(folder));
     };
     const written = project.attributes.has('source_dirs') ? attribute(project, 'source_dirs') : ['.'];
-    this.allFolders = project.isAbstract ? [] : [...new Set(written.flatMap(expand))];
+    for (const [rank, folders] of (project.isAbstract ? [] : written).map(expand).entries()) {
+      for (const folder of folders) if (!this.ranks.has(folder)) this.ranks.set(folder, rank);
+    }
+    const excludedFolders = attribute(project, 'excluded_source_dirs').flatMap(expand);
+    for (const folder of excludedFolders) this.ranks.delete(folder);
+    this.excludedFolders = excludedFolders.filter((folder) => !isWithin(home, folder));
+    this.allFolders = [...this.ranks.keys()];
     this.folders = this.allFolders.filter((folder) => !isWithin(home, folder));
     this.index = view.index(this.folders);
 
@@ -79,7 +93,17 @@ export class ProjectSources {
   /** The lower-case names that files of the unit may have. */
   fileNames(unit: string): string[] {
     const stem = unit.replaceAll('.', this.dot);
-    return [...this.suffixes.map((suffix) => stem + suffix), ...(this.exceptions.get(unit) ?? [])];
+    const names = this.suffixes.map((suffix) => stem + suffix);
+    // GNAT keeps a-, g-, i- and s- for its own files, and spells a child of a package A in two other ways.
+    const spellings = /^[agis]-/.test(stem)
+      ? names.flatMap((name) => [name, name.replace('-', '~'), name.replace('-', '__')])
+      : names;
+    return spellings.concat(this.exceptions.get(unit) ?? []);
+  }
+
+  /** The spec comes first. */
+  filesOfUnit(unit: string): string[] {
+    return this.fileNames(unit).flatMap((name) => this.sourcesNamed(name));
   }
 
   /** Whatever the folders hold under this name, source or not. */
@@ -87,8 +111,23 @@ export class ProjectSources {
     return this.index.get(name) ?? [];
   }
 
+  /** The earliest of `Source_Dirs` hides the rest. Two files under one `**` both stay, for the tools to refuse. */
   sourcesNamed(name: string): readonly string[] {
-    return this.excluded.has(name) || this.listed?.has(name) === false ? [] : this.filesNamed(name);
+    const paths = this.excluded.has(name) || this.listed?.has(name) === false ? [] : this.filesNamed(name);
+    if (paths.length < 2) return paths;
+    const isHidden = (path: string): boolean =>
+      paths.some((other) => basename(other) === basename(path) && this.rankOf(other) < this.rankOf(path));
+    return paths.filter((path) => !isHidden(path));
+  }
+
+  /** The folders in which a new file would hide this source. */
+  foldersBefore(path: string): string[] {
+    const rank = this.rankOf(path);
+    return rank === 0 ? [] : this.folders.filter((folder) => (this.ranks.get(folder) ?? 0) < rank);
+  }
+
+  private rankOf(path: string): number {
+    return this.ranks.get(dirname(path)) ?? 0;
   }
 
   /** The unit that a file of this name would hold. */
@@ -97,7 +136,10 @@ export class ProjectSources {
     const [suffix] = this.suffixes.filter((ending) => name.endsWith(ending)).sort((a, b) => b.length - a.length);
     // The binder leaves its b__ files among the sources of a project with no object folder.
     if (suffix === undefined || name.startsWith('b__')) return undefined;
-    return name.slice(0, -suffix.length).replaceAll(this.dot, '.');
+    return name
+      .slice(0, -suffix.length)
+      .replace(/^([agis])(~|__)/, '$1.')
+      .replaceAll(this.dot, '.');
   }
 
   units(): string[] {

@@ -1,13 +1,15 @@
-import { basename, join, resolve } from 'node:path';
-import { ProjectReader } from '../ada/project-reader.js';
-import { projectClosure, valuesLike, type Project } from '../ada/project.js';
-import { factsOf, withAncestors } from '../ada/source-facts.js';
+import { join, resolve } from 'node:path';
+import { ProjectReader, type ProjectFile } from '../ada/project-reader.js';
+import { projectClosure, projectFileName, type Project } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { inputOf, type InputFile } from '../files/input-file.js';
+import { remember } from '../files/memo.js';
 import type { ClientFiles } from './client-files.js';
 import { generateProject, type GeneratedProject } from './default-project.js';
+import { chooseImports } from './default-imports.js';
 import type { Libraries } from './libraries.js';
 import { ProjectSources } from './project-sources.js';
+import { readingsBy, ToolValues, type ProjectTool, type Reading } from './readings.js';
 import { clientProject, mountSparklib } from './sparklib.js';
 
 /** In a scenario value, stands for the working directory. */
@@ -35,31 +37,30 @@ export interface AdaNeeds {
   /** Units that sources generated at run time will name. */
   units?: string[];
   scenario?: Record<string, string>;
-  /** The tool that reads the projects, if not gprbuild. Each gives its name to the variable GPR_TOOL. */
-  tool?: 'gnatprove';
+  tool?: ProjectTool;
   /** Unless this is absent, `sparklib.gpr` is generated, with SPARKlib in body mode or not. */
   bodyMode?: boolean;
 }
 
 /** The project files of one client, evaluated. */
 export class ProjectTree {
+  /** One for each project of the needs, as the first of `readings` has it. */
   readonly roots: Project[];
+  /** The projects that a tool is told to work on: the roots of every reading, and those that they aggregate. */
+  readonly requested = new Set<Project>();
+  /** Those of every reading, so that what any of the tools reads is staged. */
   readonly projects: Project[];
+  /** Nearly always one. */
+  readonly readings: Reading[] = [];
   readonly scenario: Record<string, string>;
-  /** The folders in which an import was found by searching. */
-  readonly searchPath = new Set<string>();
-  /** The project files that were looked for in vain. */
+  /** The project files, or patterns of them, that were looked for in vain. */
   readonly sought = new Set<string>();
   /** The imports that were found nowhere. */
-  readonly missing = new Set<string>();
+  readonly missing: ReadonlySet<string>;
   usesSparklib = false;
-  private readonly reader = new ProjectReader({
-    find: (name, folder) => this.find(name, folder),
-    external: (name) =>
-      this.scenario[name]?.replaceAll(WORKING_DIR, this.client.home) ??
-      this.libraries.env[name] ??
-      (name === 'GPR_TOOL' ? (this.needs.tool ?? 'gprbuild') : undefined),
-  });
+  /** The folders in which an import was found by searching, each with its place in the search. */
+  private readonly searched = new Map<string, number>();
+  private readonly sources = new Map<Project, ProjectSources>();
 
   constructor(
     readonly client: ClientFiles,
@@ -68,8 +69,12 @@ export class ProjectTree {
   ) {
     const bodyMode = needs.bodyMode === true && libraries.presetName !== undefined;
     this.scenario = { ...libraries.scenario, ...(bodyMode && { SPARKLIB_BODY_MODE: 'On' }), ...needs.scenario };
-    this.roots = needs.projects.map((need) => this.readRoot(need));
-    this.projects = projectClosure(this.roots);
+    const allRoots = this.readRoots();
+    this.roots = allRoots.slice(0, needs.projects.length);
+    for (const root of allRoots) this.requested.add(root);
+    for (const { aggregated } of this.requested) for (const member of aggregated) this.requested.add(member);
+    this.projects = [...new Set([...projectClosure(this.roots), ...projectClosure(allRoots)])];
+    this.missing = new Set(this.projects.flatMap(({ missing }) => missing));
     // Choosing the imports of a generated project may have read libraries that it does not import.
     this.usesSparklib &&= this.projects.some(({ path }) => this.libraries.view.realPath(path) !== path);
     if (!this.usesSparklib && bodyMode && !this.projects.some(({ externals }) => externals.has('SPARKLIB_BODY_MODE'))) {
@@ -85,7 +90,13 @@ export class ProjectTree {
     this.client.holds(path) ? this.client.at(path) : this.libraries.view.file(path);
 
   sourcesOf(project: Project): ProjectSources {
-    return new ProjectSources(project, this.client.home, this.libraries.view, this.read);
+    const { client, libraries } = this;
+    return remember(this.sources, project, () => new ProjectSources(project, client.home, libraries.view, this.read));
+  }
+
+  /** In the order of our own search. In another, a tool could take an installed copy for the library under test. */
+  get searchPath(): string[] {
+    return [...this.searched].sort(([, a], [, b]) => a - b).map(([folder]) => folder);
   }
 
   /** The project that compiles this one's sources: itself, or the last that extends it. */
@@ -94,65 +105,55 @@ export class ProjectTree {
     return extension && extension !== project ? this.ownerOf(extension) : project;
   }
 
-  private readRoot(need: ProjectNeed): Project {
+  private readRoots(): Project[] {
+    const { client, needs, libraries } = this;
+    const scenario = (name: string): string | undefined => this.scenario[name]?.replaceAll(WORKING_DIR, client.home);
+    const roots: Project[] = [];
+    for (const reading of readingsBy(needs.tool, libraries.target)) {
+      const values = new ToolValues(reading, scenario, libraries.env);
+      const { external, implicit } = values;
+      const reader = new ProjectReader({ find: this.find, expand: this.expand, external, implicit });
+      roots.push(...needs.projects.map((need) => this.readRoot(need, reader)));
+      this.readings.push(reading);
+      if (!values.mayDiffer) break;
+    }
+    return roots;
+  }
+
+  private readRoot(need: ProjectNeed, reader: ProjectReader): Project {
     const { client, libraries } = this;
     let file: string;
     if ('library' in need)
       file = need.library === libraries.presetName ? 'sparklib.gpr' : libraries.projectOf(need.library);
     else {
       file = need.file;
-      if (need.fallback && !this.read(resolve(client.home, file))) this.generate(file, need.fallback(client));
+      if (need.fallback && !this.read(resolve(client.home, file))) {
+        const description = need.fallback(client);
+        const { imports, declarations } = chooseImports(this, (path) => reader.read(path, client.home));
+        const all = [...(description.declarations ?? []), ...declarations];
+        client.files.set(file, inputOf(generateProject({ ...description, declarations: all }, imports)));
+      }
     }
-    const project = this.reader.read(file, client.home);
+    const project = reader.read(file, client.home);
     if (!project)
       throw new TestError(`There is no project file ${file} in the test. Add it, or mend its path in test.yaml.`);
     return project;
   }
 
-  /** Imports only the libraries whose units the client names, so that it does not depend on the others. */
-  private generate(file: string, description: GeneratedProject): void {
+  private readonly expand = (folder: string, pattern: string): string[] => {
     const { client, libraries } = this;
-    const ownSources = [...client.files].filter(([path]) => /\.ad[sb]$/.test(path));
-    const ownUnits = ownSources.map(([path]) => basename(path).slice(0, -4).replaceAll('-', '.'));
-    const named = [
-      ...ownSources.flatMap(([, source]) => factsOf(source).withs),
-      ...ownUnits,
-      ...(this.needs.units ?? []),
-    ];
-    let wanted = [...new Set(named.flatMap((unit) => withAncestors(unit.toLowerCase())))].filter(
-      (unit) => !ownUnits.includes(unit) && !/^(ada|gnat|system|interfaces)(\.|$)/.test(unit),
-    );
-    const imports: string[] = [];
-    const declarations = [...(description.declarations ?? [])];
-    for (const { name } of libraries.plain) {
-      const path = libraries.projectOf(name);
-      const project = wanted.length > 0 ? this.reader.read(path, client.home) : undefined;
-      const all = projectClosure(project ? [project] : []).map((member) => this.sourcesOf(member));
-      const provides = (unit: string, among: ProjectSources[]): boolean =>
-        among.some((sources) => sources.fileNames(unit).some((source) => sources.sourcesNamed(source).length > 0));
-      if (!project || !wanted.some((unit) => provides(unit, all))) continue;
-      imports.push(basename(path, '.gpr'));
-      wanted = wanted.filter((unit) => !provides(unit, all));
-      if (imports.length === 1 && valuesLike(project, /^prove\./).length > 0) {
-        declarations.push(`package Prove renames ${project.name}.Prove;`);
-      }
-    }
-    if (wanted.length > 0) {
-      // A unit that no library has may just have been deleted from one, so all of them count.
-      if (libraries.presetName !== undefined) imports.push('sparklib');
-      else imports.push(...libraries.plain.map(({ project }) => basename(project, '.gpr')));
-    }
-    client.files.set(file, inputOf(generateProject({ ...description, declarations }, [...new Set(imports)])));
-  }
+    this.sought.add(resolve(folder, pattern));
+    return libraries.view.filesMatching(folder, pattern).filter((path) => !client.holds(path) || client.at(path));
+  };
 
-  private find(name: string, folder: string): { path: string; file: InputFile } | undefined {
+  private readonly find = (name: string, folder: string, morePath: readonly string[]): ProjectFile | undefined => {
     const { client, libraries, needs } = this;
-    const fileName = (name.endsWith('.gpr') ? name : `${name}.gpr`).replaceAll('\\', '/');
+    const fileName = projectFileName(name);
     const hasPreset = libraries.presetName !== undefined;
     if (hasPreset && needs.bodyMode !== undefined && fileName === 'sparklib.gpr' && !this.usesSparklib) {
       client.files.set(fileName, inputOf(clientProject(libraries.sparklib())));
     }
-    const lookIn = (candidate: string): { path: string; file: InputFile } | undefined => {
+    const lookIn = (candidate: string): ProjectFile | undefined => {
       const path = resolve(candidate, fileName);
       const file = this.read(path);
       if (!file && candidate === folder) this.sought.add(path);
@@ -163,14 +164,14 @@ export class ProjectTree {
     const isSparklib = hasPreset && fileName.startsWith('sparklib');
     const mounted = isSparklib ? [mountSparklib(libraries.view, libraries.sparklib(), needs.bodyMode === true)] : [];
     this.usesSparklib ||= isSparklib;
-    for (const candidate of [...mounted, ...libraries.searchFolders]) {
+    const folders = libraries.searchFolders(morePath);
+    for (const candidate of [...mounted, ...folders]) {
       const found = lookIn(candidate);
       if (!found) continue;
-      this.searchPath.add(candidate);
+      this.searched.set(candidate, folders.indexOf(candidate));
       return found;
     }
-    this.missing.add(fileName);
-    for (const candidate of libraries.searchFolders) this.sought.add(resolve(candidate, fileName));
+    for (const candidate of folders) this.sought.add(resolve(candidate, fileName));
     return undefined;
-  }
+  };
 }

@@ -14,7 +14,8 @@ import { digestOfJson } from '../files/digest.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent } from '../files/read.js';
 import { writeFile } from '../files/write.js';
-import { referencedFiles, type SourceTree } from './source-tree.js';
+import { referencedFiles } from './references.js';
+import type { SourceTree } from './source-tree.js';
 import type { Stage } from './stage.js';
 
 interface CompiledUnit {
@@ -34,7 +35,8 @@ interface Candidate {
 }
 
 /** The attributes of the main project that reach into the compilation of every other. */
-const GLOBAL_ATTRIBUTES = /^(builder\.(?!executable)|runtime|target$|toolchain|external\(|compiler\.driver)/;
+const GLOBAL_ATTRIBUTES =
+  /^(builder\.(?!executable)|runtime|target$|toolchain|config_prj_file|external\(|compiler\.driver)/;
 
 /** Whether the main that is built decides the switches of every unit. */
 export function hasSwitchesByMain(root: Project): boolean {
@@ -55,6 +57,7 @@ export function compileConfiguration({ projects: tree }: SourceTree, root: Proje
     portable(globals),
     hasSwitchesByMain(root) ? attribute(root, 'main') : [],
     digests(referencedFiles(tree, root, GLOBAL_ATTRIBUTES)),
+    tree.client.configurations().map(({ digest }) => digest),
   ];
 }
 

@@ -1,11 +1,21 @@
 import { basename, dirname, extname, join, relative, resolve } from 'node:path';
-import { attribute, isExternallyBuilt, lineage, objectFolder, valuesLike, type Project } from '../ada/project.js';
+import {
+  attribute,
+  isExternallyBuilt,
+  isPattern,
+  lineage,
+  objectFolder,
+  patternOf,
+  valuesLike,
+  type Project,
+} from '../ada/project.js';
 import { factsOf } from '../ada/source-facts.js';
 import type { InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import { MOUNT_ROOT } from './disk-view.js';
 import type { ProjectSources } from './project-sources.js';
 import type { ProjectTree } from './project-tree.js';
+import { possibleReferences } from './references.js';
 import { UnitClosure } from './unit-closure.js';
 
 export interface LibraryFile {
@@ -38,27 +48,6 @@ export interface SourceTree {
 
 /** gprbuild never compiles a subunit by itself, even in a project that it compiles whole. */
 const UNUSED_SUBUNIT = 'separate (Nx_Ada_Unused)\nprocedure Unused is\nbegin\n   null;\nend Unused;\n';
-const NAMES_FILES = /(switches|options|pragmas|_file)(\(|$)/;
-
-/** The files that a project's switches and attributes name, such as configuration pragmas. */
-export function referencedFiles(tree: ProjectTree, project: Project, keys: RegExp = NAMES_FILES): string[] {
-  return possibleReferences(tree, project, keys).filter((path) => tree.read(path));
-}
-
-function possibleReferences(tree: ProjectTree, project: Project, keys: RegExp = NAMES_FILES): string[] {
-  const { client, libraries } = tree;
-  return valuesLike(project, keys).flatMap((value) => {
-    const [, folder] = /^-[IL](.+)/.exec(value) ?? [];
-    if (folder !== undefined) {
-      // The compiler runs in the object folder, but gprbuild resolves some paths against the project's.
-      return [...new Set([project.folder, objectFolder(project)].map((base) => resolve(base, folder)))]
-        .filter((path) => !client.holds(path) && isWithin(libraries.workspace.root, path))
-        .flatMap((path) => [...libraries.view.filesIn(path), ...libraries.view.headersUnder(path)]);
-    }
-    const written = value.replace(/^(-[\w-]+=|-T|@)/, '');
-    return written.startsWith('-') ? [] : [resolve(project.folder, written)];
-  });
-}
 
 function isInstalled({ libraries }: ProjectTree, project: Project): boolean {
   const { path } = project;
@@ -77,13 +66,14 @@ function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
   const owner = tree.ownerOf(sources.project);
   const isStandAlone = valuesLike(owner, /^(library_interface|interfaces)$/).length > 0;
   if (sources.isMixed || isStandAlone || compiles === 'everything') return true;
-  if (provesImports && tree.roots.some((root) => attribute(root, 'main').length === 0)) return true;
-  if (!tree.roots.includes(owner) || onlyFiles) return false;
+  if (provesImports && [...tree.requested].some((root) => attribute(root, 'main').length === 0)) return true;
+  if (!tree.requested.has(owner) || onlyFiles) return false;
   return compiles === 'project' || attribute(owner, 'main').length === 0;
 }
 
 function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
-  const { client, needs, roots } = tree;
+  const { client, needs } = tree;
+  const roots = [...tree.requested];
   const closure = new UnitClosure(all, tree.libraries.view);
   const extensions = all.filter(({ project }) => project.extended);
   for (const [path, file] of client.files) {
@@ -97,7 +87,8 @@ function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
     else if (unit.includes('.')) closure.addUnit(unit.slice(0, unit.lastIndexOf('.')));
   }
   for (const unit of [...(needs.units ?? []), ...roots.flatMap((root) => valuesLike(root, /^roots\(/))]) {
-    closure.addUnit(unit.toLowerCase());
+    if (isPattern(unit)) closure.addUnitsLike(patternOf(unit.toLowerCase()));
+    else closure.addUnit(unit.toLowerCase());
   }
   const mains = needs.onlyFiles ? [] : roots.flatMap((root) => attribute(root, 'main'));
   for (const name of [...(needs.files ?? []), ...mains].map((file) => basename(file).toLowerCase())) {
@@ -148,9 +139,9 @@ function placeholdersFor(
 function readyMadeFiles(tree: ProjectTree, project: Project): string[] {
   const { view } = tree.libraries;
   const folders = (key: string): string[] => attribute(project, key).map((folder) => resolve(project.folder, folder));
-  const isProved = tree.roots.includes(project) && tree.needs.compiles === 'project';
+  const isProved = tree.requested.has(project) && tree.needs.compiles === 'project';
   const proofs = isProved ? folders('prove.proof_dir').filter((folder) => !tree.client.holds(folder)) : [];
-  const recorded = proofs.flatMap((folder) => view.foldersUnder(folder)).flatMap((folder) => view.filesIn(folder));
+  const recorded = proofs.flatMap((folder) => view.filesUnder(folder));
   if (!isExternallyBuilt(tree.ownerOf(project))) return recorded;
   const [name] = attribute(project, 'library_name');
   const isProduct = (file: string): boolean =>
@@ -174,20 +165,21 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
     files.set(path, { label: `library/${place}`, file, project, isSource, inPlace: isInstalled(tree, project) });
   };
   for (const [path, { project }] of closure.files) add(path, project, true);
+  const absent: string[] = [];
   for (const project of projects) {
-    for (const path of [project.path, ...referencedFiles(tree, project), ...readyMadeFiles(tree, project)])
-      add(path, project, false);
+    const references = possibleReferences(tree, project);
+    for (const path of [project.path, ...references, ...readyMadeFiles(tree, project)]) add(path, project, false);
+    // Most values of switches are no files, but one with an extension may be a file that has just been deleted.
+    absent.push(...references.filter((path) => extname(path) && !files.has(path)));
   }
-  // Most values of switches are no files, but one with an extension may be a file that has just been deleted.
-  const absent = projects
-    .flatMap((project) => possibleReferences(tree, project))
-    .filter((path) => extname(path) && !files.has(path));
   const watched = [...closure.watched, ...tree.sought, ...absent].filter((path) => !client.holds(path));
   return {
     projects: tree,
     files,
     placeholders: placeholdersFor(tree, all, files),
-    sourceFolders: all.flatMap(({ project, folders }) => (isInstalled(tree, project) ? [] : folders)),
+    sourceFolders: all.flatMap(({ project, folders, excludedFolders }) =>
+      isInstalled(tree, project) ? [] : [...folders, ...excludedFolders],
+    ),
     watched: watched.map((path) => libraries.view.realPath(path)),
     variables: closure.readsEnvironment ? [...closure.variables] : [],
     leavesOut: (name) => all.some((sources) => sources.sourcesNamed(name).some((path) => !files.has(path))),

@@ -1,11 +1,11 @@
 import { mkdirSync, utimesSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { valuesLike, type Project } from '../ada/project.js';
+import { outputFolders, valuesLike, type Project } from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
 import { commonFolder, isWithin } from '../files/paths.js';
 import { isFolder } from '../files/read.js';
 import { writeFile } from '../files/write.js';
-import { absoluteBases, redirectLiterals } from './absolute-paths.js';
+import { absoluteBases, redirectItems, redirectLiterals } from './absolute-paths.js';
 import type { ClientFiles } from './client-files.js';
 import { MOUNT_ROOT } from './disk-view.js';
 import { WORKING_DIR } from './project-tree.js';
@@ -13,7 +13,7 @@ import type { SourceTree } from './source-tree.js';
 
 /** Every source gets one time stamp, so that an object compiled in another stage is up to date in this one. */
 const SOURCE_TIME_SECONDS = 1e9;
-const OUTPUT_FOLDERS = /^(object|exec|library|library_ali|library_src)_dir$/;
+const UPWARDS = /(^|["=,/IL])\.\.($|["/\\])/;
 
 /** A client and its libraries, copied to where tools can work without touching the user's files. */
 export interface Stage {
@@ -24,6 +24,8 @@ export interface Stage {
   locate: (path: string) => string;
   /** The folders for `-aP`. */
   searchPath: string[];
+  /** The variables that tools are given, and the same as `-X` switches. */
+  scenario: Record<string, string>;
   scenarioArgs: string[];
 }
 
@@ -38,9 +40,7 @@ function copiedProjects({ projects: { projects }, files }: SourceTree): Project[
 /** The folders outside the client that tools will read or write. */
 function outsideFolders(tree: SourceTree, bases: readonly string[]): string[] {
   const staged = [...tree.files].flatMap(([path, { inPlace }]) => (inPlace ? [] : [dirname(path)]));
-  const written = copiedProjects(tree).flatMap((project) =>
-    valuesLike(project, OUTPUT_FOLDERS).map((folder) => resolve(project.folder, folder)),
-  );
+  const written = copiedProjects(tree).flatMap(outputFolders);
   return [...new Set([...staged, ...tree.sourceFolders, ...written, ...bases])].filter(
     (path) => !tree.projects.client.holds(path) && !isWithin(MOUNT_ROOT, path),
   );
@@ -49,7 +49,10 @@ function outsideFolders(tree: SourceTree, bases: readonly string[]): string[] {
 /** Whether a project of the client reaches out of it by a relative path, and so must keep its surroundings. */
 function reachesOut({ projects: { client, projects } }: SourceTree): boolean {
   return projects.some(
-    ({ path, file }) => client.holds(path) && /["=/I]\.\.["/\\]/.test(file.bytes.toString('latin1')),
+    (project) =>
+      client.holds(project.path) &&
+      // A path in a with clause is no attribute, and one from a variable or another project is not in the text.
+      [project.file.bytes.toString('latin1'), ...valuesLike(project, /./)].some((text) => UPWARDS.test(text)),
   );
 }
 
@@ -77,9 +80,9 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
     client.holds(path) || outside.includes(path) || tree?.files.get(path)?.inPlace === false;
   /** An absolute path in a project file or a variable would lead the tools back to the user's own folders. */
   const redirect = (written: string): string => {
-    const target = resolve(written);
-    if (!isAbsolute(written) || !(isStaged(target) || isStaged(`${target}.gpr`))) return written;
-    return locate(target) + (written.endsWith('/') ? '/' : '');
+    const [, path = '', tail = ''] = /^(.*?)(\/(?:\*\*\/?)?)?$/s.exec(written) ?? [];
+    const target = resolve(path);
+    return isAbsolute(path) && (isStaged(target) || isStaged(`${target}.gpr`)) ? locate(target) + tail : written;
   };
   const contentOf = (path: string, { bytes }: InputFile): Buffer => {
     if (!path.endsWith('.gpr') || !bytes.includes('"/')) return bytes;
@@ -90,7 +93,7 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
   mkdirSync(workDir, { recursive: true });
   for (const path of client.folders) mkdirSync(join(workDir, path), { recursive: true });
   for (const [path, file] of client.files) write(join(workDir, path), contentOf(path, file), file.executable);
-  if (!tree) return { workDir, roots, locate, searchPath: [], scenarioArgs: [] };
+  if (!tree) return { workDir, roots, locate, searchPath: [], scenario: {}, scenarioArgs: [] };
 
   const { libraries, searchPath, scenario, projects } = tree.projects;
   for (const path of new Set(tree.sourceFolders)) {
@@ -99,21 +102,26 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
   for (const [path, { file, inPlace }] of tree.files)
     if (!inPlace) write(locate(path), contentOf(path, file), file.executable);
   for (const [path, content] of tree.placeholders) write(locate(path), content);
-  const fromEnvironment = projects
-    .flatMap(({ externals }) => [...externals])
-    .flatMap(([name, value]) => (value === undefined || redirect(value) === value ? [] : [[name, value] as const]));
+  const staged = Object.fromEntries(
+    Object.entries(scenario).map(([name, value]) => [name, redirect(value).replaceAll(WORKING_DIR, workDir)]),
+  );
+  for (const project of projects) {
+    for (const [name, value = ''] of project.externals) {
+      const redirected = redirectItems(scenario[name] ?? value, project, redirect);
+      if (redirected !== (scenario[name] ?? value)) staged[name] = redirected.replaceAll(WORKING_DIR, workDir);
+    }
+  }
   const projectFiles = [...tree.files].filter(([path]) => path.endsWith('.gpr'));
   return {
     workDir,
     roots,
     locate,
-    searchPath: [...searchPath].flatMap((searched) => {
+    searchPath: searchPath.flatMap((searched) => {
       const found = projectFiles.filter(([path]) => isWithin(searched, path));
-      const staged = found.some(([, { inPlace }]) => !inPlace) ? [locate(searched)] : [];
-      return found.some(([, { inPlace }]) => inPlace) ? [...staged, searched] : staged;
+      const copy = found.some(([, { inPlace }]) => !inPlace) ? [locate(searched)] : [];
+      return found.some(([, { inPlace }]) => inPlace) ? [...copy, searched] : copy;
     }),
-    scenarioArgs: Object.entries({ ...Object.fromEntries(fromEnvironment), ...scenario }).map(
-      ([name, value]) => `-X${name}=${redirect(value).replaceAll(WORKING_DIR, workDir)}`,
-    ),
+    scenario: staged,
+    scenarioArgs: Object.entries(staged).map(([name, value]) => `-X${name}=${value}`),
   };
 }

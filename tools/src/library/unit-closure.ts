@@ -1,10 +1,9 @@
 import { basename, join } from 'node:path';
-import { isRuntimeSource } from '../ada/ali.js';
+import { isRuntimeSource, isRuntimeUnit } from '../ada/ali.js';
 import { factsOf, withAncestors, type SourceFacts } from '../ada/source-facts.js';
 import type { DiskView } from './disk-view.js';
 import type { ProjectSources } from './project-sources.js';
 
-const RUNTIME_UNIT = /^(ada|gnat|system|interfaces)(\.|$)/;
 const MOST_FOLDERS_LISTED = 4;
 
 /** The library sources that some units can reach. */
@@ -34,6 +33,13 @@ export class UnitClosure {
       if (this.units.has(unit)) continue;
       this.units.add(unit);
       this.pending.push(unit);
+    }
+  }
+
+  addUnitsLike(pattern: RegExp): void {
+    for (const sources of this.projects) {
+      for (const unit of sources.units()) if (pattern.test(unit)) this.addUnit(unit);
+      this.watch(sources.folders, '*');
     }
   }
 
@@ -74,7 +80,9 @@ export class UnitClosure {
 
   private visit(sources: ProjectSources, unit: string, name: string): void {
     const paths = sources.sourcesNamed(name);
-    if (paths.length === 0 && !RUNTIME_UNIT.test(unit) && !this.whole.has(sources)) this.watch(sources, name);
+    if (!isRuntimeUnit(unit) && !this.whole.has(sources)) {
+      this.watch(paths[0] === undefined ? sources.folders : sources.foldersBefore(paths[0]), name);
+    }
     for (const path of paths) {
       const file = this.files.has(path) ? undefined : this.view.file(path);
       if (!file) continue;
@@ -85,15 +93,13 @@ export class UnitClosure {
 
   private addSubunits(sources: ProjectSources, parent: string): void {
     for (const unit of sources.units().filter((name) => name.startsWith(`${parent}.`))) {
-      const files = sources
-        .fileNames(unit)
-        .flatMap((name) => sources.sourcesNamed(name).flatMap((path) => this.view.file(path) ?? []));
+      const files = sources.filesOfUnit(unit).flatMap((path) => this.view.file(path) ?? []);
       if (files.some((file) => factsOf(file).isSubunit)) this.addUnit(unit);
     }
-    for (const name of sources.fileNames(`${parent}.*`).slice(1)) this.watch(sources, name);
+    for (const name of sources.fileNames(`${parent}.*`).slice(1)) this.watch(sources.folders, name);
   }
 
-  private watch({ folders }: ProjectSources, name: string): void {
+  private watch(folders: readonly string[], name: string): void {
     if (folders.length > MOST_FOLDERS_LISTED) this.watched.add(join('/**', basename(name)));
     else for (const folder of folders) this.watched.add(join(folder, name));
   }

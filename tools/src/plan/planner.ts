@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { attribute } from '../ada/project.js';
+import { join } from 'node:path';
 import { libraryFiles } from '../coverage/library-files.js';
 import { BACK_END_TOOLS, chooseMethod } from '../coverage/method.js';
 import type { Method } from '../coverage/model.js';
 import { messageOf, TestError } from '../errors.js';
 import { digestOf, digestOfJson } from '../files/digest.js';
+import { remember } from '../files/memo.js';
 import { packageRoot } from '../files/paths.js';
 import { decodeText, readIfPresent } from '../files/read.js';
 import { filesUnder } from '../files/walk.js';
@@ -17,15 +17,15 @@ import type { RunOptions } from '../suite/run-options.js';
 import { readTestOpt, RUN_NORMALLY, type Control } from '../suite/test-opt.js';
 import type { Workspace } from '../suite/workspace.js';
 import {
-  FILE_VARIABLES,
   launcherEnvironment,
   portableValue,
   TOOL_VARIABLES,
   toolEnvironment,
+  variableDigest,
 } from '../toolchain/environment.js';
-import { gnat } from '../toolchain/gnat.js';
+import { chosenCompilers, gnat } from '../toolchain/gnat.js';
 import { TOOL_DISCRIMINANTS } from '../toolchain/known-tools.js';
-import { simpleTool, Toolbox, type Tool } from '../toolchain/toolbox.js';
+import { Toolbox, type Tool } from '../toolchain/toolbox.js';
 import type { Entry, Runnable } from './catalogue.js';
 import { gatherInputs, type Inputs } from './inputs.js';
 
@@ -64,6 +64,7 @@ function codeDigest(): string {
 /** Works out, for any test of a workspace, whether it runs, what it reads and the key of its result. */
 export class Planner {
   private readonly code = codeDigest();
+  private readonly variables = new Map<string, string>();
   private readonly discriminants: Set<string>;
   /** How the run measures coverage, if it does. */
   readonly coverage: Method | undefined;
@@ -82,10 +83,12 @@ export class Planner {
   static async open(workspace: Workspace, options: RunOptions, base: Environment, relearn = false): Promise<Planner> {
     const env = toolEnvironment(workspace, await launcherEnvironment(workspace, base));
     const tools = new Toolbox(env, join(workspace.stateFolder, 'tools.json'), relearn);
+    const facts = (await tools.find(gnat))?.facts;
     const libraries = new Libraries(workspace, env, {
       source: options.sparklibSource,
       gnatprovePath: tools.which('gnatprove'),
-      systemFolders: (await tools.find(gnat))?.facts.projectFolders,
+      systemFolders: facts?.projectFolders,
+      target: facts?.target,
     });
     return new Planner(workspace, options, tools, libraries);
   }
@@ -142,14 +145,11 @@ export class Planner {
     const { workspace, options } = this;
     const inputs = gatherInputs(entry.test, runnable, this.libraries, options.flags);
     const { client, needs, tree, flags } = inputs;
-    const crossCompilers = (tree?.projects.roots ?? [])
-      .flatMap((root) => attribute(root, 'target'))
-      .map((target) => simpleTool(`${target}-gcc`, ''));
     const tools: Tool[] = [];
     for (const spec of needs.tools) tools.push(await this.tools.require(spec));
     const coverage = tree && runnable.driver.target === 'test' ? this.coverage : undefined;
     if (coverage) tools.push(await this.tools.require(BACK_END_TOOLS[coverage.backEnd]));
-    for (const spec of [...(needs.optionalTools ?? []), ...crossCompilers]) {
+    for (const spec of [...(needs.optionalTools ?? []), ...chosenCompilers(tree?.projects.projects ?? [])]) {
       const tool = await this.tools.find(spec);
       if (tool) tools.push(tool);
     }
@@ -158,8 +158,7 @@ export class Planner {
     const addVariable = (name: string): void => {
       const value = this.tools.env[name];
       if (value === undefined) return;
-      const file = FILE_VARIABLES.includes(name) ? this.libraries.view.file(resolve(value)) : undefined;
-      parts[`environment/${name}`] = file?.digest ?? digestOf(portableValue(value, workspace));
+      parts[`environment/${name}`] = remember(this.variables, name, () => variableDigest(name, value, workspace));
     };
     for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
     [...TOOL_VARIABLES, ...workspace.env].forEach(addVariable);

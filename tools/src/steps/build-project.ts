@@ -3,10 +3,11 @@ import { delimiter, join, relative } from 'node:path';
 import { attributesLike, languagesOf, projectClosure, type Project } from '../ada/project.js';
 import { namesIn } from '../files/read.js';
 import { writeFile } from '../files/write.js';
+import { refuseEscapes } from '../library/escapes.js';
 import { SharedObjects } from '../library/shared-objects.js';
 import type { Ending, Environment } from '../process/run-process.js';
 import { gnat } from '../toolchain/gnat.js';
-import { refuseMissedSource, refuseUnhashedSources } from './closure-gaps.js';
+import { refuseMissedSource, refuseUnhashedHeaders, refuseUnhashedSources } from './closure-gaps.js';
 import { forgetOtherBuilds, objectFolders } from './earlier-builds.js';
 import type { TestRun } from './test-run.js';
 
@@ -28,8 +29,9 @@ export function rootProject(run: TestRun, index = 0): Project {
   return project;
 }
 
-/** `-P` and its argument. */
+/** `-P` and its argument. Every tool gets its project here, so this is where one that is unsafe is refused. */
 export function projectArgs(run: TestRun, project: Project): string[] {
+  refuseEscapes(run.tree, run.setting.stage, project);
   const path = run.setting.stage.locate(project.path);
   return ['-P', run.setting.client.holds(project.path) ? relative(run.workDir, path) : path];
 }
@@ -48,8 +50,9 @@ export function configurationArgs(run: TestRun, root: Project, configuration: st
   const isPlain = projectClosure([root]).every(
     (project) => languagesOf(project).join() === 'ada' && attributesLike(project, OWN_TOOLCHAIN).length === 0,
   );
-  if (!isPlain || configuration === undefined || run.setting.tools.env.GPR_CONFIG) return [];
-  const file = join(run.setting.tempFolder, 'ada.cgpr');
+  const { tools, client, tempFolder } = run.setting;
+  if (!isPlain || configuration === undefined || tools.env.GPR_CONFIG || client.configurations().length > 0) return [];
+  const file = join(tempFolder, 'ada.cgpr');
   if (!existsSync(file)) writeFile(file, configuration);
   return [`--config=${file}`, '--db-'];
 }
@@ -91,7 +94,8 @@ export async function compileProject(run: TestRun, root: Project, options: Build
   );
   if (ending.exitCode !== 0) refuseMissedSource(run, ending);
   run.requireSuccess(ending);
-  refuseUnhashedSources(run, filesBuilt(run, root, '.ali'));
+  refuseUnhashedSources(run, filesBuilt(run, root, '.ali'), [root]);
+  refuseUnhashedHeaders(run, filesBuilt(run, root, '.d'));
   shared?.collect();
   return ending;
 }

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { isRuntimeSource, readAli } from '../ada/ali.js';
+import { projectClosure } from '../ada/project.js';
 import { TestError } from '../errors.js';
+import { isWithin } from '../files/paths.js';
 import type { Ending } from '../process/run-process.js';
 import type { TestRun } from './test-run.js';
 
@@ -18,7 +20,13 @@ export function refuseMissedSource(run: TestRun, { output }: Ending): void {
 }
 
 /** The compiler's own record is the last word on what a build read. All of it must be in the key. */
-export function refuseUnhashedSources(run: TestRun, alis: readonly string[]): void {
+export function refuseUnhashedSources(run: TestRun, alis: readonly string[], roots = run.tree.projects.roots): void {
+  const [unseen] = projectClosure(roots).flatMap(({ missing }) => missing);
+  if (unseen !== undefined) {
+    throw new TestError(
+      `The tools found ${unseen} where nx-ada does not look, so a change to it would go unnoticed. Put its folder in GPR_PROJECT_PATH.`,
+    );
+  }
   const { client } = run.setting;
   const hashed = new Set(
     [...client.files.keys(), ...run.tree.files.keys(), ...run.tree.placeholders.keys()].map((path) => basename(path)),
@@ -32,6 +40,25 @@ export function refuseUnhashedSources(run: TestRun, alis: readonly string[]): vo
       throw new TestError(
         `The compiler read ${gap}, which belongs to no project of the test, so a change to it would go unnoticed. ` +
           'Put its folder in Source_Dirs.',
+      );
+    }
+  }
+}
+
+/** The same for other languages, from the rules that the compiler writes for make. The system's headers are left out. */
+export function refuseUnhashedHeaders(
+  { setting: { stage, libraries }, tree }: TestRun,
+  rules: readonly string[],
+): void {
+  for (const file of rules) {
+    const gap = (readFileSync(file, 'utf8').match(/(?:\\ |[^\s\\])+/g) ?? [])
+      .map((word) => resolve(dirname(file), word.replaceAll('\\ ', ' ')))
+      .filter((path) => isWithin(libraries.workspace.root, path) && stage.roots.every((root) => !isWithin(root, path)))
+      .find((path) => !tree.files.has(path) && !tree.projects.client.at(path));
+    if (gap) {
+      throw new TestError(
+        `The compiler read ${gap}, which no project of the test leads to, so a change to it would go unnoticed. ` +
+          'Name its folder with -I in the project.',
       );
     }
   }

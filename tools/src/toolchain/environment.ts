@@ -1,5 +1,9 @@
 import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { UsageError } from '../errors.js';
+import { digestOf, digestOfJson } from '../files/digest.js';
+import { isFolder, namesIn, readIfPresent } from '../files/read.js';
+import { filesUnder } from '../files/walk.js';
 import { shellLine } from '../process/quote.js';
 import { runProcess, succeeded, type Environment } from '../process/run-process.js';
 import type { Workspace } from '../suite/workspace.js';
@@ -16,6 +20,7 @@ export const TOOL_VARIABLES: readonly string[] = [
   'GCC_EXEC_PREFIX',
   'GNAT_INIT_SCALARS',
   'GNAT_STACK_LIMIT',
+  'GNSA_ROOT',
   'GPR_CONFIG',
   'GPR_PROJECT_PATH',
   'GPR_PROJECT_PATH_FILE',
@@ -24,13 +29,19 @@ export const TOOL_VARIABLES: readonly string[] = [
   'LD_PRELOAD',
   'LD_RUN_PATH',
   'LIBRARY_PATH',
+  'SOURCE_DATE_EPOCH',
   'WHY3DATA',
+  'WHY3DEBUG',
   'WHY3LIB',
   'WHY3LOADPATH',
 ];
 
-/** Those that name a file which the tools read. */
-export const FILE_VARIABLES: readonly string[] = ['GPR_CONFIG', 'GPR_PROJECT_PATH_FILE'];
+/** Those that name files which the tools read, each with the files that count if it names a folder. */
+const NAMED_FILES: Partial<Record<string, (folder: string) => string[]>> = {
+  GPR_CONFIG: (folder) => namesIn(folder).filter((name) => name.endsWith('.cgpr')),
+  WHY3LOADPATH: (folder) => filesUnder(folder).filter((path) => /\.(mlw|why)$/.test(path)),
+  GPR_PROJECT_PATH_FILE: () => [],
+};
 
 const SECRET = /TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY/i;
 // Staged SPARKlib trees always have the installed shape, and output is compared, so it must not be coloured.
@@ -69,4 +80,21 @@ export async function launcherEnvironment(workspace: Workspace, env: Environment
 /** A variable's value without the paths that differ between checkouts and users. */
 export function portableValue(value: string, workspace: Workspace): string {
   return value.replaceAll(workspace.root, '<workspace>').replaceAll(`${homedir()}/`, '~/');
+}
+
+/** What a key holds of a variable that is set. A relative path leads into the test's own files, which it has already. */
+export function variableDigest(name: string, value: string, workspace: Workspace): string {
+  const filesOf = NAMED_FILES[name];
+  if (!filesOf) return digestOf(portableValue(value, workspace));
+  const content = (path: string): string => digestOf(readIfPresent(path) ?? '');
+  return digestOfJson(
+    value.split(delimiter).map((path) => {
+      if (!isAbsolute(path)) return path;
+      return isFolder(path)
+        ? filesOf(path)
+            .sort()
+            .map((file) => [file, content(join(path, file))])
+        : content(path);
+    }),
+  );
 }

@@ -1,24 +1,15 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { namesIn, readIfPresent } from '../files/read.js';
-import { remove } from '../files/write.js';
-import { firstLine, type Prober, type ToolSpec } from './toolbox.js';
+import { attribute, valuesLike, type Project } from '../ada/project.js';
+import { namesIn } from '../files/read.js';
+import { fileWrittenBy, firstLine, simpleTool, type ToolSpec } from './toolbox.js';
 
 export interface GnatFacts {
   /** gprconfig's answer for native Ada, which gprbuild would otherwise work out again for each build. */
   configuration?: string;
   /** Where the compiler looks for installed projects. */
   projectFolders: string[];
-}
-
-async function configure({ which, ask }: Prober): Promise<string | undefined> {
-  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-config-'));
-  const file = join(folder, 'ada.cgpr');
-  await ask(which('gprconfig') ?? 'gprconfig', '--batch', '-q', '--config=Ada', '-o', file);
-  const configuration = readIfPresent(file)?.toString();
-  remove(folder);
-  return configuration;
+  /** The value of `Project'Target` in a native build. */
+  target?: string;
 }
 
 /** gprbuild, with the compiler, binder, linker and run-time library that it drives. */
@@ -26,9 +17,10 @@ export const gnat: ToolSpec<GnatFacts> = {
   name: 'gprbuild',
   companions: ['gprconfig', 'gcc', 'g++', 'gnatls', 'gnatbind', 'as', 'ld'],
   install: 'run "apt-get install gnat gprbuild", or "alr toolchain --select"',
-  async probe(prober) {
-    const { path, ask } = prober;
-    const configuration = await configure(prober);
+  async probe({ path, which, ask }) {
+    const configuration = await fileWrittenBy((file) =>
+      ask(which('gprconfig') ?? 'gprconfig', '--batch', '-q', '--config=Ada', '-o', file),
+    );
     const setting = (name: string): string | undefined =>
       new RegExp(`for ${name} *\\("Ada"\\) use "([^"]+)"`).exec(configuration ?? '')?.[1];
     const driver = setting('Driver') ?? 'gcc';
@@ -40,7 +32,11 @@ export const gnat: ToolSpec<GnatFacts> = {
     const projectFolders = (listing?.split('Project Search Path:')[1] ?? '').split('\n').map((line) => line.trim());
     return {
       version: `${setting('Toolchain_Version') ?? 'no Ada compiler'}, ${firstLine(await ask(path, '--version'))}`,
-      facts: { configuration, projectFolders: projectFolders.filter((folder) => isAbsolute(folder)) },
+      facts: {
+        configuration,
+        projectFolders: projectFolders.filter((folder) => isAbsolute(folder)),
+        target: /for Target use "(.+)"/.exec(configuration ?? '')?.[1],
+      },
       files: [
         driver,
         ...compilers.map(firstLine),
@@ -49,3 +45,12 @@ export const gnat: ToolSpec<GnatFacts> = {
     };
   },
 };
+
+/** The compilers and linkers that projects choose in the place of the native ones. */
+export function chosenCompilers(projects: readonly Project[]): ToolSpec[] {
+  const names = projects.flatMap((project) => [
+    ...attribute(project, 'target').map((target) => `${target}-gcc`),
+    ...valuesLike(project, /^(compiler|binder|linker)\.driver(\(|$)/),
+  ]);
+  return [...new Set(names)].filter(Boolean).map((name) => simpleTool(name, ''));
+}

@@ -1,8 +1,6 @@
 import { realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { isFolder } from '../files/read.js';
-import { filesUnder } from '../files/walk.js';
-import type { ToolSpec } from './toolbox.js';
+import { basename, dirname } from 'node:path';
+import { filesOfParts, type ToolSpec } from './toolbox.js';
 
 export interface GnatproveFacts {
   /** The installed provers, by the names that `--prover` takes. */
@@ -41,15 +39,12 @@ export const gnatprove: ToolSpec<GnatproveFacts> = {
     const { version, facts, programs } = readVersion((await ask(path, '--version')) ?? '');
     if (which('coqc')) facts.provers.push('coq');
     const prefix = dirname(dirname(realpathSync(path)));
-    const parts = [
+    const parts = filesOfParts(prefix, [
       'libexec/spark/bin',
       'libexec/spark/share/why3/drivers',
       'share/spark/theories',
       'share/spark/config',
-    ]
-      .map((part) => join(prefix, part))
-      .filter(isFolder)
-      .flatMap((folder) => filesUnder(folder).map((file) => join(folder, file)));
+    ]);
     return { version, facts, files: [...programs, ...parts] };
   },
 };

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, delimiter, resolve } from 'node:path';
+import { basename, delimiter, join, resolve } from 'node:path';
 import { hasCode, TestError } from '../errors.js';
 import { digestOfJson } from '../files/digest.js';
 import { stampOf } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
-import { readJsonIfSound, statIfPresent } from '../files/read.js';
-import { writeAtomically } from '../files/write.js';
+import { readIfPresent, readJsonIfSound, statIfPresent } from '../files/read.js';
+import { filesUnder } from '../files/walk.js';
+import { remove, writeAtomically } from '../files/write.js';
 import { runProcess, succeeded, type Environment } from '../process/run-process.js';
+import { TOOL_VARIABLES } from './environment.js';
 
 const PROBE_TIMEOUT_SECONDS = 120;
 
@@ -102,7 +104,8 @@ export class Toolbox {
     const path = this.which(spec.name);
     if (!path) return undefined;
     const programs = await this.hashAll([path, ...spec.companions.flatMap((name) => this.which(name) ?? [])]);
-    const fingerprint = digestOfJson([[...programs], this.env.PATH, spec.probe.toString()]);
+    const variables = ['PATH', ...TOOL_VARIABLES].map((name) => this.env[name]);
+    const fingerprint = digestOfJson([[...programs], variables, spec.probe.toString()]);
     let known = this.known.probes[spec.name];
     // A script can start any program, so it is asked every time.
     if (known?.fingerprint !== fingerprint || [...programs.values()].some(({ isScript }) => isScript)) {
@@ -193,4 +196,20 @@ export function simpleTool(name: string, install: string): ToolSpec<null> {
 
 export function firstLine(output: string | undefined): string {
   return output?.split('\n', 1)[0]?.trim() ?? '';
+}
+
+/** For a tool that gives its answer only as a file. */
+export async function fileWrittenBy(write: (file: string) => Promise<unknown>): Promise<string | undefined> {
+  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-probe-'));
+  try {
+    await write(join(folder, 'answer'));
+    return readIfPresent(join(folder, 'answer'))?.toString();
+  } finally {
+    remove(folder);
+  }
+}
+
+/** Every file under those of these folders of an installation that exist. */
+export function filesOfParts(prefix: string, parts: readonly string[]): string[] {
+  return parts.flatMap((part) => filesUnder(join(prefix, part)).map((file) => join(prefix, part, file)));
 }

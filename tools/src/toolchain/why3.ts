@@ -1,11 +1,5 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { isFolder, readIfPresent } from '../files/read.js';
-import { filesUnder } from '../files/walk.js';
-import { remove } from '../files/write.js';
 import { proverName } from './gnatprove.js';
-import { firstLine, type ToolSpec } from './toolbox.js';
+import { filesOfParts, fileWrittenBy, firstLine, type ToolSpec } from './toolbox.js';
 
 export interface Why3Prover {
   /** As Why3 spells it, such as `Z3`. */
@@ -25,24 +19,17 @@ export const why3: ToolSpec<Why3Facts> = {
   companions: ['z3', 'cvc5', 'cvc4', 'alt-ergo'],
   install: 'run "apt-get install why3 z3"',
   async probe({ path, ask }) {
-    const folder = mkdtempSync(join(tmpdir(), 'nx-ada-why3-'));
-    await ask(path, 'config', 'detect', '-C', join(folder, 'why3.conf'));
-    const configuration = readIfPresent(join(folder, 'why3.conf'))?.toString() ?? '';
-    remove(folder);
+    const configuration = (await fileWrittenBy((file) => ask(path, 'config', 'detect', '-C', file))) ?? '';
     const found = [...configuration.matchAll(/^name = "(.*)"\npath = "(.*)"\nversion = "(.*)"/gm)];
     const provers = found.map(([, name = '', , version = '']) => [proverName(name), { name, version }] as const);
     const data = firstLine(await ask(path, '--print-datadir'));
-    const theories = ['stdlib', 'drivers'].map((part) => join(data, part)).filter(isFolder);
     return {
       version: [
         firstLine(await ask(path, '--version')),
         ...provers.map(([, { name, version }]) => `${name} ${version}`),
       ].join(', '),
       facts: { configuration, provers: Object.fromEntries(provers) },
-      files: [
-        ...found.map(([, , program = '']) => program),
-        ...theories.flatMap((part) => filesUnder(part).map((file) => join(part, file))),
-      ],
+      files: [...found.map(([, , program = '']) => program), ...filesOfParts(data, ['stdlib', 'drivers'])],
     };
   },
 };

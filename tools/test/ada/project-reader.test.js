@@ -1,13 +1,15 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { ProjectReader } from '#src/ada/project-reader.js';
-import { attribute, projectClosure } from '#src/ada/project.js';
+import { attribute, patternOf, projectClosure } from '#src/ada/project.js';
 import { stringLiteral } from '#src/ada/tokens.js';
 import { inputOf } from '#src/files/input-file.js';
+import { readingsBy, ToolValues } from '#src/library/readings.js';
+
+const finder = (files) => (name, folder) => files[name] && { path: join(folder, name), file: inputOf(files[name]) };
 
 function read(files, externals = {}) {
-  const find = (name, folder) => (files[name] ? { path: join(folder, name), file: inputOf(files[name]) } : undefined);
-  return new ProjectReader({ find, external: (name) => externals[name] }).read('top', '/here');
+  return new ProjectReader({ find: finder(files), external: (name) => externals[name] }).read('top', '/here');
 }
 
 test('variables, cases, inheritance and references to other projects are followed', () => {
@@ -60,4 +62,31 @@ test('a malformed project is read to its end', () => {
     expect(read({ top: text.join(' ') }).path).toBe('/here/top');
   });
   fc.assert(property, { seed: 3, numRuns: 2000 });
+});
+
+test('attributes and lists have the values that gprbuild gives them', () => {
+  const top = `project Top is for Object_Dir use "obj";
+    for Main use external_as_list ("LIST", ",") & Split ("x,,y", ",") & Project'Exec_Dir; end Top;`;
+  expect(attribute(read({ top }, { LIST: ',a,,b,' }), 'main')).toEqual(['a', '', 'b', 'x', 'y', 'obj']);
+});
+
+test("each tool's reading takes the root's settings as that tool does", () => {
+  const files = {
+    top: `aggregate project Top is for Project_Files use ("part");
+      for External ("Mode") use "aggregate"; for Runtime ("Ada") use "light"; end Top;`,
+    part: `project Part is for Main use (external ("Mode"), Project'Runtime ("Ada"), Project'Target); end Part;`,
+  };
+  const mains = readingsBy('both', 'native').map((reading) => {
+    const { external, implicit } = new ToolValues(reading, () => undefined, { Mode: 'environment' });
+    const [part] = new ProjectReader({ find: finder(files), external, implicit }).read('top', '/here').aggregated;
+    return attribute(part, 'main').join();
+  });
+  expect([...new Set(mains)]).toEqual(['environment,,native', 'aggregate,light,native', 'environment,,']);
+});
+
+test('a pattern matches its own text, and anything in the place of a star', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'ab.+(){}|^$\\-] ') });
+  const matches = (start, middle, end) =>
+    patternOf(`${start}*${end}`).test(start + middle + end) && !patternOf(start).test(`${start}a`);
+  fc.assert(fc.property(text, text, text, matches), { seed: 4 });
 });

@@ -39,7 +39,7 @@ export const build: Driver<z.output<typeof schema>> = {
   needs: ({ project, binary }) => ({
     tools: [gnatprove, gnat],
     memoryMbPerCore: PROVER_MEMORY_MB,
-    ada: { projects: [clientProject(project, binary)], compiles: 'project', provesImports: true },
+    ada: { projects: [clientProject(project, binary)], compiles: 'project', provesImports: true, tool: 'both' },
   }),
 
   async run({ binary }, run) {

@@ -32,8 +32,7 @@ function addLibrary({ client, libraries }: PlanningContext): void {
     [join(projects, '../../include/spark'), 'src'],
     [join(projects, 'proof'), 'proof'],
   ] as const) {
-    for (const path of view.foldersUnder(from).flatMap((folder) => view.filesIn(folder)))
-      add(path, join(to, relative(from, path)));
+    for (const path of view.filesUnder(from)) add(path, join(to, relative(from, path)));
     client.origins.push(view.realPath(from));
   }
   for (const root of [workspace.root, library.root]) add(join(root, 'Makefile'), 'Makefile');
@@ -58,6 +57,7 @@ export const libraryReplay: Driver<z.output<typeof schema>> = {
       ada: {
         projects: [{ file: DEFAULT_PROJECT }],
         compiles: 'everything',
+        tool: 'gnatprove',
         scenario: { SPARKLIB_INSTALLED: 'False', SPARKLIB_BODY_MODE: 'On' },
       },
     };

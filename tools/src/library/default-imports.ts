@@ -1,0 +1,47 @@
+import { basename } from 'node:path';
+import { isRuntimeUnit } from '../ada/ali.js';
+import { projectClosure, valuesLike, type Project } from '../ada/project.js';
+import { factsOf, withAncestors } from '../ada/source-facts.js';
+import type { ProjectTree } from './project-tree.js';
+
+type Tree = Pick<ProjectTree, 'client' | 'needs' | 'libraries' | 'sourcesOf'>;
+
+/** The units that a client names, and that are neither its own nor the compiler's. */
+function wantedUnits({ client, needs }: Tree): string[] {
+  const ownSources = [...client.files].filter(([path]) => /\.ad[sb]$/.test(path));
+  const ownUnits = ownSources.map(([path]) => basename(path).slice(0, -4).replaceAll(/[-~]/g, '.'));
+  const named = [...ownSources.flatMap(([, source]) => factsOf(source).withs), ...ownUnits, ...(needs.units ?? [])];
+  return [...new Set(named.flatMap((unit) => withAncestors(unit.toLowerCase())))].filter(
+    (unit) => !ownUnits.includes(unit) && !isRuntimeUnit(unit),
+  );
+}
+
+/** A generated project imports only the libraries whose units the client names, so that it depends on no other. */
+export function chooseImports(
+  tree: Tree,
+  read: (path: string) => Project | undefined,
+): { imports: string[]; declarations: string[] } {
+  const { libraries } = tree;
+  let wanted = wantedUnits(tree);
+  const imports: string[] = [];
+  const declarations: string[] = [];
+  for (const { name } of libraries.plain) {
+    const path = libraries.projectOf(name);
+    const project = wanted.length > 0 ? read(path) : undefined;
+    if (!project) continue;
+    const all = projectClosure([project]).map((member) => tree.sourcesOf(member));
+    const rest = wanted.filter((unit) => all.every((sources) => sources.filesOfUnit(unit).length === 0));
+    if (rest.length === wanted.length) continue;
+    wanted = rest;
+    imports.push(basename(path, '.gpr'));
+    if (imports.length === 1 && valuesLike(project, /^prove\./).length > 0) {
+      declarations.push(`package Prove renames ${project.name}.Prove;`);
+    }
+  }
+  if (wanted.length > 0) {
+    // A unit that no library has may just have been deleted from one, so all of them count.
+    if (libraries.presetName !== undefined) imports.push('sparklib');
+    else imports.push(...libraries.plain.map(({ project }) => basename(project, '.gpr')));
+  }
+  return { imports: [...new Set(imports)], declarations };
+}
