@@ -5,8 +5,14 @@ separate (Expect.Heap)
 function Unreachable (Stack_From : Address) return Natural is
    pragma Suppress (All_Checks);
 
-   Data_Start : Word with Import, Convention => C, External_Name => "__data_start";
-   Data_End   : Word with Import, Convention => C, External_Name => "_end";
+   --  ELF's description of a part of a loaded file.
+   type Segment is record
+      Kind, Flags                                    : unsigned;
+      Offset, Start, Physical, Stored, Size, Aligned : Word;
+   end record with Convention => C;
+   type Segments is array (unsigned_short range <>) of Segment;
+   Loaded   : constant := 1;
+   Writable : constant := 2;
 
    function Stack_End return Address is
       function Pthread_Self return Word with Import, Convention => C;
@@ -70,6 +76,31 @@ function Unreachable (Stack_From : Address) return Natural is
             end if;
          end loop;
       end Scan;
+
+      --  The allocator's own books, in libc, lead into blocks that are lost.
+      procedure Scan_Data (It : Module) is
+         function Strstr (Text : Address; Part : char_array) return Address with Import, Convention => C;
+         Parts : Segments (1 .. It.Count) with Import, Address => It.Headers;
+      begin
+         for Part of Parts loop
+            if Part.Kind = Loaded and (Part.Flags and Writable) /= 0
+              and Strstr (It.Name, "/libc.so" & nul) = Null_Address
+            then
+               Scan (To_Address ((It.Base + Part.Start) / Word_Size * Word_Size), Part.Size);
+            end if;
+         end loop;
+      end Scan_Data;
+
+      function Nth_Module (Number : Positive; Found : out Module) return Boolean is
+         procedure Dl_Iterate_Phdr (Visit, Context : Address) with Import, Convention => C;
+         Wanted : Search := (Number, others => <>);
+      begin
+         Dl_Iterate_Phdr (Visit'Address, Wanted'Address);
+         Found := Wanted.Found;
+         return Wanted.Left = 0;
+      end Nth_Module;
+
+      Next : Module;
    begin
       for Known of Slots loop
          if Known.Hidden /= 0 then
@@ -79,7 +110,10 @@ function Unreachable (Stack_From : Address) return Natural is
       end loop;
       Qsort (Copy, Count, Blocks'Component_Size / Storage_Unit, By_Address'Address);
 
-      Scan (Data_Start'Address, To_Integer (Data_End'Address) - To_Integer (Data_Start'Address));
+      for Number in Positive loop
+         exit when not Nth_Module (Number, Next);
+         Scan_Data (Next);
+      end loop;
       Scan (Stack_From, To_Integer (Stack_End) - To_Integer (Stack_From));
       while Scanned < Found loop
          Scanned := Scanned + 1;

@@ -1,14 +1,16 @@
 with Interfaces.C;            use Interfaces.C;
+with Nx_Tasks;
+with System.Machine_Code;
 with System.Storage_Elements; use System.Storage_Elements;
 
 package body Expect.Heap is
    use System;
 
-   pragma Linker_Options ("-Wl,--wrap=__gnat_malloc,--wrap=__gnat_realloc,--wrap=__gnat_free");
-   pragma Linker_Options ("-Wl,--wrap=system__finalization_masters__attach_unprotected");
+   Attach : constant String := "system__finalization_masters__attach_unprotected";
+   pragma Linker_Options ("-Wl,--wrap=" & Attach);
    pragma Linker_Options ("-pthread");
 
-   --  The wrappers run before this package is elaborated, so all of its state
+   --  The allocator runs before this package is elaborated, so all of its state
    --  is initialised by the loader.
    pragma Suppress (All_Checks);
 
@@ -125,51 +127,57 @@ package body Expect.Heap is
       return Size;
    end Forget;
 
-   function Real_Malloc (Size : Word) return Address
-     with Import, Convention => C, External_Name => "__real___gnat_malloc";
-   function Real_Realloc (Memory : Address; Size : Word) return Address
-     with Import, Convention => C, External_Name => "__real___gnat_realloc";
-   procedure Real_Free (Memory : Address)
-     with Import, Convention => C, External_Name => "__real___gnat_free";
-   procedure Real_Attach (Node, List : Address)
-     with Import, Convention => C, External_Name => "__real_system__finalization_masters__attach_unprotected";
-   pragma Weak_External (Real_Attach);
+   function Allocate (Size : Word) return Address
+     with Export, Convention => C, External_Name => "__gnat_malloc";
+   function Reallocate (Memory : Address; Size : Word) return Address
+     with Export, Convention => C, External_Name => "__gnat_realloc";
+   procedure Deallocate (Memory : Address)
+     with Export, Convention => C, External_Name => "__gnat_free";
 
-   function Wrap_Malloc (Size : Word) return Address
-     with Export, Convention => C, External_Name => "__wrap___gnat_malloc";
-   function Wrap_Realloc (Memory : Address; Size : Word) return Address
-     with Export, Convention => C, External_Name => "__wrap___gnat_realloc";
-   procedure Wrap_Free (Memory : Address)
-     with Export, Convention => C, External_Name => "__wrap___gnat_free";
-   procedure Wrap_Attach (Node, List : Address)
-     with Export, Convention => C, External_Name => "__wrap_system__finalization_masters__attach_unprotected";
+   function Allocate (Size : Word) return Address is (Reallocate (Null_Address, Size));
 
-   function Wrap_Malloc (Size : Word) return Address is
-      Memory : constant Address := Real_Malloc (Size);
+   function Reallocate (Memory : Address; Size : Word) return Address is
+      function Realloc (Memory : Address; Size : Word) return Address with Import, Convention => C;
+      Old_Size : constant Word := (if Memory = Null_Address then 0 else Forget (Memory));
+      Moved    : constant Address := Realloc (Memory, Word'Max (Size, 1));
    begin
-      Remember (Memory, Size);
-      return Memory;
-   end Wrap_Malloc;
-
-   function Wrap_Realloc (Memory : Address; Size : Word) return Address is
-      Unused : constant Word := Forget (Memory);
-      Moved  : constant Address := Real_Realloc (Memory, Size);
-   begin
+      if Moved = Null_Address then
+         if Memory /= Null_Address then
+            Remember (Memory, Old_Size);
+         end if;
+         raise Storage_Error with "heap exhausted";
+      end if;
       Remember (Moved, Size);
       return Moved;
-   end Wrap_Realloc;
+   end Reallocate;
 
-   procedure Wrap_Free (Memory : Address) is
+   procedure Deallocate (Memory : Address) is
       procedure Memset (Memory : Address; Value : int; Size : Word) with Import, Convention => C;
    begin
       --  Or its old pointers would turn up in the next block that is put here.
       Memset (Memory, 0, Forget (Memory));
-      Real_Free (Memory);
-   end Wrap_Free;
+      Free (Memory);
+   end Deallocate;
+
+   procedure Wrap_Attach (Node, List : Address)
+     with Export, Convention => C, External_Name => "__wrap_" & Attach;
+   procedure Real_Attach (Node, List : Address)
+     with Import, Convention => C, External_Name => "__real_" & Attach;
+
+   Attach_Code : Address := Null_Address;
 
    procedure Wrap_Attach (Node, List : Address) is
    begin
-      Real_Attach (Node, List);
+      --  A shared run-time library then calls this in place of its own.
+      Machine_Code.Asm (".weak " & Attach & "; .set " & Attach & ", __wrap_" & Attach, Volatile => Standard.True);
+      if Attach_Code = Null_Address then
+         Attach_Code := Nx_Tasks.Original (Attach & ASCII.NUL, Real_Attach'Address);
+      end if;
+      declare
+         procedure Original (Node, List : Address) with Import, Convention => C, Address => Attach_Code;
+      begin
+         Original (Node, List);
+      end;
       Lock;
       if Capacity > 0 then
          declare
@@ -190,6 +198,25 @@ package body Expect.Heap is
    function By_Address (Left, Right : Block) return int with Convention => C;
    function By_Address (Left, Right : Block) return int is
      (Boolean'Pos (Left.Hidden < Right.Hidden) - Boolean'Pos (Left.Hidden > Right.Hidden));
+
+   --  The loader's description of the program, or of a shared library.
+   type Module is record
+      Base          : Word;
+      Name, Headers : Address;
+      Count         : unsigned_short;
+   end record with Convention => C;
+
+   type Search is record
+      Left  : Natural;
+      Found : Module;
+   end record with Convention => C, Volatile;
+
+   function Visit (It : Module; Size : Word; Wanted : in out Search) return int with Convention => C;
+   function Visit (It : Module; Size : Word; Wanted : in out Search) return int is
+   begin
+      Wanted := (Wanted.Left - 1, It);
+      return Boolean'Pos (Wanted.Left = 0);
+   end Visit;
 
    function Unreachable (Stack_From : Address) return Natural is separate;
 

@@ -1,5 +1,5 @@
---  Knows every block that Ada code allocates. The linker sends the run-time
---  library's allocation calls here, so the program must be bound with -static.
+--  Knows every block that Ada code allocates, as it takes the place of the
+--  run-time library's allocator.
 
 with Interfaces.C;
 with System;

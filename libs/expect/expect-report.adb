@@ -48,6 +48,11 @@ package body Expect.Report is
       Leave (1);
    end Fail;
 
+   procedure Task_Died (Description : String) is
+   begin
+      Fail ("", Description);
+   end Task_Died;
+
    function Trim (Image : String) return String is
      (if Image /= "" and then Image (Image'First) = ' ' then Image (Image'First + 1 .. Image'Last) else Image);
 

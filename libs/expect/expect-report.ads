@@ -10,4 +10,6 @@ private package Expect.Report is
    --  Without the space that 'Image puts before a number.
    function Trim (Image : String) return String;
 
+private
+   procedure Task_Died (Description : String) with Export, External_Name => "nx_task_died";
 end Expect.Report;

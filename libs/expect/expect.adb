@@ -3,7 +3,6 @@ pragma Ada_2022;
 with Expect.Heap;
 with Expect.Report; use Expect.Report;
 with Expect.Timing;
-with GNAT.Exception_Traces;
 
 package body Expect is
 
@@ -204,7 +203,4 @@ package body Expect is
       Send ("code", "", "");
    end Print_Code;
 
-begin
-   --  Otherwise an exception ends a task in silence.
-   GNAT.Exception_Traces.Trace_On (GNAT.Exception_Traces.Unhandled_Raise);
 end Expect;

@@ -1,6 +1,6 @@
+with Nx_Harness.Callees;
 with Nx_Harness.Channel; use Nx_Harness.Channel;
 with Nx_Harness.Memory;
-with Nx_Harness.Predicates;
 
 package body Nx_Harness.Supervisor is
    use System;
@@ -49,7 +49,7 @@ package body Nx_Harness.Supervisor is
          return 1;
       end if;
       Limit := Channel.Next / Tick_Milliseconds;
-      Predicates.Configure;
+      Callees.Configure;
       Memory.Configure;
       while Receive_Batch loop
          while Has_Case loop

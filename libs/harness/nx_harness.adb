@@ -1,9 +1,10 @@
 with GNAT.Exception_Actions;
+with Nx_Harness.Callees; use Nx_Harness.Callees;
 with Nx_Harness.Channel; use Nx_Harness.Channel;
 with Nx_Harness.Memory;
-with Nx_Harness.Predicates;
 with Nx_Harness.Supervisor;
 pragma Unreferenced (Nx_Harness.Supervisor);
+with Nx_Harness.Tasks;
 with System;
 
 package body Nx_Harness is
@@ -13,6 +14,10 @@ package body Nx_Harness is
    --  of the operation called from that of a recursive call, but this can.
    Depth : Integer := 0;
    pragma Thread_Local_Storage (Depth);
+
+   --  Whether the first of them only takes a lock for the second.
+   Is_Protected : Boolean := False;
+   pragma Thread_Local_Storage (Is_Protected);
 
    In_Call : Boolean := False;
 
@@ -32,8 +37,9 @@ package body Nx_Harness is
    procedure Enter (Callee, Site : System.Address) is
    begin
       Depth := Depth + 1;
-      if Depth = 1 and then not May_Have_Run then
-         May_Have_Run := not Predicates.Includes (Callee);
+      if Depth = 1 then
+         Is_Protected := Is_A (Lock_Taker, Callee);
+         May_Have_Run := May_Have_Run or else not Is_A (Predicate, Callee);
       end if;
    end Enter;
 
@@ -66,7 +72,7 @@ package body Nx_Harness is
          --  The caller checks a class-wide precondition, dispatching or not.
          Precondition_Depth := Integer'Max
            (Precondition_Depth,
-            Depth + Boolean'Pos (Has (Message, " call at ")));
+            Depth - Boolean'Pos (Is_Protected) + Boolean'Pos (Has (Message, " call at ")));
       elsif May_Have_Run and then Has (Message, "Predicate failed") then
          Main_Depth := Integer'Last;
       elsif Is_From_Main (Message) then
@@ -120,14 +126,27 @@ package body Nx_Harness is
    procedure Serve (Run_Case : not null access procedure) is
       Letters : constant array (Fault) of Character := "RAF";
 
+      procedure Finish (Ending : Character; Message : String := "") is
+      begin
+         --  Memory is restored only in a program with no task.
+         if not Memory.Restores then
+            Tasks.Settle;
+            if Tasks.Death /= "" then
+               End_Case ('T', Tasks.Death);
+               return;
+            end if;
+         end if;
+         End_Case (Ending, Message);
+      end Finish;
+
       procedure Run_One is
       begin
          Run_Case.all;
-         End_Case ('P');
+         Finish ('P');
       exception
          when E : others =>
-            End_Case (Letters (Classify (E)),
-                      Exception_Name (E) & ": " & Exception_Message (E));
+            Finish (Letters (Classify (E)),
+                    Exception_Name (E) & ": " & Exception_Message (E));
             --  After a wild access, no memory can be trusted.
             if Exception_Identity (E) = Storage_Error'Identity then
                Quit (0);

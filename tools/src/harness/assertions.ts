@@ -1,5 +1,5 @@
 import { isExternallyBuilt } from '../ada/project.js';
-import type { Token } from '../ada/tokens.js';
+import { tokenize, type Token } from '../ada/tokens.js';
 import { TestError } from '../errors.js';
 import type { TestRun } from '../steps/test-run.js';
 import { declarationOf, stagedSources } from './sources.js';
@@ -19,7 +19,7 @@ function turnsContractsOff(tokens: readonly Token[]): boolean {
 }
 
 /** The project compiles everything with -gnata, which a pragma overrides and a ready-made library never sees. */
-export function requireAssertions(run: TestRun, units: readonly string[]): void {
+export function requireAssertions(run: TestRun, units: readonly string[], declarations = ''): void {
   const { files, projects } = run.tree;
   const readyMade = [...files.values()].find(
     ({ isSource, project }) => isSource && isExternallyBuilt(projects.ownerOf(project)),
@@ -30,7 +30,8 @@ export function requireAssertions(run: TestRun, units: readonly string[]): void 
         'Name a project in workspace.json that builds it from its sources.',
     );
   }
-  for (const source of stagedSources(run).filter(({ tokens }) => turnsContractsOff(tokens))) {
+  const own = { name: 'test.yaml', tokens: tokenize(declarations), isConfiguration: true };
+  for (const source of [own, ...stagedSources(run)].filter(({ tokens }) => turnsContractsOff(tokens))) {
     if (source.isConfiguration || units.some((unit) => declarationOf(source, unit) >= 0)) {
       throw new TestError(
         `Assertions are off: a policy pragma in ${source.name} ignores contracts, so no case could fail them. ` +

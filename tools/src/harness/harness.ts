@@ -5,10 +5,11 @@ import type { TestRun } from '../steps/test-run.js';
 import { requireAssertions } from './assertions.js';
 import { locateText, type Code } from './code.js';
 import { chooseIsolation, type Isolation } from './isolation.js';
-import { buildMain, contextClauses, linksSharedLibrary, type BuiltMain } from './main-program.js';
+import { buildMain, contextClauses, type BuiltMain } from './main-program.js';
 import { MAIN, type HarnessSettings } from './needs.js';
 import { readOutcome, type Outcome } from './outcome.js';
-import { predicateOffsets, symbolsOf } from './symbols.js';
+import { runtimeArgs } from './shipped.js';
+import { calleeOffsets, symbolsOf } from './symbols.js';
 
 const MAX_BATCH_MIB = 64;
 const PLACE_IN_MAIN = /nx_main\.adb:(\d+)/g;
@@ -55,19 +56,12 @@ export class Harness {
     private readonly testRun: TestRun,
     private readonly main: BuiltMain,
     readonly isolation: Isolation,
-    predicates: readonly number[],
+    callees: readonly number[],
     private readonly caseSeconds: number,
   ) {
     this.process = testRun.converse(main.path, [], { anyStatus: true });
     this.chunks = this.process.stdout.setEncoding('latin1')[Symbol.asyncIterator]() as AsyncIterator<string, undefined>;
-    this.send([
-      [
-        Math.ceil(caseSeconds * 1000),
-        predicates.length,
-        ...predicates,
-        ...('restored' in isolation ? isolation.restored : []),
-      ],
-    ]);
+    this.send([[Math.ceil(caseSeconds * 1000), ...callees, ...('restored' in isolation ? isolation.restored : [])]]);
   }
 
   /** Runs a batch of cases, in order. A batch costs about a millisecond, so send thousands. One batch at a time. */
@@ -138,9 +132,8 @@ export async function withHarness<Result>(
   program: HarnessProgram,
   use: (harness: Harness) => Promise<Result>,
 ): Promise<Result> {
-  requireAssertions(run, settings.with);
-  const binding = linksSharedLibrary(run) ? [] : ['-bargs', '-static', '-gargs'];
-  const main = await buildMain(run, MAIN, mainOf(run, settings, program), binding);
+  requireAssertions(run, settings.with, settings.declare);
+  const main = await buildMain(run, MAIN, mainOf(run, settings, program), runtimeArgs(run));
   const symbols = await symbolsOf(run, [main.path]);
   const isolation = await chooseIsolation(run, symbols);
   if ('reason' in isolation) run.addToLog(`Each case runs in a process of its own, because ${isolation.reason}.`);
@@ -148,7 +141,7 @@ export async function withHarness<Result>(
     run,
     main,
     isolation,
-    predicateOffsets(symbols),
+    calleeOffsets(symbols),
     settings.case_timeout * run.setting.options.timeoutFactor,
   );
   try {

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { filesBuilt, rootProject } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
-import { linksSharedLibrary } from './main-program.js';
+import { linksSharedLibrary } from './shipped.js';
 import { addressOf, DATA_START, symbolsOf, type LinkSymbol } from './symbols.js';
 
 /** Above this, copying the data takes longer than starting a process. */
@@ -30,7 +30,7 @@ export type Isolation = { restored: number[] } | { reason: string };
 
 function objectsUnderTest(run: TestRun): string[] {
   return filesBuilt(run, rootProject(run), '.o').filter(
-    (path) => !/^(b__|nx_harness[-.]|gnatcov_rts|gcvrt)/.test(basename(path)),
+    (path) => !/^(b__|nx_(harness|tasks)[-.]|gnatcov_rts|gcvrt)/.test(basename(path)),
   );
 }
 

@@ -1,21 +1,21 @@
 import { join } from 'node:path';
-import { attribute, projectClosure } from '../ada/project.js';
 import { TestError, TestFailure } from '../errors.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent } from '../files/read.js';
 import { remove } from '../files/write.js';
-import { buildProject, compileProject, rootProject, type BuildOptions } from '../steps/build-project.js';
+import { buildProject, compileProject, rootProject } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
 import { CHECKS_ON } from './assertions.js';
 import { linesOf, locateText, textOf, type Choice, type Code, type Line } from './code.js';
 import { NO_INLINING_FILE, OBJECT_FOLDER } from './needs.js';
+import { lendShippedObjects } from './shipped.js';
 import { looksUsable, stagedSources } from './sources.js';
 
 const MAX_ERRORS_SHOWN = 10;
 /** In the log, after a failed build that says nothing about the code under test. */
 export const ANOTHER_TRY = 'Those errors may come from how the main was generated, so it is written in another way.';
-/** GNAT names no line when a renaming with no type trips it: 12 over an unconstrained result, 14 a class-wide one. */
-const RENAMING_FAULT = /GNAT BUG DETECTED|^system\.ads:1:\d+: /m;
+/** A renaming with no type can trip GNAT: 12 over an unconstrained result, 14 a class-wide one. So can an entry call. */
+const COMPILER_FAULT = /GNAT BUG DETECTED|^system\.ads:1:\d+: /m;
 
 /** A with clause for each unit of test.yaml, and a use clause for each that can have one. */
 export function contextClauses(run: TestRun, units: readonly string[]): Code {
@@ -29,12 +29,6 @@ export function contextClauses(run: TestRun, units: readonly string[]): Code {
   });
 }
 
-export function linksSharedLibrary(run: TestRun): boolean {
-  return projectClosure([rootProject(run)]).some((project) =>
-    attribute(project, 'library_kind').some((kind) => /^(relocatable|dynamic)$/i.test(kind)),
-  );
-}
-
 interface CompileError {
   line: Line;
   message: string;
@@ -46,9 +40,11 @@ function errorsIn(output: string, main: string, lines: readonly Line[]): Compile
     const line = lines[Number(number) - 1];
     return line ? [{ line, message }] : [];
   });
-  if (located.length > 0 || !RENAMING_FAULT.test(output)) return located;
-  const suspects = lines.filter(({ text, choice }) => choice && /\w renames /.test(text));
-  return suspects.map((line) => ({ line, message: 'the compiler cannot name this result' }));
+  if (located.length > 0 || !COMPILER_FAULT.test(output)) return located;
+  // It stops at the first, and may name no line.
+  const named = lines[Number(new RegExp(`detected (?:at|around) ${main}\\.adb:(\\d+)`).exec(output)?.[1]) - 1];
+  const suspects = lines.filter((line) => line === named || (line.choice && /\w renames /.test(line.text)));
+  return suspects.map((line) => ({ line, message: 'the compiler crashes on this' }));
 }
 
 function describe(run: TestRun, errors: readonly CompileError[]): string {
@@ -104,17 +100,19 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
 }
 
 /** Objects that are compiled with a file of pragmas hold its path, so it is given only where it matters. */
-function buildOptions(run: TestRun, args: readonly string[]): BuildOptions {
+async function compileAll(run: TestRun, args: readonly string[]): Promise<void> {
   const inlines = stagedSources(run).some(({ tokens }) => tokens.some(({ value }) => value === 'inline_always'));
-  if (!inlines) return { args: [...CHECKS_ON, ...args] };
-  const pragmas = ['-cargs:Ada', `-gnatec=${join(run.workDir, NO_INLINING_FILE)}`, '-gargs'];
-  return { args: [...CHECKS_ON, ...pragmas, ...args], sharing: 'none' };
+  const pragmas = inlines ? ['-cargs:Ada', `-gnatec=${join(run.workDir, NO_INLINING_FILE)}`, '-gargs'] : [];
+  const keep = inlines ? undefined : lendShippedObjects(run);
+  const sharing = inlines ? 'none' : 'all';
+  await buildProject(run, rootProject(run), { args: [...CHECKS_ON, ...pragmas, ...args], sharing });
+  keep?.();
 }
 
 /** Generates and builds the main procedure `main`. */
 export async function buildMain(run: TestRun, main: string, code: Code, args: string[] = []): Promise<BuiltMain> {
   const root = rootProject(run);
-  const build = (): Promise<unknown> => buildProject(run, root, buildOptions(run, args));
+  const build = (): Promise<void> => compileAll(run, args);
   const path = join(run.workDir, OBJECT_FOLDER, main);
   if (!run.instrumenter) return { path, lines: await settle(run, main, code, build) };
   // Instrumentation may move the lines by which errors are traced.

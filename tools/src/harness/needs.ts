@@ -1,18 +1,16 @@
 import { join } from 'node:path';
-import { packageRoot } from '../files/paths.js';
-import { readInput } from '../files/input-file.js';
-import { namesIn } from '../files/read.js';
 import type { ClientFiles } from '../library/client-files.js';
 import type { GeneratedProject } from '../library/default-project.js';
 import type { AdaNeeds } from '../library/project-tree.js';
 import { list, positiveNumber, scenarioFields, text } from '../suite/fields.js';
 import { gnat } from '../toolchain/gnat.js';
 import { simpleTool, type ToolSpec } from '../toolchain/toolbox.js';
+import { addShipped } from './shipped.js';
 
 export const MAIN = 'nx_main';
 export const PROJECT_FILE = 'nx_harness.gpr';
 export const OBJECT_FOLDER = 'nx_obj';
-const RUNTIME_FOLDER = 'nx_harness';
+export const RUNTIME_FOLDER = 'nx_harness';
 export const NO_INLINING_FILE = join(RUNTIME_FOLDER, 'nx_harness.adc');
 
 export const nm = simpleTool('nm', 'run "apt-get install binutils"');
@@ -41,7 +39,7 @@ const PROJECT: GeneratedProject = {
   // The instrumentation counts the depth of calls.
   globalSwitches: [
     '-finstrument-functions',
-    '-finstrument-functions-exclude-function-list=nx_harness,__cyg_profile_,__wrap_',
+    '-finstrument-functions-exclude-function-list=nx_harness,nx_tasks,__cyg_profile_,__wrap_',
   ],
   declarations: [
     'package Linker is',
@@ -52,8 +50,7 @@ const PROJECT: GeneratedProject = {
 
 /** The needs of a test whose main names `units`. Adds the harness's own sources to the test's, so they are hashed. */
 export function harnessNeeds(client: ClientFiles, units: readonly string[]): { tools: ToolSpec[]; ada: AdaNeeds } {
-  const shipped = join(packageRoot, 'libs', 'harness');
-  for (const name of namesIn(shipped)) client.files.set(join(RUNTIME_FOLDER, name), readInput(join(shipped, name)));
+  addShipped(client, RUNTIME_FOLDER, 'harness', 'tasks');
   return {
     tools: [gnat, nm],
     ada: {

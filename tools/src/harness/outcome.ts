@@ -6,6 +6,8 @@ const ENDINGS = {
   A: 'bad-argument',
   F: 'raised',
   C: 'crashed',
+  // An exception ended another task.
+  T: 'crashed',
   H: 'hung',
   U: 'unrun',
 } as const;
@@ -17,7 +19,7 @@ export interface Outcome {
   calls: number;
   /** What it gave to `Put`, one character for each byte. */
   values: string[];
-  /** The exception's name and message, or how the process died. */
+  /** The exception's name and message, or how the process or a task died. */
   message: string;
 }
 
@@ -38,7 +40,7 @@ export function readOutcome(line: string, caseSeconds: number): Outcome {
   const space = line.indexOf(' ', start);
   const ending = ENDINGS[line[start] as keyof typeof ENDINGS];
   let message = unescape(line.slice(space + 1));
-  if (ending === 'crashed') message = describeDeath(Number(message));
+  if (line[start] === 'C') message = describeDeath(Number(message));
   if (ending === 'hung') message = `no answer within ${caseSeconds} s`;
   const values =
     start === 0

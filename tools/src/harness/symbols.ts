@@ -29,10 +29,14 @@ export function addressOf(symbols: readonly LinkSymbol[], name: string): number 
 /** The harness takes every address as an offset from this symbol. */
 export const DATA_START = '__data_start';
 
-/** Where the compiler's predicate functions are. A name that a user chose has no capital letter in its symbol. */
-export function predicateOffsets(symbols: readonly LinkSymbol[]): number[] {
+/** The kinds of nx_harness-callees.ads, in order. A name that a user chose has no capital letter in its symbol. */
+const CALLEES = [/Predicate/, /__\w*[a-z\d]P(__\d+)*(\.\d+)?$/];
+
+/** For each kind of subprogram that the compiler makes, how many there are, and where. */
+export function calleeOffsets(symbols: readonly LinkSymbol[]): number[] {
   const start = addressOf(symbols, DATA_START) ?? 0;
-  return symbols.flatMap(({ name, address, isDefined }) =>
-    isDefined && name.includes('Predicate') ? [address - start] : [],
-  );
+  return CALLEES.flatMap((kind) => {
+    const found = symbols.filter(({ name, isDefined }) => isDefined && kind.test(name));
+    return [found.length, ...found.map(({ address }) => address - start)];
+  });
 }

@@ -1,3 +1,7 @@
+import fc from 'fast-check';
+import { conclude } from '#src/drivers/expect/conclude.js';
+import { commandLineOptions, withLine } from '#src/drivers/expect/options.js';
+import { TestError } from '#src/errors.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
 
 /** A main of the group `group`, as a map of one file. */
@@ -110,6 +114,13 @@ test("a file's first line overrides the group, which overrides the command line"
   expect(g).toMatchObject({ status: 'PASS', repeatable: false });
   expect(g.counts).toEqual({ passed: 1, failed: 0, skipped: 2, over_budget: 1 });
   expect(other).toMatchObject({ status: 'SKIP', message: 'no main is selected by --group=g' });
+
+  const reasons = (flags) => conclude([g, other], flags, workspace.root);
+  expect(reasons({ test: ['Slow.adb', 'unnamed'], group: ['g', 'tests/other/'] })).toEqual([]);
+  expect(reasons({ test: ['slow', 'slwo'], group: ['g', 'h'] })).toEqual([
+    expect.stringContaining('--test=slwo names no main'),
+    expect.stringContaining('--group=h names no group'),
+  ]);
 });
 
 test('mistakes are errors that name their place', async () => {
@@ -121,6 +132,14 @@ test('mistakes are errors that name their place', async () => {
     ...main('line', 't', 'null;', '', '--: --perf-report=x.csv\n'),
     ...group('level', 'options: --verbosity=loud'),
     ...group('model', 'model: ../none'),
+    ...group('slip', 'options: --test=t --test=u'),
+    ...main('slip', 't', 'null;'),
+    ...group('capitals'),
+    'tests/capitals/T.ADB': 'with Expect; procedure T is begin null; end T;',
+    ...group('function'),
+    'tests/function/test.gpr': 'project Test is end Test;',
+    'tests/function/t.ads': 'function T return Integer;',
+    'tests/function/t.adb': 'with Expect; function T return Integer is begin return 1; end T;',
   });
   const results = await workspace.run();
   expect(new Set(Object.values(each(results, 'status')))).toEqual(new Set(['ERROR']));
@@ -130,7 +149,27 @@ test('mistakes are errors that name their place', async () => {
     line: expect.stringMatching(/^tests\/line\/t.adb:1: .*--perf-report/),
     level: expect.stringMatching(/^tests\/level\/test.yaml:2.*--verbosity: expected one of .* found "loud"/),
     model: expect.stringContaining('tests/none is not another folder with Ada sources'),
+    slip: 'tests/slip/test.yaml:2: options: --test: the group has no main "u".',
+    capitals: expect.stringContaining('T.ADB would not run'),
+    function: expect.stringContaining('t.adb is not a procedure'),
   });
+});
+
+test('any line gives usable options, or an error at its place', () => {
+  const words = '-F --filter --test --budget --perf-factor --verbose --use-model -- = " \' \\ ( [ 0 2 1e999 x'.split(
+    ' ',
+  );
+  const line = fc.array(fc.oneof(fc.constantFrom(...words), fc.constant(' '), fc.string({ unit: 'binary' })));
+  const property = fc.property(line, (parts) => {
+    let options;
+    try {
+      options = withLine(commandLineOptions({}), parts.join(''), 'here');
+    } catch (error) {
+      return error instanceof TestError && error.message.startsWith('here: ');
+    }
+    return options.perfFactor > 0 && (options.budget ?? 1) > 0;
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test("the model takes the library's place, and is part of the key", async () => {

@@ -4,6 +4,9 @@ import { messageOf } from '../../errors.js';
 import { replaceUserFile } from '../../files/write.js';
 import { BENCHMARK_COLUMNS, benchmarksOf } from '../../report/benchmarks.js';
 import type { TestResult } from '../../report/result.js';
+import { isNamed } from './group.js';
+import { mainName } from './options.js';
+import { mainsIn } from './outcome.js';
 
 type Flags = Record<string, string[] | undefined>;
 
@@ -12,6 +15,18 @@ function refuseEmptySelection(results: readonly TestResult[], flags: Flags): str
   const given = ['filter', 'test', 'group'].flatMap((name) => (flags[name] ?? []).map((value) => `--${name}=${value}`));
   const isEmpty = given.length > 0 && results.length > 0 && results.every(({ status }) => status === 'SKIP');
   return isEmpty ? [`No main of an expect test is selected by ${given.join(' ')}, so none was checked.`] : [];
+}
+
+/** A slip in one name must not hide behind the others. */
+function refuseUnknownNames(results: readonly TestResult[], { test = [], group = [] }: Flags): string[] {
+  if (results.length === 0) return [];
+  const mains = new Set(results.flatMap(mainsIn).map(mainName));
+  return [
+    ...test.filter((name) => !mains.has(mainName(name))).map((name) => `--test=${name} names no main`),
+    ...group
+      .filter((name) => !results.some((each) => isNamed(each, name)))
+      .map((name) => `--group=${name} names no group`),
+  ].map((problem) => `${problem} of this run, so it was not checked.`);
 }
 
 function writePerfReport(results: readonly TestResult[], file: string, folder: string): string[] {
@@ -31,5 +46,9 @@ function writePerfReport(results: readonly TestResult[], file: string, folder: s
 /** Writes the one report that all groups share, and returns the reasons to fail the run. */
 export function conclude(results: readonly TestResult[], flags: Flags, folder: string): string[] {
   const file = flags['perf-report']?.at(-1);
-  return [...refuseEmptySelection(results, flags), ...(file ? writePerfReport(results, file, folder) : [])];
+  const unknown = refuseUnknownNames(results, flags);
+  return [
+    ...(unknown.length > 0 ? unknown : refuseEmptySelection(results, flags)),
+    ...(file ? writePerfReport(results, file, folder) : []),
+  ];
 }

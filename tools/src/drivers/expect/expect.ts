@@ -1,11 +1,14 @@
+import { addShipped } from '../../harness/shipped.js';
 import { DEFAULT_PROJECT } from '../../steps/client-project.js';
 import { gnat } from '../../toolchain/gnat.js';
 import type { Driver } from '../driver.js';
 import { adaSources, readGroup, refuseStrayBodies, wantsTimings } from './group.js';
 import { addModel } from './model.js';
 import { FLAGS } from './options.js';
-import { addExpectPackage } from './package.js';
 import { schema, type Settings } from './settings.js';
+
+/** Expect watches the tasks of every main, even of one that does not import it. */
+const PROJECT = { name: 'Test', programFolder: 'obj/bin', declarations: ['for Roots ("*") use ("Expect");'] };
 
 export const expect: Driver<Settings> = {
   name: 'expect',
@@ -18,16 +21,17 @@ export const expect: Driver<Settings> = {
   needs({ model, options }, context) {
     const { test, client } = context;
     const units = model === undefined ? [] : addModel(model, context);
-    if (!client.files.has(DEFAULT_PROJECT)) refuseStrayBodies(test, client);
+    refuseStrayBodies(test, client);
     const selected = readGroup(options, context).members.filter(({ skippedBy }) => !skippedBy);
     const isTimed =
       selected.some(wantsTimings) && adaSources(client).some(([, { bytes }]) => /\bbenchmark\b/i.test(String(bytes)));
-    addExpectPackage(client);
+    // Beside the test's own sources, any project of the test finds them.
+    addShipped(client, '', 'expect', 'tasks');
     const mains = Object.fromEntries(selected.map(({ file, name }) => [file, name]));
     return {
       tools: [gnat],
       ada: {
-        projects: [{ file: DEFAULT_PROJECT, fallback: () => ({ name: 'Test', mains, programFolder: 'obj/bin' }) }],
+        projects: [{ file: DEFAULT_PROJECT, fallback: () => ({ ...PROJECT, mains }) }],
         compiles: 'mains',
         bodyMode: true,
         units,

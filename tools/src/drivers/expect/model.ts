@@ -35,7 +35,7 @@ export function addModel(written: string, { test, client, libraries }: PlanningC
 }
 
 /** Where each source that the build compiles was staged, by name. */
-function stagedSources({ tree, setting: { client, stage } }: TestRun): Map<string, string> {
+function stagedPaths({ tree, setting: { client, stage } }: TestRun): Map<string, string> {
   const library = [...tree.files].flatMap(([path, { isSource, inPlace, project }]) =>
     isSource && !inPlace && !isExternallyBuilt(tree.projects.ownerOf(project)) ? [path] : [],
   );
@@ -49,7 +49,7 @@ export function swapInModel(run: TestRun): void {
   const model = new Map<string, InputFile>(
     [...client.files].flatMap(([path, file]) => (path.endsWith(SUFFIX) ? [[basename(path, SUFFIX), file]] : [])),
   );
-  const staged = stagedSources(run);
+  const staged = stagedPaths(run);
   if (![...model.keys()].some((name) => staged.has(name))) {
     throw new TestError(
       `${locateKey(test.yaml, ['model'])}: model: none of ${[...model.keys()].join(', ')} has the name of a source ` +

@@ -46,6 +46,9 @@ export function shows({ verbosity }: Options, level: Verbosity): boolean {
   return VERBOSITIES.indexOf(verbosity) >= VERBOSITIES.indexOf(level);
 }
 
+/** What `--test` matches by. */
+export const mainName = (written: string): string => written.replace(/\.adb$/, '').toLowerCase();
+
 type Setting = readonly [name: string, value: string];
 
 function change(before: Options, [name, value]: Setting): Partial<Options> {
@@ -59,7 +62,7 @@ function change(before: Options, [name, value]: Setting): Partial<Options> {
       // JavaScript would read [[:digit:]] as a set of letters, and so leave tests out in silence.
       return { filter: /\[:\w+:\]/.test(value) ? refuse('\\d or [a-z] for a POSIX class') : new RegExp(value, 'i') };
     case 'test':
-      return { tests: [...before.tests, value.replace(/\.adb$/, '').toLowerCase()] };
+      return { tests: [...before.tests, mainName(value)] };
     case 'group':
       return { groups: [...before.groups, value] };
     case 'verbose':

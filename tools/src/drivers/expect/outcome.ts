@@ -1,11 +1,12 @@
 import { benchmarkTable, durationText, type BenchmarkRow } from '../../report/benchmarks.js';
-import type { Findings } from '../../report/result.js';
+import type { Findings, TestResult } from '../../report/result.js';
+import type { Execution } from './execute.js';
 import type { Member } from './group.js';
 import { shows, type Options, type Verbosity } from './options.js';
-import type { Execution } from './programs.js';
 
 const LEVELS = { passed: 'test', failed: 'failures', skipped: 'skipped', over_budget: 'failures' } as const;
 type Verdict = keyof typeof LEVELS;
+const MAINS = 'Mains';
 
 /** What became of one main. */
 export interface Outcome {
@@ -51,8 +52,13 @@ export function findingsOf(outcomes: readonly Outcome[], options: Options): Omit
     counts: Object.fromEntries(counts),
     output: lines.join('\n'),
     tables: [
-      { title: 'Mains', columns: ['Main', 'Verdict', 'Message'], rows },
+      { title: MAINS, columns: ['Main', 'Verdict', 'Message'], rows },
       ...(benchmarks.length > 0 ? [benchmarkTable(benchmarks)] : []),
     ],
   };
+}
+
+/** The names of a group's mains, selected or not. */
+export function mainsIn({ tables = [] }: TestResult): string[] {
+  return tables.find(({ title }) => title === MAINS)?.rows.map(({ cells: [name = ''] }) => name) ?? [];
 }

@@ -1,11 +1,12 @@
 import { TestFailure, TestSkip } from '../../errors.js';
 import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { TestRun } from '../../steps/test-run.js';
+import { build, expandedCode } from './build.js';
+import { execute } from './execute.js';
 import { readGroup, wantsTimings, type Member } from './group.js';
 import { swapInModel } from './model.js';
 import { shows } from './options.js';
 import { findingsOf, type Outcome } from './outcome.js';
-import { build, execute, expandedCode } from './programs.js';
 import type { Settings } from './settings.js';
 import { timeBenchmarks } from './timings.js';
 

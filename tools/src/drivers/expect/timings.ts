@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { remember } from '../../files/memo.js';
+import { writeAtomically } from '../../files/write.js';
 import type { BenchmarkRow } from '../../report/benchmarks.js';
 import type { TestRun } from '../../steps/test-run.js';
+import { programOf } from './build.js';
+import { execute, type Execution } from './execute.js';
 import type { Member } from './group.js';
-import { execute, moveProgram, type Execution } from './programs.js';
 
 /** Spreads the rounds over seconds, since a busy neighbour stays for longer than a round takes. */
 const PAUSE_MS = 30;
@@ -55,6 +58,12 @@ function figuresOf(rounds: readonly Round[]): Omit<BenchmarkRow, 'group' | 'test
     round_cycles: text(...low('time').map(inCycles)),
     round_crowding: text(...low('crowding').map(inCycles)),
   };
+}
+
+/** A file keeps its place in physical memory, and an unlucky place would slow every round alike. */
+function moveProgram(run: TestRun, member: Member): void {
+  const program = programOf(run, member);
+  writeAtomically(program, readFileSync(program), { mode: 0o755 });
 }
 
 /** Starts a main again and again, as its `first` execution had benchmarks. Any round may fail it. */

@@ -26,16 +26,20 @@ function branchFor(form: Form): Spellings {
   // 'Pos is of the universal type, which suits a parameter of any integer type.
   const call = fill(form, (index) => `Nx_Harness.Number'Pos (Nx_${index})`);
   const start = `when ${form.id} => declare ${numbers.join('')}`;
-  const show = (image: string): string =>
-    `${start}Nx_Result renames ${call}; begin Nx_Harness.End_Call; if Nx_Shows then Nx_Show (${image}); end if; ` +
+  const invoke = (text: string): string => `${start}begin ${text}; Nx_Harness.End_Call; Nx_Show (""); end;`;
+  const show = (result: string, image: string): string =>
+    `${start}Nx_Result ${result} ${call}; begin Nx_Harness.End_Call; if Nx_Shows then Nx_Show (${image}); end if; ` +
     'exception when others => Nx_Show ("?"); end;';
   return {
-    procedure: [`${start}begin ${call}; Nx_Harness.End_Call; Nx_Show (""); end;`],
+    // GNAT crashes on 'Pos in a call of an entry that has a contract.
+    procedure: [...new Set([call, fill(form, (index) => `Integer (Nx_${index})`)])].map(invoke),
     // A renaming spares the work of an image, but not every compiler takes one of every result.
     function: [
-      show("Nx_Result'Image"),
+      show('renames', "Nx_Result'Image"),
+      // The image of a string that is not UTF-8 raises an exception, which must not count against the call.
+      show(': constant String :=', "Nx_Result'Image"),
       `${start}begin Nx_Show (${call}'Image); Nx_Harness.End_Call; end;`,
-      show('"?"'),
+      show('renames', '"?"'),
     ],
   };
 }

@@ -113,6 +113,7 @@ test('bound values of every kind reach Ada, and Ada types can be bound over', as
     function Same (N : Integer) return Integer is (N);
     function Bits (W : Word) return Word is (W);
     function Mix (S : String; F : Float; R : Row) return Integer is (S'Length + Integer (F) + R (R'Last));
+    function Echo (S : String) return String is (S);
     procedure Same (A, B : Integer) is null;`;
   const traces = {
     colours: 'let C : Warm be st C <> <red> in let Flag : bool in Paint (c, Flag => Flag)',
@@ -121,6 +122,7 @@ test('bound values of every kind reach Ada, and Ada types can be bound over', as
     words: 'let W in set {-1, 2 ** 64 - 1, 2 ** 64} in Bits (W)',
     mixed: 'let mk_(S, F) = mk_("a\\"); X (", -2.0), R = [1, 40] in Mix (S, F, R)',
     overloaded: 'Same (1, 2); Same (3)',
+    text: 'let S in seq ["--\\n\\"", "é"] in Echo (S)',
   };
   const { kinds } = await new TestWorkspace(traceTest('kinds', { declare, traces })).run();
   expect(kinds).toMatchObject({ status: 'PASS', message: '' });
@@ -132,6 +134,7 @@ test('bound values of every kind reach Ada, and Ada types can be bound over', as
     ['', '18446744073709551615', ''],
     ['46'],
     ['3'],
+    ['"-- """', expect.any(String)],
   ]);
   expect(lettersOf(kinds).words).toBe('IPI');
 });
