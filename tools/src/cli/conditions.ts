@@ -54,7 +54,7 @@ export interface Suite {
 }
 
 export function openSuite(given: Conditions): Suite {
-  const workspace = loadWorkspace(findWorkspaceRoot(process.env.NX_ADA_WORKSPACE ?? process.cwd()));
+  const workspace = loadWorkspace(findWorkspaceRoot());
   const inherited = readInvocation([], process.env, workspace.root);
   const { sparklibSource: source, coverageLevel: level, coverageBackend: backend } = given;
   const flags = driverOptions().map((option) => [option.name(), given[option.attributeName()]] as const);

@@ -1,6 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { TestError } from '../errors.js';
 import { listFolder, type Listing } from './read.js';
+
+/** Folders that link to each other have more paths than could ever be walked, though none of them is a loop. */
+const MAX_WAYS_IN = 100;
 
 /** Called with a folder's path under the root ('' for the root). Returning false leaves its subfolders out. */
 export type FolderVisitor = (path: string, listing: Listing) => boolean;
@@ -11,6 +15,7 @@ export function walkFolders(
   visit: FolderVisitor,
   onUnreadable?: (path: string, error: unknown) => void,
 ): void {
+  const waysIn = new Map<string, number>();
   /** `ancestors` are the real paths of the folders entered, this one last. The root's is found on demand. */
   const descend = (path: string, ancestors: string[]): void => {
     const folder = join(root, path);
@@ -24,6 +29,18 @@ export function walkFolders(
     }
     if (!visit(path, listing) || listing.folders.length === 0) return;
     const real = ancestors.at(-1) ?? realpathSync.native(root);
+    if (listing.links.some((name) => listing.folders.includes(name))) {
+      const ways = (waysIn.get(real) ?? 0) + 1;
+      waysIn.set(real, ways);
+      if (ways === MAX_WAYS_IN + 1) {
+        const error = new TestError(
+          `Links lead to ${real} in more ways than the limit of ${MAX_WAYS_IN}. Remove those that go round.`,
+        );
+        if (!onUnreadable) throw error;
+        onUnreadable(path, error);
+      }
+      if (ways > MAX_WAYS_IN) return;
+    }
     const inside = path === '' ? [real] : ancestors;
     for (const name of listing.folders) {
       const target = listing.links.includes(name) ? realpathSync.native(join(folder, name)) : join(real, name);

@@ -13,6 +13,8 @@ import { dirname, join } from 'node:path';
 import { hasCode, UsageError } from '../errors.js';
 import { namesIn, statIfPresent } from './read.js';
 
+export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
 /** Writes a file, making its folder if needed. */
 export function writeFile(path: string, content: string | Uint8Array, options?: WriteFileOptions): void {
   try {

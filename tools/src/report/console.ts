@@ -9,6 +9,11 @@ export function printable(text: string): string {
   );
 }
 
+/** The first few names, and how many more there are. */
+export function fewOf(names: readonly string[], most = 5): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
 /** Upstream's form: the status, a time field, the name and the message. */
 export function resultLine({ status, name, message, seconds }: TestResult, showTime = false): string {
   const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');
@@ -18,12 +23,12 @@ export function resultLine({ status, name, message, seconds }: TestResult, showT
 
 /** The diff, or else the log, and how to get the failure again. `options` are those that the run had. */
 export function failureDetails(result: TestResult, options: readonly string[]): string[] {
-  const evidence = printable(result.diff ?? result.log).trimEnd();
+  const evidence = (result.diff ?? result.log).trimEnd();
   return [
     ...(evidence ? [evidence] : []),
     ...(result.ran?.keptIn ? [`Working directory: ${result.ran.keptIn}`] : []),
     `To reproduce: ${shellLine(['npx', 'run-tests', result.name, '-E', ...options])}`,
-  ];
+  ].map(printable);
 }
 
 function tally(values: readonly string[]): [value: string, count: number][] {

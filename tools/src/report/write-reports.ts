@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { remove, writeAtomically } from '../files/write.js';
+import { jsonText, remove, writeAtomically } from '../files/write.js';
 import { junitXml } from './junit.js';
 import { runPage } from './page/run-page.js';
 import type { TestResult } from './result.js';
@@ -31,10 +31,9 @@ export function writeReports(
     seconds,
     counts,
   }));
-  const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
   const bounded = withBoundedText(results);
-  writeAtomically(join(folder, 'results.json'), json({ version: RESULTS_VERSION, tests }));
+  writeAtomically(join(folder, 'results.json'), jsonText({ version: RESULTS_VERSION, tests }));
   writeAtomically(join(folder, JUNIT_FILE), junitXml(bounded, facts.problems));
-  writeAtomically(join(folder, SARIF_FILE), json(sarifLog(results, facts)));
+  writeAtomically(join(folder, SARIF_FILE), jsonText(sarifLog(results, facts)));
   writeAtomically(join(folder, PAGE_FILE), runPage(bounded, facts));
 }

@@ -31,13 +31,12 @@ export function list<T extends z.ZodType>(item: T): z.ZodArray<T> {
   return z.array(item, { error: 'expected a list, such as [a, b]' });
 }
 
-/** A path that stays inside the test's working directory. */
-export const innerPath = text.refine(
-  (path) => path !== '' && !isAbsolute(path) && !/^\.\.(\/|$)/.test(normalize(path)),
-  {
+/** A path that stays inside the test's working directory, spelt as the test's files are listed. */
+export const innerPath = text
+  .refine((path) => path !== '' && !isAbsolute(path) && !/^\.\.(\/|$)/.test(normalize(path)), {
     error: 'expected a relative path inside the test directory',
-  },
-);
+  })
+  .overwrite((path) => normalize(path).replace(/\/$/, ''));
 
 /** The keys that every driver takes. */
 export const commonFields = {

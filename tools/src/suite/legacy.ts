@@ -13,7 +13,7 @@ export interface LegacyCall {
 
 /** A legacy test.yaml has no schema, so its values get the types that Python would give them. */
 export function readLegacyCall(source: string): LegacyCall {
-  const fields = (parse(source, { version: '1.1' }) ?? {}) as Record<string, unknown>;
+  const fields = (parse(source, { version: '1.1', uniqueKeys: false }) ?? {}) as Record<string, unknown>;
   const helper = LEGACY_HELPERS.find((name) => name in fields) ?? 'prove_all';
   const { [helper]: args, ...rest } = fields;
   return { helper, args: { ...(args as object | null) }, rest };

@@ -2,19 +2,15 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import { messageOf, UsageError } from '../errors.js';
+import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
 import { decodeText, isFolder, readIfPresent } from '../files/read.js';
 import { nameOf } from './discover.js';
 import type { TestCase } from './test-case.js';
 
 function notFound(what: string, given: string, tests: readonly TestCase[]): UsageError {
-  const nearest =
-    tests.length > 0
-      ? `The nearest is ${closest(
-          given,
-          tests.map(({ path }) => path),
-        )}.`
-      : 'The suite has no tests.';
+  const paths = tests.map(({ path }) => path);
+  const nearest = paths.length > 0 ? `The nearest is ${closest(given, paths)}.` : 'The suite has no tests.';
   return new UsageError(`${what} "${given}" matches no test. ${nearest}`);
 }
 
@@ -23,7 +19,7 @@ function indexByName(tests: readonly TestCase[]): Map<string, TestCase[]> {
   const index = new Map<string, TestCase[]>();
   for (const test of tests) {
     const whole = test.variant && test.name.slice(0, -`__${test.variant.label}`.length);
-    for (const name of whole ? [test.name, whole] : [test.name]) index.set(name, [...(index.get(name) ?? []), test]);
+    for (const name of whole ? [test.name, whole] : [test.name]) remember(index, name, () => []).push(test);
   }
   return index;
 }

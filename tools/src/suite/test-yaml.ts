@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document, type Node } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, TestError } from '../errors.js';
 import { remember } from '../files/memo.js';
@@ -7,6 +7,8 @@ import { describeIssues, type KeyPath } from './validate.js';
 
 const MAX_YAML_KIB = 1024;
 const MAX_ALIAS_COUNT = 1000;
+const MAX_DEPTH = 100;
+const TOO_DEEP = `it is nested beyond the limit of ${MAX_DEPTH} levels`;
 
 export interface TestYaml {
   /** The file's path as messages show it. */
@@ -20,22 +22,49 @@ function parse(source: string, lineCounter: LineCounter): Document {
   return parseDocument(source.replaceAll(/\r\n?/g, '\n'), {
     schema: 'failsafe',
     merge: true,
+    // The library's own check takes quadratic time.
+    uniqueKeys: false,
     lineCounter,
     prettyErrors: false,
   });
 }
 
+/** The first thing that makes a document unfit, and its offset. */
+function faultOf(document: Document): [problem: string, offset: number] | undefined {
+  const [error] = document.errors;
+  if (error) return [error.code === 'RESOURCE_EXHAUSTION' ? TOO_DEEP : error.message, error.pos[0]];
+  let fault: [string, number] | undefined;
+  const stop = (problem: string, { range }: Node): symbol => {
+    fault = [problem, range?.[0] ?? 0];
+    return visit.BREAK;
+  };
+  visit(document, {
+    Alias: (_, alias, path) =>
+      path.some((outer) => isNode(outer) && outer.anchor === alias.source)
+        ? stop('an alias lies inside its own anchor', alias)
+        : undefined,
+    Collection(_, collection, path) {
+      if (path.filter(isNode).length >= MAX_DEPTH) return stop(TOO_DEEP, collection);
+      const keys = isMap(collection) ? collection.items.flatMap(({ key }) => (isScalar(key) ? key : [])) : [];
+      const seen = new Set<unknown>();
+      const repeated = keys.find(({ value }) => seen.size === seen.add(value).size);
+      return repeated && stop('the key is there twice', repeated);
+    },
+  });
+  return fault;
+}
+
 function readFields(source: string, label: string): Record<string, unknown> {
   const lines = new LineCounter();
   const document = parse(source, lines);
-  const [error] = document.errors;
-  if (error) {
-    const { line } = lines.linePos(error.pos[0]);
+  const [problem, offset = 0] = faultOf(document) ?? [];
+  if (problem !== undefined) {
+    const { line } = lines.linePos(offset);
     const found = JSON.stringify(source.split(/\r\n?|\n/)[line - 1]?.slice(0, 80) ?? '').replaceAll(
       '\u00a0',
       '<no-break space>',
     );
-    throw new TestError(`${label}:${line}: not valid YAML: ${error.message}, in ${found}`);
+    throw new TestError(`${label}:${line}: not valid YAML: ${problem}, in ${found}`);
   }
   try {
     return isMap(document.contents)

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
-import { decodeText, readIfPresent } from '../files/read.js';
+import { parseSettings } from '../files/json.js';
+import { readIfPresent } from '../files/read.js';
 import { list, text } from './fields.js';
 import { stateFolderOf } from './state-folder.js';
 import { describeIssues, mapping } from './validate.js';
@@ -40,31 +40,23 @@ export interface Workspace extends z.output<typeof workspaceSchema> {
   stateFolder: string;
 }
 
-/** As in nx.json, comments and trailing commas are allowed. */
-function readJson(bytes: Buffer): unknown {
-  const source = decodeText(bytes, 'workspace.json');
-  const errors: ParseError[] = [];
-  const data: unknown = parse(source, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (!first) return data;
-  const line = source.slice(0, first.offset).split('\n').length;
-  throw new UsageError(`workspace.json:${line}: not valid JSON (${printParseErrorCode(first.error)}).`);
-}
-
 export function loadWorkspace(folder: string): Workspace {
   const root = realpathSync(folder);
   const bytes = readIfPresent(join(root, 'workspace.json'));
-  const data = bytes ? readJson(bytes) : {};
+  const data = bytes ? parseSettings(bytes, 'workspace.json') : {};
   const parsed = workspaceSchema.safeParse(data);
   if (!parsed.success) throw new UsageError(describeIssues(parsed.error, data, () => 'workspace.json'));
   return { ...parsed.data, root, testsRoot: resolve(root, parsed.data.tests), stateFolder: stateFolderOf(root) };
 }
 
-export function findWorkspaceRoot(start: string): string {
+/** The workspace that a command is run in. The shims of a SPARKlib checkout name theirs in the variable. */
+export function findWorkspaceRoot(start = resolve(process.env.NX_ADA_WORKSPACE ?? '')): string {
   for (let folder = start; ; folder = dirname(folder)) {
     if (existsSync(join(folder, 'nx.json'))) return folder;
     if (folder === dirname(folder)) {
-      throw new UsageError(`There is no nx.json in or above ${start}. Run this in a workspace, or set one up first.`);
+      throw new UsageError(
+        `There is no nx.json in or above ${start}. Run this in a workspace, or "npx nx-ada init" to make one.`,
+      );
     }
   }
 }

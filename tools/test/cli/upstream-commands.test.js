@@ -25,14 +25,16 @@ beforeAll(async () => {
   for (const name of ['run-tests', 'update-session-test']) {
     symlinkSync(join(repository, `dist/bundle/${name}.js`), checkout.path('node_modules/.bin', name));
   }
+  checkout.write({ 'workspace.json': '{\n  // Mine.\n  "env": []\n}\n' });
   useRecordedGnatprove(checkout, 14);
   expect(await checkout.nx(['g', 'nx-ada:sparklib'])).toMatchObject({ exitCode: 0 });
 });
 
 const inTestsuite = (line) => checkout.start('sh', ['-c', line], { cwd: checkout.path('testsuite') });
 
-test("the generator keeps upstream's script, and changes nothing the second time", async () => {
+test("the generator keeps upstream's script and a user's comments, and changes nothing the second time", async () => {
   expect(checkout.read('testsuite/run-tests.e3')).toBe("upstream's");
+  expect(checkout.read('workspace.json')).toMatch(/Mine\..*"source": "\."/s);
   expect((await checkout.nx(['g', 'nx-ada:sparklib'])).all).not.toMatch(/CREATE|UPDATE/);
 });
 

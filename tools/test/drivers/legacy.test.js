@@ -39,7 +39,7 @@ test('the generator migrates what has an equivalent, and leaves the rest', async
   const kept = 'prove_all:\n  filter_output: x\n';
   const workspace = new TestWorkspace({
     'tests/a/test.yaml':
-      '# Slow.\nlarge: True\nreplay: session\nprove_all:\n  sparklib: True\n  no_fail: True\n  procs: 4\n  level: 2\n  steps: 9\n  opt: ["-u", "p.ads"]\n' +
+      '# Slow.\nlarge: True\nreplay: session\nprove_all:\n  sparklib: True\n  no_fail: True\n  procs: 4 # Wide.\n  level: 2\n  steps: 9\n  opt: ["-u", "p.ads"]\n' +
       'session_opt:\n  level: 3\n  prover: ["cvc5", "z3"]\n',
     'tests/b/test.yaml': kept,
   });
@@ -49,7 +49,7 @@ test('the generator migrates what has an equivalent, and leaves the rest', async
     switches: ['--steps=9', '-u', 'p.ads'],
     session_opt: { level: 3, switches: ['--steps=9', '--prover=cvc5,z3', '-u', 'p.ads'] },
   });
-  expect(workspace.read('tests/a/test.yaml')).toMatch(/^# Slow\./);
+  expect(workspace.read('tests/a/test.yaml')).toMatch(/^# Slow\.\n# Wide\./);
   expect(workspace.read('tests/a/test.gpr')).toContain('with "sparklib";');
   expect(workspace.read('tests/b/test.yaml')).toBe(kept);
 });

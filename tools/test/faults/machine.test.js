@@ -126,6 +126,14 @@ test('Latin-1 sources, CRLF checkouts, link loops and odd paths give the plain r
   expect(ranAfresh(await workspace.run())).toEqual([]);
 });
 
+test('a file of the test is found however its path is spelt', async () => {
+  const workspace = new TestWorkspace({
+    ...scriptTest('t', 'cat', 'stdin: ./in//text\nexpected: in/../in/text'),
+    'tests/t/in/text': 'same\n',
+  });
+  expect((await workspace.run()).t).toMatchObject({ status: 'PASS' });
+});
+
 test("no path in a test's files makes us write outside our own folders", async () => {
   const workspace = new TestWorkspace();
   const victim = join(workspace.base, 'victim');

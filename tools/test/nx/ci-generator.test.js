@@ -123,3 +123,9 @@ testWithTool('actionlint')('actionlint accepts the GitHub workflow', async () =>
   for (const file of [plain.path(GITHUB), join(full.base, GITHUB)])
     expect(await plain.start('actionlint', [file])).toMatchObject({ all: '', exitCode: 0 });
 });
+
+test('it keeps the comments of workspace.json', () => {
+  const workspace = new TestWorkspace({ ...TESTS, 'workspace.json': '{\n  // None yet.\n  "libraries": {}\n}\n' });
+  generate(workspace);
+  expect(workspace.read('workspace.json')).toMatch(/None yet\..*"require": \[\s*"gprbuild"\s*\]/s);
+});

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { parse } from 'yaml';
 import { gpr, libraryGpr, program, valuePackage } from '../support/projects.js';
@@ -109,6 +109,13 @@ test('it tells libraries, programs, benchmarks and what cannot be built here apa
   ]);
   expect(parse(workspace.read('nx-tests/run/scalarspeed/test.yaml')).large).toBe(true);
   expect(workspace.read('.gitignore')).toMatch(/^generated\/\n\/node_modules\n/);
+});
+
+test('a project that a link also leads to is found once', async () => {
+  const workspace = checkout({ 'v2/prj.gpr': client('"test.adb"'), 'v2/test.adb': program('Test', 'null;') });
+  symlinkSync('v2', workspace.path('current'));
+  symlinkSync('../..', workspace.path('v2/above'));
+  expect((await init(workspace)).match(/runs test.adb of .*/g)).toEqual(['runs test.adb of v2/prj.gpr']);
 });
 
 test('where nothing is installed, it declares the packages', async () => {

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { writeBaseline, type ProposedBaseline } from '../../baseline/compare.js';
+import { remember } from '../../files/memo.js';
 import { Planner } from '../../plan/planner.js';
+import { printable } from '../../report/console.js';
 import { PROPOSED_BASELINE } from '../../run/judge.js';
 import { readLastRecord } from '../../run/record.js';
 import type { RunOptions } from '../../suite/run-options.js';
@@ -19,6 +21,7 @@ async function accept(patterns: string[]): Promise<void> {
   const { workspace, entries, options } = openSuite({});
   const selected =
     patterns.length > 0 ? pick(entries, (tests) => selectMatching(tests, patterns, process.cwd())) : entries;
+  const planners = new Map<string, Promise<Planner>>();
   const writes: (() => void)[] = [];
   for (const entry of selected) {
     const { name, folder } = entry.test;
@@ -26,16 +29,18 @@ async function accept(patterns: string[]): Promise<void> {
     const proposal =
       last?.result.status === 'FAIL' ? (last.attachments[PROPOSED_BASELINE] as Proposal | undefined) : undefined;
     if (!proposal) continue;
-    const planner = await Planner.open(workspace, { ...options, ...proposal.conditions }, process.env);
+    const planner = await remember(planners, JSON.stringify(proposal.conditions), () =>
+      Planner.open(workspace, { ...options, ...proposal.conditions }, process.env),
+    );
     const isCurrent = (await planner.plan(entry)).key === last?.result.key;
     const refusal = isCurrent ? proposal.unfit : 'its inputs have changed since that run. Run it again.';
     if (refusal === undefined) {
       writes.push(() => {
         writeBaseline(join(folder, proposal.file), proposal.content);
-        console.log(`${name}: ${proposal.content === null ? 'removed' : 'wrote'} ${proposal.file}`);
+        console.log(printable(`${name}: ${proposal.content === null ? 'removed' : 'wrote'} ${proposal.file}`));
       });
     } else {
-      console.error(`${name}: not accepted: ${refusal}`);
+      console.error(printable(`${name}: not accepted: ${refusal}`));
       process.exitCode = EXIT.failure;
     }
   }

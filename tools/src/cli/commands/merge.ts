@@ -36,7 +36,7 @@ async function mergeCoverage(
 }
 
 async function merge(paths: string[], given: Given): Promise<void> {
-  const root = findWorkspaceRoot(process.env.NX_ADA_WORKSPACE ?? process.cwd());
+  const root = findWorkspaceRoot();
   const folder = reportsFolder(given, root);
   const shards = readShards(paths.length > 0 ? paths : [reportsFolder({}, root)]);
   const merged = mergeShards(shards);

@@ -8,7 +8,7 @@ import { findWorkspaceRoot, loadWorkspace } from '../../suite/workspace.js';
 function writeTree(folder: string, { source, copy }: { source?: string; copy?: boolean }): void {
   const library =
     source === undefined
-      ? new Libraries(loadWorkspace(findWorkspaceRoot(process.cwd())), {}, { source: true }).sparklib()
+      ? new Libraries(loadWorkspace(findWorkspaceRoot()), {}, { source: true }).sparklib()
       : selectSparklib([['--source', resolve(source)]]);
   writeInstalledTree(library, folder, copy ? 'copy' : 'links');
   console.log(resolve(folder));

@@ -6,7 +6,6 @@ import { remove } from '../../files/write.js';
 import { Planner } from '../../plan/planner.js';
 import { shellLine } from '../../process/quote.js';
 import { printable } from '../../report/console.js';
-import { findWorkspaceRoot } from '../../suite/workspace.js';
 import { Toolbox } from '../../toolchain/toolbox.js';
 import { openSuite, type Conditions } from '../conditions.js';
 import type { Finding } from './finding.js';
@@ -43,16 +42,7 @@ async function inWorkspace(given: Conditions): Promise<Sections> {
   };
 }
 
-function hasWorkspace(): boolean {
-  try {
-    return Boolean(findWorkspaceRoot(process.env.NX_ADA_WORKSPACE ?? process.cwd()));
-  } catch {
-    return false;
-  }
-}
-
 async function gather(given: Conditions): Promise<Sections> {
-  if (!hasWorkspace()) return withoutWorkspace('There is no nx.json here or above. Run "npx nx-ada init".');
   try {
     return await inWorkspace(given);
   } catch (error) {

@@ -4,9 +4,8 @@ import { remember } from '../../files/memo.js';
 import type { Libraries } from '../../library/libraries.js';
 import type { Entry } from '../../plan/catalogue.js';
 import type { Planner } from '../../plan/planner.js';
+import { fewOf } from '../../report/console.js';
 import type { Finding } from './finding.js';
-
-const MOST_NAMES_SHOWN = 3;
 
 export function libraryFindings(libraries: Libraries): Finding[] {
   const { workspace, presetName } = libraries;
@@ -21,11 +20,6 @@ export function libraryFindings(libraries: Libraries): Finding[] {
       return { state: 'PROBLEM', subject, text: messageOf(error) };
     }
   });
-}
-
-function listOf(names: readonly string[]): string {
-  const more = names.length - MOST_NAMES_SHOWN;
-  return names.slice(0, MOST_NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 /** Plans every test as a run would, and groups those that would not run by the reason. */
@@ -50,11 +44,11 @@ export async function testFindings(planner: Planner, entries: readonly Entry[]):
     [...groups].map(([reason, names]) => ({
       state,
       subject: `${names.length} ${verb}`,
-      text: `${reason}\n${listOf(names)}`,
+      text: `${reason}\n${fewOf(names, 3)}`,
     }));
   return [
     ready.length > 0
-      ? { state: 'ok', subject: `${ready.length} can run`, text: listOf(ready) }
+      ? { state: 'ok', subject: `${ready.length} can run`, text: fewOf(ready, 3) }
       : { state: 'absent', subject: '0 can run', text: 'To add a test, run "npx nx g nx-ada:test NAME".' },
     ...findings('absent', 'skipped', skips),
     ...findings('PROBLEM', 'cannot run', errors),

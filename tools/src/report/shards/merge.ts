@@ -1,4 +1,5 @@
 import { remember } from '../../files/memo.js';
+import { fewOf } from '../console.js';
 import type { TestResult } from '../result.js';
 import { shardFileName, type ShardRecord } from './shard-file.js';
 
@@ -6,10 +7,6 @@ export interface MergedShards {
   results: TestResult[];
   /** Why these shards are not exactly one whole run, and why each failed apart from its tests. */
   problems: string[];
-}
-
-function listed(names: readonly string[]): string {
-  return names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
 }
 
 /** The tests that only one of two shards knew, or that they saw with different content. */
@@ -28,7 +25,7 @@ function problemsOfFiles(first: [string, ShardRecord], shards: ReadonlyMap<strin
     else problems.push(`${file} is one of ${shard.count} shards, but ${firstFile} of ${count}. Remove the stale one.`);
     if (differing.length > 0) {
       problems.push(
-        `${file} and ${firstFile} are not of the same run: they differ on ${listed(differing)}. ` +
+        `${file} and ${firstFile} are not of the same run: they differ on ${fewOf(differing)}. ` +
           'Run every shard on the same sources, with the same options.',
       );
     }
@@ -37,7 +34,7 @@ function problemsOfFiles(first: [string, ShardRecord], shards: ReadonlyMap<strin
     const files = filesByIndex.get(index) ?? [];
     if (files.length === 0)
       problems.push(`Shard ${index}/${count} is missing: there is no ${shardFileName({ index, count })}.`);
-    if (files.length > 1) problems.push(`Shard ${index}/${count} is there more than once: ${listed(files)}.`);
+    if (files.length > 1) problems.push(`Shard ${index}/${count} is there more than once: ${fewOf(files)}.`);
   }
   return problems;
 }
@@ -48,7 +45,7 @@ function problemsOfSplit({ suite }: ShardRecord, shards: readonly ShardRecord[])
   const wrong = suite.flatMap(([project]) => (times.get(project) === 1 ? [] : [project]));
   return wrong.length === 0
     ? []
-    : [`The shards left out or repeated ${listed(wrong)}. Give every shard the same --durations file.`];
+    : [`The shards left out or repeated ${fewOf(wrong)}. Give every shard the same --durations file.`];
 }
 
 /** `shards` are by file. The results are given even when there are problems, so that they can still be read. */

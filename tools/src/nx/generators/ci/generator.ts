@@ -1,10 +1,11 @@
 import { join, relative } from 'node:path';
-import { logger, readJson, writeJson, type Tree } from '@nx/devkit';
+import { logger, type Tree } from '@nx/devkit';
 import { UsageError } from '../../../errors.js';
 import { Libraries, workspaceSparklib } from '../../../library/libraries.js';
 import { pathInRepository } from '../../../report/repository.js';
 import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
 import type { GeneratorModule } from '../generator-module.js';
+import { readJson, setInJson } from '../json-file.js';
 import { githubWorkflow } from './github.js';
 import { gitlabPipeline } from './gitlab.js';
 import { STORE, type Pipeline } from './pipeline.js';
@@ -63,8 +64,7 @@ function packagesOf(tree: Tree): Pick<Pipeline, 'installPackages' | 'bin'> {
 function requireTools(tree: Tree, workspace: Workspace, tools: readonly string[]): void {
   const added = tools.filter((tool) => !workspace.require.includes(tool));
   if (added.length === 0) return;
-  const before = tree.exists('workspace.json') ? readJson<object>(tree, 'workspace.json') : {};
-  writeJson(tree, 'workspace.json', { ...before, require: [...workspace.require, ...added] });
+  for (const tool of added) setInJson(tree, 'workspace.json', ['require', -1], tool);
   logger.info(`workspace.json now requires ${added.join(', ')}: a run fails where one is missing, and does not skip.`);
 }
 
@@ -85,7 +85,7 @@ export default function writeWorkflow(tree: Tree, options: Options): void {
   const { unknown, ...installation } = installationOf([
     ...new Set([...tools, ...workspace.require, ...workspace.launcher.slice(0, 1)]),
   ]);
-  const defaultBase = readJson<{ defaultBase?: string }>(tree, 'nx.json').defaultBase?.replace(/^origin\//, '');
+  const defaultBase = (readJson(tree, 'nx.json') as { defaultBase?: string }).defaultBase?.replace(/^origin\//, '');
   const content = PROVIDERS[provider].write({
     ...installation,
     ...packagesOf(tree),

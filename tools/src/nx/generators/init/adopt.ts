@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { PUBLIC_DRIVERS } from '../../../drivers/table.js';
 import { isWithin } from '../../../files/paths.js';
+import { jsonText } from '../../../files/write.js';
 import { sparklibAt } from '../../../library/sparklib.js';
 import type { Environment } from '../../../process/run-process.js';
 import { discoverTests } from '../../../suite/discover.js';
-import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
+import { loadWorkspace, type LibraryConfig, type Workspace } from '../../../suite/workspace.js';
 import { Toolbox } from '../../../toolchain/toolbox.js';
-import { libraryProof, schemaPath, writeTest, type Draft } from './draft.js';
-import { jsonText, setUpNx } from './nx-files.js';
+import { libraryProof, schemaPath, writeTest, type Draft } from '../draft.js';
+import { setUpNx } from './nx-files.js';
 import { programTests, type FirstTest } from './program-tests.js';
 import { libraryPaths, surveyProjects, type FoundProject } from './survey.js';
 import { uniqueNames } from './unique-names.js';
@@ -16,10 +17,7 @@ import { uniqueNames } from './unique-names.js';
 /** The tests root where `tests` is taken by something else. */
 const OWN_TESTS_ROOT = 'nx-tests';
 
-type Libraries = Record<
-  string,
-  { project?: string | undefined; preset?: string | undefined; source?: string | undefined }
->;
+type Libraries = Record<string, Partial<LibraryConfig>>;
 
 function holdsOurTests(workspace: Workspace): boolean {
   return discoverTests(workspace).some(({ driver }) => PUBLIC_DRIVERS.some(({ name }) => name === driver));

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { applyEdits, modify, parse, printParseErrorCode, type JSONPath, type ParseError } from 'jsonc-parser';
 import { UsageError } from '../../../errors.js';
 import { packageRoot } from '../../../files/paths.js';
-import { decodeText } from '../../../files/read.js';
-import type { Draft } from './draft.js';
+import { jsonText } from '../../../files/write.js';
+import type { Draft } from '../draft.js';
+import { readJson, setInJson } from '../json-file.js';
 
 const PLUGIN = 'nx-ada';
 const IGNORED = ['node_modules', '.nx', 'out', 'sparklib-report'];
@@ -20,35 +20,7 @@ interface NxJson {
   installation?: unknown;
 }
 
-export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
-function textOf(draft: Draft, path: string): string {
-  return decodeText(draft.read(path) ?? Buffer.alloc(0), path);
-}
-
-function readJson(draft: Draft, path: string): object {
-  const errors: ParseError[] = [];
-  const text = textOf(draft, path);
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split('\n').length;
-    throw new UsageError(`${path}:${line}: not valid JSON (${printParseErrorCode(error.error)}). Mend it first.`);
-  }
-  if (typeof value !== 'object' || value === null || Array.isArray(value))
-    throw new UsageError(`${path} does not hold a JSON object. Mend it first.`);
-  return value;
-}
-
-/** Sets one value, and keeps the file's comments and layout. The index -1 appends to a list. */
-function setInJson(draft: Draft, path: string, key: JSONPath, value: unknown): void {
-  const text = textOf(draft, path);
-  const [indent = '  '] = /^[ \t]+(?=")/m.exec(text) ?? [];
-  const formattingOptions = { insertSpaces: indent.startsWith(' '), tabSize: indent.length };
-  draft.write(path, applyEdits(text, modify(text, key, value, { formattingOptions })));
-}
-
-function registerPlugin(draft: Draft): void {
+export function registerPlugin(draft: Draft): void {
   if (!draft.exists('nx.json')) {
     // The daemon would hide the summary of a run from a pipe.
     draft.write('nx.json', jsonText({ plugins: [PLUGIN], useDaemonProcess: false, analytics: false }));

@@ -5,10 +5,11 @@ import { z } from 'zod';
 import { objectFolder } from '../../../ada/project.js';
 import { sourceText, tokenize } from '../../../ada/tokens.js';
 import { TestError } from '../../../errors.js';
+import { remember } from '../../../files/memo.js';
 import { isWithin } from '../../../files/paths.js';
 import { listFolder, namesIn, readIfPresent } from '../../../files/read.js';
 import { readTestYaml } from '../../../suite/test-yaml.js';
-import type { TestFiles } from './draft.js';
+import type { TestFiles } from '../draft.js';
 import type { FoundProject } from './survey.js';
 import { uniqueNames } from './unique-names.js';
 
@@ -47,15 +48,16 @@ function argumentLists(folder: string): string[][] {
   }
 }
 
-/** The file beside the project that holds the program's expected output. */
-function expectedFile(program: Program, all: readonly Program[]): string | undefined {
-  const { folder } = program.found.project;
-  const { files } = listFolder(folder);
-  const own = files.find((name) => [`${program.stem}.out`, `${program.stem}.expected`].includes(name));
-  const rivals = all.filter(({ found, isLarge }) => found.project.folder === folder && !isLarge);
-  const general = files.filter((name) => /^(test\.out|expected(?!.*\.ad[sb]$).*)$/i.test(name));
-  const name = own ?? (rivals.length === 1 && rivals[0] === program && general.length === 1 ? general[0] : undefined);
-  return name && join(folder, name);
+/** Gives the file of `folder` that holds a program's expected output. `programs` are all that are built there. */
+function expectedFiles(folder: string, programs: readonly Program[]): (program: Program) => string | undefined {
+  const files = new Set(listFolder(folder).files);
+  const rivals = programs.filter(({ isLarge }) => !isLarge);
+  const general = [...files].filter((name) => /^(test\.out|expected(?!.*\.ad[sb]$).*)$/i.test(name));
+  return (program) => {
+    const own = [`${program.stem}.expected`, `${program.stem}.out`].find((name) => files.has(name));
+    const name = own ?? (rivals.length === 1 && rivals[0] === program && general.length === 1 ? general[0] : undefined);
+    return name && join(folder, name);
+  };
 }
 
 /** A runner that makes several runs heads each one's output with its arguments, which the program does not print. */
@@ -66,12 +68,12 @@ function baselineFrom(path: string, runs: readonly string[][]): Buffer {
 }
 
 /** What lies beside the project and is named at the start of an argument or of a string in the sources. */
-function dataPaths({ project, sources }: FoundProject, runs: readonly string[][], testFolder: string): string[] {
+function dataPaths({ project, sources }: FoundProject, runs: readonly string[][], testsFolder: string): string[] {
   const strings = sources.flatMap(({ bytes }) =>
     tokenize(sourceText(bytes)).flatMap(({ kind, value }) => (kind === 'string' ? [value] : [])),
   );
   const named = new Set([...runs.flat(), ...strings].map((text) => text.replace(/^\.\//, '').split('/', 1)[0]));
-  const notData = [testFolder, objectFolder(project), ...sources.map(({ origin }) => origin?.path ?? '')];
+  const notData = [testsFolder, objectFolder(project), ...sources.map(({ origin }) => origin?.path ?? '')];
   return namesIn(project.folder)
     .filter((name) => named.has(name) && !/^(test\.(yaml|opt|out)|node_modules|\.git)$/.test(name))
     .map((name) => join(project.folder, name))
@@ -89,13 +91,22 @@ export function programTests(root: string, group: string, projects: readonly Fou
     basename(dirname(path)),
     `${path.slice(0, -'.gpr'.length)}-${stem}`,
   ]);
+  const byFolder = new Map<string, Program[]>();
+  for (const program of programs) remember(byFolder, program.found.project.folder, () => []).push(program);
+  const besideProject = new Map(
+    [...byFolder].map(([folder, own]) => [
+      folder,
+      { runs: argumentLists(folder), expectedOf: expectedFiles(folder, own) },
+    ]),
+  );
+  const dataByProject = new Map<FoundProject, string[]>();
   return [...names].map(([program, name]) => {
     const { found, main, isLarge } = program;
     const folder = join(group, name);
     const fromTest = (path: string): string => relative(join(root, folder), path);
-    const runs = argumentLists(found.project.folder);
-    const data = dataPaths(found, runs, join(root, folder)).map(fromTest);
-    const expected = expectedFile(program, programs);
+    const { runs = [], expectedOf } = besideProject.get(found.project.folder) ?? {};
+    const data = remember(dataByProject, found, () => dataPaths(found, runs, join(root, group))).map(fromTest);
+    const expected = expectedOf?.(program);
     const settings = {
       driver: 'exec',
       project: fromTest(found.project.path),

@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, resolve } from 'node:path';
 import ignore from 'ignore';
 import { ProjectReader } from '../../../ada/project-reader.js';
 import { attribute, isExternallyBuilt, projectClosure, type Project } from '../../../ada/project.js';
 import { sparkClaimOf } from '../../../ada/spark-mode.js';
 import type { InputFile } from '../../../files/input-file.js';
+import { isWithin } from '../../../files/paths.js';
 import { readIfPresent } from '../../../files/read.js';
 import { walkFolders } from '../../../files/walk.js';
 import { DiskView, MOUNT_ROOT } from '../../../library/disk-view.js';
@@ -34,6 +35,9 @@ function findProjectFiles(root: string): { all: string[]; foreign: Set<string> }
   const checkouts: string[] = [];
   const visit = (folder: string, { files }: { files: string[] }): boolean => {
     if (folder !== '' && (NOT_SOURCES.test(basename(folder)) || ignored.ignores(`${folder}/`))) return false;
+    // A link to another part of the repository would show its projects twice.
+    const real = realpathSync.native(join(root, folder));
+    if (real !== join(root, folder) && (isWithin(root, real) || isWithin(real, root))) return false;
     if (folder !== '' && existsSync(join(root, folder, '.git'))) checkouts.push(`${folder}/`);
     all.push(...files.flatMap((name) => (name.endsWith('.gpr') ? [join(folder, name)] : [])));
     return true;

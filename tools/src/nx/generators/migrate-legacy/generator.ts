@@ -1,7 +1,8 @@
 import { join, relative } from 'node:path';
 import { logger, type Tree } from '@nx/devkit';
-import { stringify } from 'yaml';
+import { Lexer, stringify } from 'yaml';
 import { generateProject } from '../../../library/default-project.js';
+import { shellLine } from '../../../process/quote.js';
 import { discoverTests, LEGACY_DRIVER } from '../../../suite/discover.js';
 import { readLegacyCall, type LegacyCall } from '../../../suite/legacy.js';
 import { loadWorkspace } from '../../../suite/workspace.js';
@@ -40,14 +41,14 @@ export default function migrateLegacy(tree: Tree): void {
       logger.warn(`${test.path} stays a legacy test: ${kept.join(', ')} cannot be translated.`);
       continue;
     }
-    const comments = test.yaml.source.match(/^#.*/gm) ?? [];
+    const comments = [...new Lexer().lex(test.yaml.source)].filter((token) => token.startsWith('#'));
     tree.write(join(folder, 'test.yaml'), [...comments, stringify(asProofTest(call))].join('\n'));
     writeImplicitProject(tree, folder, call);
     migrated.push(test.path);
   }
   if (migrated.length > 0) {
     logger.info(
-      `The proof driver reports less than legacy tests did. Rewrite these baselines, and review them:\n  npx run-tests --disc=large --rewrite ${migrated.join(' ')}`,
+      `The proof driver reports less than legacy tests did. Rewrite these baselines, and review them:\n  npx run-tests --disc=large --rewrite ${shellLine(migrated)}`,
     );
   }
 }

@@ -1,8 +1,11 @@
 import { join } from 'node:path';
-import { logger, readJson, writeJson, type Tree } from '@nx/devkit';
+import { logger, type Tree } from '@nx/devkit';
 import { UsageError } from '../../../errors.js';
 import { sparklibAt } from '../../../library/sparklib.js';
+import type { Workspace } from '../../../suite/workspace.js';
 import type { GeneratorModule } from '../generator-module.js';
+import { registerPlugin } from '../init/nx-files.js';
+import { readJson, setInJson } from '../json-file.js';
 
 export const description =
   "Sets up a SPARKlib checkout: selects its own sources, and puts shims at upstream's entry points.";
@@ -33,32 +36,20 @@ function shim(name: string, command: string): string {
   ].join('\n');
 }
 
-/** Writes only when something changes, so that a second run changes nothing. */
-function amendJson<T extends object>(tree: Tree, path: string, initial: T, amend: (json: T) => T): void {
-  const before = tree.exists(path) ? readJson<T>(tree, path) : undefined;
-  const after = amend(before ?? initial);
-  if (JSON.stringify(before) !== JSON.stringify(after)) writeJson(tree, path, after);
-}
-
 export default function setUpSparklib(tree: Tree): void {
   if (sparklibAt(tree.root)?.projectFolder !== tree.root) {
     throw new UsageError(
       `${tree.root} is not a SPARKlib checkout: it has no sparklib_internal.gpr beside src/. Use nx-ada:init for other projects.`,
     );
   }
-  amendJson<{ libraries?: Record<string, object> }>(tree, 'workspace.json', {}, (json) => ({
-    ...json,
-    libraries: { ...json.libraries, sparklib: { ...json.libraries?.sparklib, preset: 'sparklib', source: '.' } },
-  }));
-  amendJson<{ plugins?: unknown[]; useDaemonProcess?: boolean }>(
-    tree,
-    'nx.json',
-    { useDaemonProcess: false },
-    (json) => ({
-      ...json,
-      plugins: [...new Set([...(json.plugins ?? []), 'nx-ada'])],
-    }),
-  );
+  const { libraries } = readJson(tree, 'workspace.json') as Partial<Workspace>;
+  for (const [key, value] of [
+    ['preset', 'sparklib'],
+    ['source', '.'],
+  ] as const) {
+    if (libraries?.sparklib?.[key] !== value) setInJson(tree, 'workspace.json', ['libraries', 'sparklib', key], value);
+  }
+  registerPlugin(tree);
   for (const [name, command] of Object.entries(SHIMS)) {
     const path = join('testsuite', name);
     const before = tree.read(path, 'utf-8');

@@ -5,7 +5,7 @@ import { UsageError } from '../../../errors.js';
 import { isWithin } from '../../../files/paths.js';
 import { discoverTests } from '../../../suite/discover.js';
 import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
-import { libraryProof, writeTest } from '../init/draft.js';
+import { libraryProof, writeTest } from '../draft.js';
 import { SCAFFOLDS } from './scaffolds.js';
 
 export const description = 'Adds a small working test of any driver, to grow into your own.';

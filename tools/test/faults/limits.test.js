@@ -1,0 +1,57 @@
+import { mkdirSync, symlinkSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { checks } from '../support/ada.js';
+import { repository } from '../support/folders.js';
+import { TestWorkspace } from '../support/workspace.js';
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const yaml = (text) => ({ 'test.yaml': `driver: exec\n${text}` });
+
+/** Without the limits, each of these takes minutes or all memory. So the command has a cap on both. */
+async function capped(workspace) {
+  const script = 'ulimit -t 60; exec "$0" --max-old-space-size=512 "$1" doctor';
+  const command = [process.execPath, join(repository, 'dist/bundle/nx-ada.js')];
+  const { exitCode, all } = await workspace.start('sh', ['-c', script, ...command]);
+  expect(exitCode).toBe(1);
+  return all;
+}
+
+/** Twelve folders that each link to all the others. */
+function linkEveryWay(folder) {
+  for (const from of times(12, String)) {
+    mkdirSync(join(folder, from), { recursive: true });
+    for (const to of times(12, String)) symlinkSync(`../${to}`, join(folder, from, to));
+  }
+}
+
+const CASES = {
+  keys: [yaml(`scenario:\n${times(60_000, (n) => ` k${n}: x\n`).join('')} k0: y`), /:60003: .*the key is there twice/],
+  mistakes: [yaml(`args:\n${'- []\n'.repeat(5000)}`), /:3: args.0: expected text.*and 4995 more/s],
+  merges: [
+    yaml(`a0: &a0 {x: y}\n${times(40, (n) => `a${n + 1}: &a${n + 1} {<<: [*a${n}, *a${n}]}\n`).join('')}`),
+    /: .*Excessive alias count/,
+  ],
+  circle: [yaml('args: &a [*a]'), /:2: .*an alias lies inside its own anchor/],
+  deep: [yaml(`args: ${'['.repeat(100)}${']'.repeat(100)}`), /:2: .*beyond the limit of 100 levels/],
+  deeper: [yaml(`args:\n${'- '.repeat(20_000)}x`), /:3: .*beyond the limit of 100 levels/],
+  huge: [{ ...yaml(''), 'core.dump': '' }, /.*larger than the limit of 256 MiB/],
+  mesh: [yaml(''), /.* more ways than the limit of 100/],
+};
+
+test('input past a limit is refused with its place and cause, and breaks no other test', async () => {
+  const workspace = new TestWorkspace(checks('sound', 'True'));
+  for (const [name, [files]] of Object.entries(CASES))
+    for (const [file, content] of Object.entries(files)) workspace.write({ [`tests/${name}/${file}`]: content });
+  truncateSync(workspace.path('tests/huge/core.dump'), 2 ** 32);
+  linkEveryWay(workspace.path('tests/mesh'));
+  linkEveryWay(workspace.path('tests/between'));
+  const said = await capped(workspace);
+  for (const [name, [, cause]] of Object.entries({ ...CASES, between: CASES.mesh }))
+    expect(said).toMatch(new RegExp(`tests/${name}/[\\w.]+${cause.source}`, cause.flags));
+  expect(said).toMatch(/1 can run +sound\n/);
+});
+
+test('a workspace.json that is nested without end is refused', async () => {
+  const workspace = new TestWorkspace({ 'workspace.json': '['.repeat(100_000) });
+  expect(await capped(workspace)).toContain('workspace.json is nested too deeply');
+});
