@@ -10,7 +10,7 @@ export function benchmarkSeries(row: Partial<BenchmarkRow>): Series {
     if (text === undefined) throw new Error(`it has no column ${column}`);
     return text;
   };
-  const name = [cell('group'), cell('test'), cell('benchmark')].join(' / ');
+  const name = [cell('group'), cell('test'), cell('benchmark')].join(' / ').replaceAll('\n', ' ');
   const figures = (column: keyof BenchmarkRow): number[] =>
     cell(column)
       .split(' ')

@@ -1,25 +1,23 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { Store } from '../cache/store.js';
-import { UsageError } from '../errors.js';
 import { remember } from '../files/memo.js';
-import { isWithin } from '../files/paths.js';
 import { readCatalogue } from '../plan/catalogue.js';
 import type { Plan, Planner } from '../plan/planner.js';
-import { gitLines } from '../process/git.js';
 import { benchmarksOf } from '../report/benchmarks.js';
 import { resultLine } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
-import { libraryPaths, withPrivateRuns, type PrivateRuns } from '../run/private-runs.js';
+import { withPrivateRuns, type PrivateRuns } from '../run/private-runs.js';
 import type { RunOptions } from '../suite/run-options.js';
-import { loadWorkspace, type Workspace } from '../suite/workspace.js';
+import type { Workspace } from '../suite/workspace.js';
+import { BaseCopy } from './base-copy.js';
 import { benchmarkSeries } from './benchmark-series.js';
 import { fewestRounds, type Series } from './compare.js';
 import { selectNames } from './selection.js';
-import { withSolverTime } from './solver-time.js';
 
 /** Starts of a main for each round, so that its benchmarks get about as many as they do for a report. */
 const BENCHMARK_ROUNDS = 15;
+/** Provers round their seconds to this, so no less can be told from nothing. */
+const SOLVER_RESOLUTION = 0.01;
 
 export interface Request {
   workspace: Workspace;
@@ -43,32 +41,8 @@ interface Side {
   series: Map<string, Series>;
 }
 
-/** Checks the revision out into a clone, which leaves the user's repository as it is. Returns the workspace in it. */
-async function checkOut(root: string, revision: string, into: string): Promise<Workspace> {
-  const [top = root] = await gitLines(root, 'rev-parse', '--show-toplevel');
-  const [commit] = await gitLines(root, 'rev-parse', '--verify', '--end-of-options', `${revision}^{commit}`).catch(
-    () => [],
-  );
-  if (commit === undefined) throw new UsageError(`--base: git knows no revision "${revision}".`);
-  await gitLines(root, 'clone', '--quiet', '--shared', '--no-checkout', top, into);
-  await gitLines(into, 'checkout', '--quiet', '--detach', commit);
-  const copy = join(into, relative(top, root));
-  if (!existsSync(copy)) throw new UsageError(`--base: ${revision} does not have this workspace.`);
-  return loadWorkspace(copy);
-}
-
-/** An absolute path to the library would have both sides time the same code, and find no change. */
-function refuseWorkingTree(plan: Plan, root: string, base: string): void {
-  const shared = libraryPaths(plan).find((path) => isWithin(root, realpathSync(path)));
-  if (shared === undefined) return;
-  throw new UsageError(
-    `Under ${base}, ${plan.entry.test.name} would still read ${shared} of the working tree. ` +
-      'Name the library by a path relative to the workspace.',
-  );
-}
-
-function seriesOf(result: TestResult, isBuild: boolean, solverSeconds: number): Series[] {
-  const { name } = result;
+function seriesOf(result: TestResult, isBuild: boolean): Series[] {
+  const { name, solverSeconds } = result;
   const timed = (measure: string, seconds: number): Series[] =>
     seconds > 0 ? [{ name, measure, samples: [seconds], nanosecondsPerUnit: 1e9 }] : [];
   const benchmarks = benchmarksOf(result).map(benchmarkSeries);
@@ -77,18 +51,16 @@ function seriesOf(result: TestResult, isBuild: boolean, solverSeconds: number): 
   return [
     // A group's time would be that of its rounds, whose number varies.
     ...(benchmarks.length > 0 ? benchmarks : timed('total', total)),
-    ...timed('solver', solverSeconds),
+    ...(solverSeconds === undefined ? [] : timed('solver', Math.max(solverSeconds, SOLVER_RESOLUTION))),
   ];
 }
 
 /** Runs one test once. A stored proof would leave nothing to time, while stored objects only save compile time. */
 async function measure(runs: PrivateRuns, side: Side, plan: Plan): Promise<TestResult> {
   const target = plan.entry.targets[0];
-  let solverSeconds = 0;
-  const watched = withSolverTime(plan, (seconds) => (solverSeconds = seconds));
-  const result = await runs.execute(watched, side.planner, target === 'test' ? runs.store : new Store(undefined));
+  const result = await runs.execute(plan, side.planner, target === 'test' ? runs.store : new Store(undefined));
   if (result.status !== 'PASS') return result;
-  for (const found of seriesOf(result, target === 'build', solverSeconds)) {
+  for (const found of seriesOf(result, target === 'build')) {
     const empty = (): Series => ({ ...found, samples: [], crowding: found.crowding && [] });
     const series = remember(side.series, `${found.measure} ${found.name}`, empty);
     series.samples.push(...found.samples);
@@ -100,16 +72,21 @@ async function measure(runs: PrivateRuns, side: Side, plan: Plan): Promise<TestR
 /** Runs the selected tests under the base revision and in the working tree, turn and turn about, one at a time. */
 export function measureRevisions({ workspace, options, selection, base, rounds, say }: Request): Promise<Measurements> {
   return withPrivateRuns(async (runs) => {
-    const old = await checkOut(workspace.root, base, join(runs.folder, 'base'));
+    const copy = await BaseCopy.checkOut(workspace.root, base, join(runs.folder, 'base'));
     // Naming a report turns the timings on. Only the end of a run through Nx would write it.
     const flags = { 'perf-rounds': [String(BENCHMARK_ROUNDS)], ...options.flags, 'perf-report': ['none'] };
-    const open = async (label: string, own: Workspace): Promise<Side> => {
-      const source = options.sparklibSource;
-      const moves = typeof source === 'string' && isWithin(workspace.root, source);
-      const sparklibSource = moves ? join(own.root, relative(workspace.root, source)) : source;
-      return { label, planner: await runs.planner(own, { ...options, flags, sparklibSource }), series: new Map() };
-    };
-    const [before, after] = [await open(base, old), await open('the working tree', workspace)];
+    const open = async (label: string, own: Workspace, sparklibSource = options.sparklibSource): Promise<Side> => ({
+      label,
+      planner: await runs.planner(own, { ...options, flags, sparklibSource }),
+      series: new Map(),
+    });
+    const source = options.sparklibSource;
+    const before = await open(
+      base,
+      copy.counterpartOf(workspace),
+      typeof source === 'string' ? copy.locate(source) : source,
+    );
+    const after = await open('the working tree', workspace);
     const tests = [before, after].flatMap((side) =>
       readCatalogue(side.planner.libraries).flatMap((entry) => (entry.library === undefined ? [{ side, entry }] : [])),
     );
@@ -122,7 +99,7 @@ export function measureRevisions({ workspace, options, selection, base, rounds, 
       let turns: { side: Side; plan: Plan }[] = [];
       for (const { side, entry } of tests)
         if (entry.test.name === name) turns.push({ side, plan: await side.planner.plan(entry) });
-      for (const { side, plan } of turns) if (side === before) refuseWorkingTree(plan, workspace.root, base);
+      for (const { side, plan } of turns) if (side === before) copy.refuseWorkingTree(plan);
       for (let round = 0; round < enough; round++) {
         // The order flips each round, so that neither side always runs on what the other warmed up.
         for (const turn of turns.reverse()) {

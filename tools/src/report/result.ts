@@ -32,6 +32,8 @@ export interface Findings {
   /** Shown under the result line, whatever the status. */
   output?: string;
   proof?: ProofDetails;
+  /** The time that the provers themselves report. */
+  solverSeconds?: number;
   tables?: DetailTable[];
 }
 

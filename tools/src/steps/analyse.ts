@@ -17,7 +17,7 @@ import { readUnitReport, type Attempt } from '../toolchain/spark-report.js';
 import { projectArgs, searchPathArgs } from './build-project.js';
 import { baselineMismatch, readBaseline, type BaselineRules } from './check-baseline.js';
 import { refuseMissedSource, refuseUnhashedSources } from './closure-gaps.js';
-import { recordProof } from './proof-findings.js';
+import { addSolverTime, recordProof } from './proof-findings.js';
 import type { TestRun } from './test-run.js';
 
 /** Upstream's limit for each prover. */
@@ -131,6 +131,7 @@ export async function analyse(run: TestRun, project: Project, switches: readonly
     .map((path) => ({ name: basename(path, '.spark'), ...readUnitReport(read(path)) }));
   const counts = units.map(({ name, checks, unproved }) => ({ name, checks, unproved: unproved.length }));
   recordProof(run, counts, ending.output.toString());
+  for (const { attempts } of units) addSolverTime(run, attempts);
   const analysis: Omit<Analysis, 'output'> = {
     analysed: units.some(({ analysed }) => analysed),
     unproved: units.flatMap(({ unproved }) => unproved),

@@ -30,3 +30,7 @@ export function recordProof(run: TestRun, units: ProofDetails['units'], output: 
     unproved: units.reduce((sum, unit) => sum + unit.unproved, 0),
   };
 }
+
+export function addSolverTime({ findings }: TestRun, attempts: readonly { seconds: number }[]): void {
+  for (const { seconds } of attempts) findings.solverSeconds = (findings.solverSeconds ?? 0) + seconds;
+}

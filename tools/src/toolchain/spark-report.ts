@@ -1,7 +1,7 @@
 import { proverName } from './gnatprove.js';
 
 interface ProofNode {
-  proof_attempts?: Record<string, { result: string }>;
+  proof_attempts?: Record<string, { result: string; time?: number }>;
   transformations?: Record<string, ProofNode[]>;
 }
 
@@ -21,6 +21,7 @@ interface RawReport {
 export interface Attempt {
   prover: string;
   outcome: 'crashed' | 'out of resources' | 'answered';
+  seconds: number;
 }
 
 /** What a `.spark` file says about one unit. */
@@ -30,23 +31,28 @@ export interface UnitReport {
   checks: number;
   /** The prover attempts of each unproved check. */
   unproved: Attempt[][];
+  /** Those of every check. */
+  attempts: Attempt[];
 }
 
 const UNPROVED = ['low', 'medium', 'high', 'error'];
 
 function attemptsIn(nodes: readonly ProofNode[]): Attempt[] {
   return nodes.flatMap(({ proof_attempts: attempts = {}, transformations = {} }) => [
-    ...Object.entries(attempts).map(([prover, { result }]): Attempt => {
+    ...Object.entries(attempts).map(([prover, { result, time = 0 }]): Attempt => {
       const outcome = /failure/i.test(result)
         ? 'crashed'
         : /timeout|memory/i.test(result)
           ? 'out of resources'
           : 'answered';
-      return { prover: proverName(prover), outcome };
+      return { prover: proverName(prover), outcome, seconds: time };
     }),
     ...attemptsIn(Object.values(transformations).flat()),
   ]);
 }
+
+const attemptsOn = ({ check_tree: tree }: RawCheck): Attempt[] =>
+  attemptsIn(Array.isArray(tree) ? (tree as ProofNode[]) : []);
 
 export function readUnitReport(json: string): UnitReport {
   const { spark = [], flow = [], proof = [] } = JSON.parse(json) as RawReport;
@@ -57,6 +63,7 @@ export function readUnitReport(json: string): UnitReport {
     checks: checks.length,
     unproved: checks
       .filter(({ severity, suppressed }) => UNPROVED.includes(severity) && suppressed === undefined)
-      .map(({ check_tree: tree }) => attemptsIn(Array.isArray(tree) ? (tree as ProofNode[]) : [])),
+      .map(attemptsOn),
+    attempts: checks.flatMap(attemptsOn),
   };
 }

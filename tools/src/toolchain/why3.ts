@@ -43,10 +43,11 @@ export interface GoalAnswer {
   explanation: string | undefined;
   outcome: 'valid' | 'unproved' | 'crashed';
   steps: number;
+  seconds: number;
 }
 
 interface RawAnswer {
-  'prover-result': { answer: string; step: number };
+  'prover-result': { answer: string; step: number; time: number | string };
   term: { explanations: string[]; goal_name: string; loc?: Record<string, string | number | undefined> | null };
 }
 
@@ -64,6 +65,7 @@ export function readAnswers(output: string): GoalAnswer[] {
       explanation: term.explanations[0],
       outcome: result.answer === 'Valid' ? 'valid' : /failure/i.test(result.answer) ? 'crashed' : 'unproved',
       steps: result.step,
+      seconds: Number(result.time),
     };
   });
 }

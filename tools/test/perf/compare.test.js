@@ -1,6 +1,10 @@
 import fc from 'fast-check';
+import { UsageError } from '#src/errors.js';
+import { readPerfReport } from '#src/perf/benchmark-series.js';
+import { comparisonText } from '#src/perf/comparison-text.js';
 import { compare, fewestRounds, precedence } from '#src/perf/compare.js';
 import { selectNames } from '#src/perf/selection.js';
+import { tempFolder, writeFiles } from '../support/folders.js';
 import { TestWorkspace } from '../support/workspace.js';
 
 /** 60 rounds, of which about half share the core and are up to 1.6 times as slow. */
@@ -50,6 +54,28 @@ test('perf compare lists ratios and lone rows, and its status tells a regression
   const refusals = { 'few.csv': 'too few rounds', 'apart.csv': 'nothing was compared', 'bad.csv': 'found "NaN"' };
   for (const [file, message] of Object.entries(refusals))
     expect(await run(file)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
+});
+
+test('any report is refused by name, or compares with itself in plain text', () => {
+  const folder = tempFolder();
+  const name = fc.constantFrom('a', 'b', '"x,""y"', '\x1b[2J', '"\nSLOWER"', '"', '');
+  const figures = fc.constantFrom('1', '2 3', '4 4 4 4 4', '1e-320', '1e308 1', '0', '-1', 'x', '', '1,2');
+  const rows = fc.array(fc.tuple(name, name, name, figures, figures, figures), { maxLength: 2 });
+  let accepted = 0;
+  const property = fc.property(rows, (chosen) => {
+    const lines = ['group,test,benchmark,cycles_per_ns,round_cycles,round_crowding', ...chosen];
+    writeFiles(folder, { 'r.csv': lines.join('\n') });
+    let series;
+    try {
+      series = readPerfReport(`${folder}/r.csv`);
+    } catch (error) {
+      return error instanceof UsageError && error.message.includes('r.csv: ');
+    }
+    accepted += series.length;
+    return !/NaN|^SLOWER/m.test(comparisonText(compare(series, series, 0.05)).replaceAll('\x1b', 'NaN'));
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+  expect(accepted).toBeGreaterThan(20);
 });
 
 test('a selection is applied from left to right', () => {

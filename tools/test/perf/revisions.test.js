@@ -1,4 +1,5 @@
-import { main } from '../support/ada.js';
+import { renameSync, symlinkSync } from 'node:fs';
+import { checks, main, WITH_LIBRARY } from '../support/ada.js';
 import { testWithTool } from '../support/conditions.js';
 import { TestWorkspace } from '../support/workspace.js';
 
@@ -19,13 +20,17 @@ testWithTool('why3')(
     await workspace.commit();
     workspace.write(exec('g/breaks', 'raise Program_Error;'));
     const args = ['perf', 'all', '~g/left_out', '--base=HEAD', '--rounds=4', '--threshold=1000'];
-    const { exitCode, stdout, stderr } = await workspace.command('nx-ada', args);
+    // As in a git hook.
+    const env = { GIT_DIR: workspace.path('.git'), GIT_INDEX_FILE: workspace.path('.git/index') };
+    const { exitCode, stdout, stderr } = await workspace.command('nx-ada', args, { env });
     expect(stderr).toMatch(/Not timed in the working tree: FAIL +g__breaks/);
     expect(stdout).toContain('Only in the base: total g__breaks');
     expect(stdout).toMatch(/^solver: best [\d.]+, worst [\d.]+, geometric mean [\d.]+\ntotal: best/m);
     expect(stdout + stderr).not.toContain('left_out');
     expect(exitCode).toBe(1);
-    expect(await workspace.git('status', '--short', '--ignored')).toBe(' M tests/g/breaks/test.adb\n!! node_modules/');
+    expect(await workspace.git('status', '--short', '--branch', '--ignored')).toBe(
+      '## main\n M tests/g/breaks/test.adb\n!! node_modules/',
+    );
 
     const unknown = await workspace.command('nx-ada', ['perf', 'all', '--base=nowhere']);
     expect(unknown).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no revision "nowhere"') });
@@ -38,4 +43,25 @@ test('a base that would read the library of the working tree is refused', async 
   const env = { SPARKLIB_PROJECT_PATH: workspace.path('libs/sample') };
   const ending = await workspace.command('nx-ada', ['perf', 'all', '--base=HEAD'], { env });
   expect(ending).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('of the working tree') });
+});
+
+test('so is one that would read the rest of the repository, or the tests, through a link', async () => {
+  for (const [path, link] of [
+    ['lib', 'lib'],
+    ['suite', 'tests'],
+  ]) {
+    const files = {
+      'lib/lib.gpr': 'project Lib is end Lib;',
+      'lib/lib.ads': 'package Lib is end Lib;',
+      ...checks('t', 'True', ['Lib']),
+    };
+    const workspace = new TestWorkspace(files, WITH_LIBRARY, 'repository/ada');
+    renameSync(workspace.path(link), workspace.path('..', path));
+    symlinkSync(workspace.path('..', path), workspace.path(link));
+    await workspace.git('init', '-q', '..');
+    await workspace.git('add', '..');
+    await workspace.git('commit', '-qm', 'state');
+    const ending = await workspace.command('nx-ada', ['perf', 'all', '--base=HEAD']);
+    expect(ending).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(`repository/${path}/.* working tree`) });
+  }
 });

@@ -2,6 +2,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { isAbsolute } from 'node:path';
 import { TestError } from '../../errors.js';
 import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
+import { addSolverTime } from '../../steps/proof-findings.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { why3Command } from '../../steps/why3.js';
 import { proverName } from '../../toolchain/gnatprove.js';
@@ -47,7 +48,10 @@ async function ask(run: TestRun, file: string, prover: Why3Prover, steps: number
   const [output, ending] = await Promise.all([readAll(process.stdout), process.finish()]);
   // Status 2 only says that some goal is unproved.
   if (ending.exitCode !== 2) run.requireSuccess(ending);
-  return readAnswers(output);
+  const answers = readAnswers(output);
+  // With one step, the prover is only there to list the goals.
+  if (steps !== 1) addSolverTime(run, answers);
+  return answers;
 }
 
 /** The goals of a file, each with the first prover that proves it. */
