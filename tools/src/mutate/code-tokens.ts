@@ -46,8 +46,10 @@ export function endOf(tokens: readonly CodeToken[], from: number, stops: readonl
 export function codeTokens(source: string): CodeToken[] {
   const all = withStructure(source);
   let resumeAt = 0;
+  let isRaising = false;
   return all.filter(({ key, depth }, index) => {
-    const startsAspects = key === 'with' && depth === 0 && all[index + 1]?.key !== 'record';
+    if (depth === 0) isRaising = key === 'raise' || (isRaising && key !== ';');
+    const startsAspects = key === 'with' && depth === 0 && !isRaising && all[index + 1]?.key !== 'record';
     if (index >= resumeAt && (key === 'pragma' || startsAspects)) resumeAt = endOf(all, index, [';', 'is']);
     return index >= resumeAt;
   });

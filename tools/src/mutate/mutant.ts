@@ -7,6 +7,8 @@ export interface Source {
   text: string;
 }
 
+export const isAda = ({ path }: Source): boolean => /\.ad[abs]$/i.test(path);
+
 /** Puts `replacement` in the place of the text from `start` up to `end`. */
 export interface Edit {
   start: number;
@@ -46,10 +48,15 @@ export function readable(text: string): string {
   return Buffer.from(text, 'latin1').toString();
 }
 
+const lineStarts = new WeakMap<Source, number[]>();
+
 /** Lines and columns count from 1. */
-export function positionOf({ text }: Source, offset: number): { line: number; column: number } {
-  const lines = text.slice(0, offset).split('\n');
-  return { line: lines.length, column: readable(lines.at(-1) ?? '').length + 1 };
+export function positionOf(source: Source, offset: number): { line: number; column: number } {
+  const starts = lineStarts.get(source) ?? [0, ...Array.from(source.text.matchAll(/\n/g), ({ index }) => index + 1)];
+  lineStarts.set(source, starts);
+  let line = 0;
+  for (let step = 2 ** 30; step > 0; step >>= 1) if ((starts[line + step] ?? Infinity) <= offset) line += step;
+  return { line: line + 1, column: readable(source.text.slice(starts[line], offset)).length + 1 };
 }
 
 export function countOf(fates: readonly Fate[], ...statuses: Fate['status'][]): number {

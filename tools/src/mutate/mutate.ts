@@ -27,7 +27,7 @@ export interface Request {
 
 function describe({ name, edits: [{ source, start, end, replacement }] }: Mutant): string {
   const quote = (text: string): string => {
-    const line = readable(text).replaceAll(/\s+/g, ' ');
+    const line = readable(text).trim().replaceAll(/\s+/g, ' ');
     return `"${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}...` : line}"`;
   };
   const { line, column } = positionOf(source, start);

@@ -94,6 +94,17 @@ function deletedStatement(site: Site): Edit[] {
 
 const MUTATORS = { operator, bound, condition, 'deleted statement': deletedStatement };
 
+/**
+ * Keeps the replacement apart from its neighbours, and later lines where they are: a message that only names
+ * another line would pass for a catch.
+ */
+function fitted({ text }: Source, { start, end, replacement }: Edit): Edit {
+  const joins = (left = '', right = ''): string => (/^(\w\w|--)$/.test(left + right) ? ' ' : '');
+  const before = joins(text[start - 1], replacement[0] ?? text[end]);
+  const after = text.slice(start, end).match(/\r?\n/g)?.join('') ?? joins(replacement.at(-1), text[end]);
+  return { start, end, replacement: before + replacement + after };
+}
+
 /** Every small fault that we know how to plant in a source, in the order of its text. */
 export function mutantsOf(source: Source): Mutant[] {
   const tokens = codeTokens(source.text);
@@ -104,7 +115,7 @@ export function mutantsOf(source: Source): Mutant[] {
         .filter(
           ({ start, end, replacement }) => source.text.slice(start, end).toLowerCase() !== replacement.toLowerCase(),
         )
-        .map((edit): Mutant => ({ mutator, edits: [{ ...edit, source }] })),
+        .map((edit): Mutant => ({ mutator, edits: [{ ...fitted(source, edit), source }] })),
     );
   });
 }

@@ -2,21 +2,24 @@ import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Store } from '../cache/store.js';
 import { UsageError } from '../errors.js';
+import { hasChanged } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { ANOTHER_TRY } from '../harness/main-program.js';
-import type { Entry } from '../plan/catalogue.js';
+import { allFiles } from '../plan/inputs.js';
 import type { Plan, Planner } from '../plan/planner.js';
 import { schedule } from '../process/scheduler.js';
 import { resultLine } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
 import { libraryPaths, type PrivateRuns } from '../run/private-runs.js';
 import { storedRecord } from '../run/record.js';
-import { edited, type Fate, type Mutant, type Source } from './mutant.js';
+import { edited, isAda, type Fate, type Mutant, type Source } from './mutant.js';
 
 /** A program may take this much longer with a mutant than its whole test took without. */
 const SLOWDOWN = 5;
 const SLACK_SECONDS = 10;
 const DOES_NOT_BUILD = /^gpr\w+: (\*\*\* \w+ phase failed|.* failed$)|^gnatprove: error during generation of/m;
+const PEDANTRY = /warning|\(style\)/;
+const QUIET = 'pragma Warnings (Off); pragma Style_Checks (Off); ';
 
 /** A test that passes without a mutant. */
 interface Judge {
@@ -96,12 +99,16 @@ export class Trial {
     const reachedBy = judges.map(({ control }) => control.name);
     const fate: Fate = { mutant, status: 'not reached', reachedBy, testsRun: 0, seconds: 0 };
     if (judges.length === 0) return fate;
-    const planner = await this.runs.planner(this.planner.workspace, this.planner.options);
-    for (const edit of mutant.edits)
-      planner.libraries.view.substitute(edit.source.path, Buffer.from(edited(edit.source.text, edit), 'latin1'));
+    let planner = await this.plant(mutant, false);
     fate.status = 'survived';
     for (const judge of judges) {
-      const result = await this.runWith(planner, judge.plan.entry, judge.control);
+      let result = await this.runWith(planner, judge);
+      // Else a library that takes warnings for errors would have its survivors left out of the score.
+      if (statusOf(result, judge.control) === 'unbuildable' && PEDANTRY.test(result.log)) {
+        planner = await this.plant(mutant, true);
+        result = await this.runWith(planner, judge);
+      }
+      refuseChanges(judge.plan);
       fate.testsRun++;
       fate.seconds += result.seconds;
       if (result.status === 'PASS') continue;
@@ -112,7 +119,18 @@ export class Trial {
     return fate;
   }
 
-  private async runWith(planner: Planner, entry: Entry, control: TestResult): Promise<TestResult> {
+  /** A planner that sees the mutant in the place of the library's text. */
+  private async plant({ edits }: Mutant, isQuiet: boolean): Promise<Planner> {
+    const planner = await this.runs.planner(this.planner.workspace, this.planner.options);
+    for (const edit of edits) {
+      const text = edited(edit.source.text, edit);
+      const planted = isQuiet && isAda(edit.source) ? text.replace(/^(\xef\xbb\xbf)?/, `$&${QUIET}`) : text;
+      planner.libraries.view.substitute(edit.source.path, Buffer.from(planted, 'latin1'));
+    }
+    return planner;
+  }
+
+  private async runWith(planner: Planner, { plan: { entry }, control }: Judge): Promise<TestResult> {
     const plan = await planner.plan(entry);
     // A proof that fails takes far longer than one that holds, so only programs get the shorter limit.
     if ('decided' in plan || plan.driver.target !== 'test') return this.runs.execute(plan, planner);
@@ -122,6 +140,12 @@ export class Trial {
     // The control may have compiled next to nothing, so a slow build says nothing about the mutant.
     return result.message.includes('timeout: gprbuild') ? this.runs.execute(plan, planner) : result;
   }
+}
+
+/** A test that the user breaks meanwhile would catch every later mutant. */
+function refuseChanges(plan: Plan): void {
+  const changed = 'decided' in plan ? undefined : allFiles(plan).find(hasChanged)?.origin;
+  if (changed) throw new UsageError(`${changed.path} changed during the run, so there is no score. Run it again.`);
 }
 
 const failedToBuild = (log: string): boolean => DOES_NOT_BUILD.test(log.split(ANOTHER_TRY).at(-1) ?? '');

@@ -85,10 +85,16 @@ export function readTestYaml(bytes: Buffer, label: string): TestYaml {
   return { label, source, fields: remember(fieldsBySource, source, () => readFields(source, label)) };
 }
 
+/** A test may ask for the place of thousands of keys. */
+let lastParsed: { source: string; document: Document; lines: LineCounter } | undefined;
+
 /** `file:line` of a key, or of the nearest key above it that exists. */
 export function locateKey({ label, source }: TestYaml, path: KeyPath): string {
-  const lines = new LineCounter();
-  const document = parse(source, lines);
+  if (lastParsed?.source !== source) {
+    const counter = new LineCounter();
+    lastParsed = { source, document: parse(source, counter), lines: counter };
+  }
+  const { document, lines } = lastParsed;
   for (let depth = path.length; depth > 0; depth--) {
     const parent = document.getIn(path.slice(0, depth - 1), true);
     const node = isMap(parent)

@@ -85,10 +85,33 @@ test('--base keeps to changed lines, and a test that fails anyway is refused', a
   const workspace = library();
   await workspace.commit();
   workspace.edit('lib/lib.adb', 'X + X', 'X * 3');
-  const listed = await workspace.command('nx-ada', ['mutate', '--base=HEAD', '--dry-run']);
+  workspace.write({ '.gitattributes': '*.adb -diff' });
+  const listed = await workspace.command('nx-ada', ['mutate', 'lib', 'lib/lib.adb', '--base=HEAD', '--dry-run']);
   expect(listed.stdout).toBe('lib/lib.adb:4:16: "*" to "/"');
   const refused = await workspace.command('nx-ada', ['mutate', '--base=HEAD']);
   expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/fail with no mutant.*\nFAIL +twice/) });
+});
+
+test('a mutant that only draws a warning is tried', async () => {
+  const workspace = library();
+  workspace.write({
+    'lib/lib.gpr': 'project Lib is package Compiler is for Switches ("Ada") use ("-gnatwae"); end Compiler; end Lib;',
+    'idle.patch': patch('declare Idle : Integer; begin return X + X; end;'),
+  });
+  const { stdout } = await workspace.command('nx-ada', ['mutate', 'idle.patch']);
+  expect(stdout).toMatch(/^survived +idle.patch$/m);
+});
+
+test('a test that changes meanwhile ends the run', async () => {
+  const workspace = library();
+  const edit = `Create (F, Name => "${workspace.path('tests/twice/data')}"); Put_Line (F, "new");`;
+  workspace.write({
+    'tests/twice/data': 'old',
+    'lib/lib.adb': `with Ada.Text_IO; use Ada.Text_IO;\n${BODY}`,
+    'edit.patch': patch(`declare F : File_Type; begin ${edit} return X; end;`),
+  });
+  const ending = await workspace.command('nx-ada', ['mutate', 'edit.patch']);
+  expect(ending).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('twice/data changed during the run') });
 });
 
 test('a mutant that never ends has timed out', async () => {

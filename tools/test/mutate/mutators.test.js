@@ -1,6 +1,8 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPatch } from 'diff';
 import fc from 'fast-check';
+import { UsageError } from '#src/errors.js';
 import { edited } from '#src/mutate/mutant.js';
 import { mutantsOf } from '#src/mutate/mutators.js';
 import { readPatch } from '#src/mutate/patches.js';
@@ -33,6 +35,14 @@ test('operators, bounds, conditions and statements are mutated', () => {
   ]);
 });
 
+test('a mutant stays apart from its neighbours, keeps the lines where they are, and takes a whole raise', () => {
+  expect(mutated('if(A\r\n or B)then X := 1+-- c\n2; end if;', 'condition')[0]).toBe(
+    'if True\r\nthen X := 1+-- c\n2; end if;',
+  );
+  expect(mutated('return-A+-- c\nB;', 'operator')).toEqual(['return A+-- c\nB;', 'return-A- -- c\nB;']);
+  expect(mutated('begin raise E with "a" & B; end;', 'deleted statement')).toEqual(['begin null; end;']);
+});
+
 test('contracts, pragmas, comments and literals are left alone', () => {
   const text = `function "+" (A : T) return T with Pre => A < 1 and B; -- A + B
     pragma Assert (A = B); C : Character := '+';`;
@@ -60,6 +70,31 @@ test('a patch gives the text that it was made from, whatever line ends it was sa
     expect(edited(before, readPatch(join(folder, 'f.patch'), [sourceOf(before)]).edits[0])).toBe(after);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test('any text is a patch that changes a source, or is refused by name', () => {
+  const file = join(tempFolder(), 'f.patch');
+  const lines = [
+    '--- a/p.adb',
+    '+++ b/p.adb',
+    '+++ "\\',
+    '@@ -1 +1 @@',
+    '@@ -1,0 +9,1 @@',
+    '@@ -0,99999999999 @@',
+    '@@',
+  ];
+  const line = fc.constantFrom(...lines, '-A', '+B', ' A', '\\ No newline', 'diff --git a/p.adb b/p.adb', '', '\0');
+  const damage = fc.array(fc.tuple(fc.nat(5), fc.nat(1), line), { maxLength: 3 });
+  const property = fc.property(damage, (changes) => {
+    const patch = changes.reduce((all, change) => all.toSpliced(...change), [lines[0], lines[1], lines[3], '-A', '+B']);
+    writeFileSync(file, `${patch.join('\n')}\n`);
+    try {
+      return edited('A\n', readPatch(file, [sourceOf('A\n')]).edits[0]) !== 'A\n';
+    } catch (error) {
+      return error instanceof UsageError && error.message.startsWith(file) && !/undefined/.test(error.message);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test.each([
