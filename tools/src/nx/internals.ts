@@ -11,7 +11,8 @@ export function storeFolderFor(workspaceRoot: string, env: Environment): string 
   const { cacheDirectoryForWorkspace } = requireFromDevkit('nx/src/utils/cache-directory') as {
     cacheDirectoryForWorkspace: (root: string) => string;
   };
-  return join(cacheDirectoryForWorkspace(workspaceRoot), 'nx-ada');
+  // `nx reset` removes only the names that Nx itself uses there.
+  return join(cacheDirectoryForWorkspace(workspaceRoot), 'terminalOutputs/nx-ada');
 }
 
 /** Adds the workspace's `.env` files to the environment as `nx` does, so that our own commands see the same. */

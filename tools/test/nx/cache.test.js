@@ -59,7 +59,8 @@ describe('one changed input at a time', () => {
   test('a copy of the workspace at another path sees hits', async () => {
     const copy = join(workspace.base, 'another path');
     cpSync(workspace.root, copy, { recursive: true, verbatimSymlinks: true });
-    for (const made of ['.nx/cache/nx-ada', '.nx/ada', 'out']) rmSync(join(copy, made), { recursive: true });
+    for (const made of ['.nx/cache/terminalOutputs/nx-ada', '.nx/ada', 'out'])
+      rmSync(join(copy, made), { recursive: true });
     await workspace.nx(ALL, { cwd: copy });
     expect(JSON.parse(readFileSync(join(copy, 'out/results.json'), 'utf8')).tests.map(({ cached }) => cached)).toEqual(
       everything.map(() => true),
@@ -92,7 +93,7 @@ describe('one changed input at a time', () => {
   ])('%s', async (_, change, expected) => {
     change();
     // Without our own store, each hit is Nx's.
-    rmSync(workspace.path('.nx/cache/nx-ada/results'), { recursive: true });
+    rmSync(workspace.path('.nx/cache/terminalOutputs/nx-ada/results'), { recursive: true });
     const { exitCode } = await workspace.nx(ALL);
     expect([exitCode, ranAfresh(workspace.results())]).toEqual([0, expected]);
   });
@@ -173,4 +174,14 @@ test.each([
   expect(await after('0')).toEqual([0, 'PASS', false]);
   expect(await after('0')).toEqual([0, 'PASS', true]);
   expect(await after('1')).toEqual([1, 'FAIL', false]);
+});
+
+test('after nx reset, a test really runs', async () => {
+  const workspace = new TestWorkspace(scriptTest('t', ''));
+  // A reset also clears what Nx keeps for the whole machine.
+  Object.assign(workspace.env, { HOME: tempFolder(), NX_NATIVE_FILE_CACHE_DIRECTORY: join(workspace.base, 'native') });
+  await workspace.command('run-tests');
+  expect((await workspace.nx(['reset'])).exitCode).toBe(0);
+  await workspace.command('run-tests');
+  expect(ranAfresh(workspace.results())).toEqual(['t']);
 });

@@ -81,7 +81,7 @@ test.each([
     all: false,
   });
   await untilExists(pids);
-  await untilExists(workspace.path('.nx/cache/nx-ada/written'));
+  await untilExists(workspace.path('.nx/cache/terminalOutputs/nx-ada/written'));
   interrupt(nx);
   await nx;
   await expectAllEnd(pids);
@@ -114,7 +114,7 @@ test('when the batch worker is killed, each test still gets one true result', as
   });
   const nx = workspace.nx(['run-many', '-t', 'test', '--jobs=2']);
   await untilExists(join(workspace.base, 'started'));
-  await until(() => existsSync(workspace.path('.nx/cache/nx-ada/written')), 'the quick test has ended');
+  await until(() => existsSync(workspace.path('.nx/cache/terminalOutputs/nx-ada/written')), 'the quick test has ended');
   process.kill(Number(readFileSync(join(workspace.base, 'worker'), 'utf8')), 'SIGKILL');
   expect((await nx).exitCode).toBe(1);
   expect(each(workspace.results(), 'status')).toEqual({ quick: 'PASS', slow: 'ERROR' });
