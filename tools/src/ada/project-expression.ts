@@ -10,6 +10,7 @@ export interface Scope {
   implicit: (key: string) => string | undefined;
 }
 
+const MAX_LENGTH = 1_000_000;
 const LIST_ATTRIBUTE = /(dirs|files|switches|options|languages|main|interfaces?)(\(|$)/;
 const FROM_THE_TOOL = /^(target$|canonical_target$|runtime\()/;
 
@@ -55,6 +56,7 @@ export function readExpression(cursor: TokenCursor, scope: Scope): Value {
   while (cursor.accept('&')) {
     const right = readTerm(cursor, scope);
     value = typeof value === 'string' && typeof right === 'string' ? value + right : [value, right].flat();
+    if (value.length > MAX_LENGTH) throw new RangeError(`the limit is ${MAX_LENGTH} items or characters`);
   }
   if (cursor.accept('at')) cursor.next();
   return value;

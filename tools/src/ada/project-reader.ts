@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { TestError } from '../errors.js';
 import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { readDeclarations, readStrings } from './project-declarations.js';
@@ -79,7 +80,12 @@ export class ProjectReader {
       isAbstract: false,
     };
     context.projects.set(found.path, project);
-    this.evaluate(project, context);
+    try {
+      this.evaluate(project, context);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      throw new TestError(`${found.path} is nested too deeply, or makes too long a value: ${error.message}.`);
+    }
     return project;
   }
 

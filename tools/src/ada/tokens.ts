@@ -10,10 +10,10 @@ export interface Token {
 const LEXEME = new RegExp(
   [
     /--[^\r\n]*/,
-    /(?<directive>(?<=^[ \t]*)#[^\r\n]*)/,
+    /(?<directive>#(?<=^[ \t]*#)[^\r\n]*)/,
     /(?<word>[A-Za-z\u0080-\uffff][\w\u0080-\uffff]*)/,
     /(?<number>\d[\d_]*(?:#[\dA-Fa-f_.]+#|\.\d[\d_]*)?(?:[Ee][+-]?\d[\d_]*)?)/,
-    /(?<string>"(?:[^"\r\n]|"")*")/,
+    /(?<string>"[^"\r\n]*(?:""[^"\r\n]*)*")/,
     // Straight after a name or a bracket, a tick starts an attribute or a qualified expression.
     /(?<character>(?<![\w)])'[^\r\n]')/,
     /(?<symbol>=>|\.\.|\*\*|:=|\/=|>=|<=|<<|>>|<>|\S)/,

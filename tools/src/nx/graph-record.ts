@@ -11,14 +11,14 @@ const linesOf = (entries: readonly Entry[]): string[] =>
   entries.flatMap(({ root, targets }) => targets.map((target) => `${root}:${target}`));
 
 export function recordGraph(workspace: Workspace, entries: readonly Entry[]): void {
-  const text = linesOf(entries).join('\n');
+  const text = linesOf(entries).join('\0');
   keepStateOutOfGit(workspace);
   if (readIfPresent(fileOf(workspace))?.toString() !== text) writeAtomically(fileOf(workspace), text);
 }
 
 /** The daemon does not watch linked or ignored folders, so a test added there would silently not run. */
 export function refuseStaleGraph(workspace: Workspace, entries: readonly Entry[]): void {
-  const recorded = readIfPresent(fileOf(workspace))?.toString().split('\n');
+  const recorded = readIfPresent(fileOf(workspace))?.toString().split('\0');
   const known = new Set(recorded);
   const unseen = recorded && linesOf(entries).find((line) => !known.has(line));
   if (unseen)

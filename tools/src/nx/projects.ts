@@ -4,7 +4,7 @@ import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
 import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
 import { Libraries, workspaceSparklib } from '../library/libraries.js';
-import { readCatalogue, type Entry } from '../plan/catalogue.js';
+import { readCatalogue, WORKSPACE_PROJECT, type Entry } from '../plan/catalogue.js';
 import { allFiles, gatherInputs, type Inputs } from '../plan/inputs.js';
 import { recordPath } from '../run/record.js';
 import { STATE_FOLDER } from '../suite/state-folder.js';
@@ -21,7 +21,7 @@ export const COVERAGE_REPORT = 'coverage-report';
 
 /** Nx takes the project at the root when a command names none, as in `nx coverage-report`. */
 const ROOT_PROJECT: ProjectConfiguration = {
-  name: 'nx-ada-workspace',
+  name: WORKSPACE_PROJECT,
   root: '.',
   targets: {
     [COVERAGE_REPORT]: {

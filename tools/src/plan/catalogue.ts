@@ -13,6 +13,7 @@ import { matrixVariants, type TestCase, type Variant } from '../suite/test-case.
 import { readSettings } from '../suite/test-yaml.js';
 
 const MAX_VARIANTS = 10_000;
+export const WORKSPACE_PROJECT = 'nx-ada-workspace';
 
 export interface Runnable {
   driver: Driver;
@@ -46,11 +47,17 @@ function variantsOf(driver: Driver, settings: CommonSettings, libraries: Librari
   );
 }
 
+/** Nx would read these as patterns or flags, or find them taken, as it does "constructor". */
+function projectNameOf(name: string): string {
+  const plain = name.replaceAll(/[,*\p{Cc}]|^[!-]/gu, '_');
+  return plain in {} || plain === WORKSPACE_PROJECT ? `${plain}-test` : plain;
+}
+
 /** The entries of one test directory. A problem with it makes an entry that fails, and touches no other. */
 function entriesOf(folder: TestFolder, libraries: Libraries): Entry[] {
   const entry = (test: TestCase, rest: Pick<Entry, 'targets' | 'runnable'>): Entry => ({
     test,
-    project: test.name.replaceAll(/[,*]|^!/g, '_'),
+    project: projectNameOf(test.name),
     root: relative(libraries.workspace.root, join(libraries.workspace.testsRoot, test.path)),
     ...rest,
   });

@@ -19,7 +19,8 @@ export interface TestRecord {
 
 /** A file name for a project that is safe in a path and in Nx's globs. */
 export function fileNameOf(project: string): string {
-  const safe = project.replaceAll(/[^\w.-]/g, '_').slice(0, 150);
+  // Beside the working directories lie `.temp` and `<test>.libraries`.
+  const safe = project.replaceAll(/[^\w.-]|^\.|\.(?=libraries$)/g, '_').slice(0, 150);
   return safe === project ? safe : `${safe}-${digestOf(project).slice(0, 8)}`;
 }
 

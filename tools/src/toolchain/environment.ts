@@ -43,14 +43,17 @@ const NAMED_FILES: Partial<Record<string, (folder: string) => string[]>> = {
   GPR_PROJECT_PATH_FILE: () => [],
 };
 
-const SECRET = /TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY/i;
+const SECRET = /TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY|JWT|_(PAT|AUTH)$/i;
+/** GitLab puts the job's token in CI_REPOSITORY_URL. */
+const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 // Staged SPARKlib trees always have the installed shape, and output is compared, so it must not be coloured.
 const NOT_FOR_TOOLS = /^(NX_.*|SPARKLIB_INSTALLED|FORCE_COLOR|NODE_V8_COVERAGE)$/;
 
 /** The environment that tools and tests get: the caller's, without secrets, in a fixed locale and time zone. */
 export function toolEnvironment(workspace: Workspace, base: Environment): Environment {
   const passed = Object.entries(base).filter(
-    ([name]) => workspace.env.includes(name) || !(SECRET.test(name) || NOT_FOR_TOOLS.test(name)),
+    ([name, value = '']) =>
+      workspace.env.includes(name) || !(SECRET.test(name) || URL_WITH_PASSWORD.test(value) || NOT_FOR_TOOLS.test(name)),
   );
   return { ...Object.fromEntries(passed), LC_ALL: 'C', TZ: 'UTC' };
 }

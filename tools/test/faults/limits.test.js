@@ -6,6 +6,7 @@ import { TestWorkspace } from '../support/workspace.js';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const yaml = (text) => ({ 'test.yaml': `driver: exec\n${text}` });
+const project = (text) => ({ ...yaml(''), 'test.gpr': `project Test is ${text} end Test;` });
 
 /** Without the limits, each of these takes minutes or all memory. So the command has a cap on both. */
 async function capped(workspace) {
@@ -34,12 +35,17 @@ const CASES = {
   circle: [yaml('args: &a [*a]'), /:2: .*an alias lies inside its own anchor/],
   deep: [yaml(`args: ${'['.repeat(100)}${']'.repeat(100)}`), /:2: .*beyond the limit of 100 levels/],
   deeper: [yaml(`args:\n${'- '.repeat(20_000)}x`), /:3: .*beyond the limit of 100 levels/],
+  brackets: [project(`for Main use ${'('.repeat(100_000)}`), / is nested too deeply/],
+  doubling: [project(`V := "a"; ${'V := V & V; '.repeat(40)}`), /.*the limit is 1000000 items or characters/],
   huge: [{ ...yaml(''), 'core.dump': '' }, /.*larger than the limit of 256 MiB/],
   mesh: [yaml(''), /.* more ways than the limit of 100/],
 };
 
 test('input past a limit is refused with its place and cause, and breaks no other test', async () => {
   const workspace = new TestWorkspace(checks('sound', 'True'));
+  workspace.write({
+    'tests/sound/wide.ads': `package Wide is${' '.repeat(10 ** 6)}S : String := "${'a'.repeat(10 ** 7)}"; end;`,
+  });
   for (const [name, [files]] of Object.entries(CASES))
     for (const [file, content] of Object.entries(files)) workspace.write({ [`tests/${name}/${file}`]: content });
   truncateSync(workspace.path('tests/huge/core.dump'), 2 ** 32);

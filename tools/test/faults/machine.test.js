@@ -3,6 +3,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, wri
 import { join } from 'node:path';
 import { filesUnder } from '#src/files/walk.js';
 import { checks, libraryProject, main, unit, WITH_LIBRARY } from '../support/ada.js';
+import { testWithTool } from '../support/conditions.js';
 import { repository } from '../support/folders.js';
 import { scriptTest } from '../support/stand-ins.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
@@ -155,4 +156,14 @@ test("no path in a test's files makes us write outside our own folders", async (
     absolute: 'PASS',
   });
   expect([readdirSync(victim), existsSync(workspace.path('tests/absolute/obj'))]).toEqual([[], false]);
+});
+
+testWithTool('gnatprove')('a proof works in a folder whose name has a space', async () => {
+  const workspace = new TestWorkspace({
+    'tests/p/test.yaml': 'driver: proof',
+    'tests/p/p.ads':
+      "package P with SPARK_Mode is function F (X : Natural) return Integer is (X - 1) with Post => F'Result < X; end P;",
+    'a b/.keep': '',
+  });
+  expect((await workspace.run({ workRoot: workspace.path('a b') })).p).toMatchObject({ status: 'PASS' });
 });

@@ -22,6 +22,7 @@ test('markup and control characters in names, output and sources stay text in ev
     {
       'lib/lib.gpr': gpr('Lib', 'for Source_Dirs use ("src/**");'),
       ...source,
+      ...unit(`lib/src/${MARKUP}`, 'Unused', 1),
       ...checks(`${MARKUP}/passes`, 'A.Value = 1', ['A']),
       ...scriptTest(`prints${MARKUP}`, `printf '%s\\000' '${MARKUP}'`),
     },
@@ -41,8 +42,8 @@ test('markup and control characters in names, output and sources stay text in ev
       .map((xml) => parseXml(xml).root.name)
       .sort(),
   ).toEqual(['coverage', 'testsuites', 'testsuites']);
-  expect(written('.html').map((page) => page.includes('<img>'))).toEqual([false, false, false]);
-  expect(workspace.read('sparklib-report/a.adb.html')).toContain('-- &lt;img&gt;&amp;amp;');
+  expect(written('.html').map((page) => page.includes('<img>'))).toEqual([false, false, false, false]);
+  expect(workspace.read('sparklib-report/plain/a.adb.html')).toContain('-- &lt;img&gt;&amp;amp;');
 });
 
 test('they stay text in SARIF and CSV, where a formula does not start', () => {
@@ -63,7 +64,12 @@ test('a token in the environment reaches no output, report, cache or working dir
     { ...scriptTest('prints', 'env'), ...scriptTest('uses', '[ -n "$LICENCE_TOKEN" ]') },
     { libraries: {}, launcher: ['env'] },
   );
-  Object.assign(workspace.env, { CI_JOB_TOKEN: 'hunter2hunter2', NX_CLOUD_ACCESS_TOKEN: 'hunter2hunter2' });
+  Object.assign(workspace.env, {
+    CI_JOB_TOKEN: 'hunter2hunter2',
+    CI_JOB_JWT: 'hunter2hunter2',
+    CI_REPOSITORY_URL: 'https://ci:hunter2hunter2@example.com/a.git',
+    NX_CLOUD_ACCESS_TOKEN: 'hunter2hunter2',
+  });
   const first = await workspace.command('run-tests', ['-E']);
   expect(first.all).toContain('+LC_ALL=C');
   // One that workspace.json lets through is in the key, as a digest.
@@ -75,9 +81,14 @@ test('a token in the environment reaches no output, report, cache or working dir
   expect(found).toMatchObject({ stdout: '', exitCode: 1 });
 });
 
-test("a test's name may be longer than a file's", async () => {
-  const workspace = new TestWorkspace(scriptTest('directory/'.repeat(30) + 't', ''));
-  expect((await workspace.command('run-tests')).exitCode).toBe(0);
-  const [{ filename }] = JSON.parse(workspace.read('out/new/_index.json')).entries;
-  expect(JSON.parse(workspace.read(`out/new/${filename}`)).test_name).toBe(`${'directory__'.repeat(30)}t`);
+test('a test may have a name that means something to Nx, to JavaScript or to us, or is too long for a file', async () => {
+  const long = `${'directory/'.repeat(30)}t`;
+  const paths = ['constructor', '__proto__', '--help', 'nx-ada-workspace', 'new\nline', '.temp', 'tag:a', long];
+  const workspace = new TestWorkspace(Object.assign({}, ...paths.map((path) => scriptTest(path, ''))));
+  expect(await workspace.command('run-tests')).toMatchObject({ exitCode: 0 });
+  const { entries } = JSON.parse(workspace.read('out/new/_index.json'));
+  const results = entries.map(({ filename }) => JSON.parse(workspace.read(`out/new/${filename}`)));
+  expect(results.map(({ test_name, status }) => [test_name, status]).sort()).toEqual(
+    paths.map((path) => [path.replaceAll('/', '__'), 'PASS']).sort(),
+  );
 });

@@ -4,6 +4,7 @@ import libCoverage, { type FileCoverageData, type Range } from 'istanbul-lib-cov
 import libReport, { type Context, type ContentWriter, type ReportNode, type XmlWriter } from 'istanbul-lib-report';
 import reports from 'istanbul-reports';
 import { resetOwnFolder, writeFile } from '../../files/write.js';
+import { xmlSafe } from '../../report/xml-text.js';
 import type { Merged, MergedFile, Tally } from '../merge.js';
 import { decisionsOf, measuresOf, ownCoverage, totalsOf } from '../totals.js';
 import { SCRIPT, STYLE } from './html-assets.js';
@@ -70,6 +71,8 @@ function writeHtml(context: Context, root: string, merged: Merged): void {
 /** Istanbul's Cobertura writer does not escape paths. */
 function escapingPaths(context: Context): Context {
   const getXMLWriter = (content: ContentWriter): XmlWriter => {
+    const println = content.println.bind(content);
+    content.println = (line) => println(xmlSafe(line));
     const xml = (context as unknown as { getXMLWriter: Context['getXmlWriter'] }).getXMLWriter(content);
     const [openTag, inlineTag] = [xml.openTag.bind(xml), xml.inlineTag.bind(xml)];
     xml.openTag = (name, attributes?: { filename?: string }) =>

@@ -96,9 +96,11 @@ export async function analyseWithReuse(run: TestRun, project: Project, switches:
   if (run.setting.store.folder === undefined) return analyse(run, project, switches);
   const { facts } = await run.setting.tools.require(gnatprove);
   const hasOwnCache = switches.some((given) => given.startsWith('--memcached-server'));
+  // gnatprove passes the folder on inside a prover's command line, with no quotes.
+  const canNameFolder = !/[\s:'"]/.test(run.setting.stage.roots[1]);
   const reuses = [
     reuseLibraryPhases(run, project, switches),
-    ...(hasFileCache(facts) && !hasOwnCache ? [reuseAnswers(run)] : []),
+    ...(hasFileCache(facts) && !hasOwnCache && canNameFolder ? [reuseAnswers(run)] : []),
   ];
   const analysis = await analyse(run, project, [...reuses.flatMap((reuse) => reuse.switches), ...switches]);
   for (const reuse of reuses) reuse.keep(analysis);
