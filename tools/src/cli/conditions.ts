@@ -3,6 +3,7 @@ import { Option, type Command } from 'commander';
 import { DRIVERS } from '../drivers/table.js';
 import { messageOf, UsageError } from '../errors.js';
 import { Libraries } from '../library/libraries.js';
+import { loadNxVariables } from '../nx/internals.js';
 import { readCoverage, readInvocation } from '../nx/invocation.js';
 import { readCatalogue, type Entry } from '../plan/catalogue.js';
 import type { RunOptions } from '../suite/run-options.js';
@@ -55,6 +56,7 @@ export interface Suite {
 
 export function openSuite(given: Conditions): Suite {
   const workspace = loadWorkspace(findWorkspaceRoot());
+  loadNxVariables(workspace.root);
   const inherited = readInvocation([], process.env, workspace.root);
   const { sparklibSource: source, coverageLevel: level, coverageBackend: backend } = given;
   const flags = driverOptions().map((option) => [option.name(), given[option.attributeName()]] as const);

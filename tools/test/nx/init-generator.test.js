@@ -47,7 +47,12 @@ test("another runner's tests run with their arguments, data and baselines, and s
     tests: 'nx-tests',
     libraries: { l: { project: 'l.gpr' } },
   });
-  expect(jsonOf(workspace, 'nx.json')).toMatchObject({ plugins: ['nx-ada'], useDaemonProcess: false });
+  expect(jsonOf(workspace, 'nx.json')).toMatchObject({
+    plugins: ['nx-ada'],
+    useDaemonProcess: false,
+    neverConnectToCloud: true,
+  });
+  expect(workspace.read('.env')).toContain('NX_ISOLATE_PLUGINS=false');
   const [, schema] = /\$schema=(.*)/.exec(workspace.read('nx-tests/run/cat/test.yaml'));
   expect(
     [`nx-tests/run/cat/${schema}`, jsonOf(workspace, 'workspace.json').$schema].map((path) => workspace.has(path)),
@@ -109,6 +114,17 @@ test('it tells libraries, programs, benchmarks and what cannot be built here apa
   ]);
   expect(parse(workspace.read('nx-tests/run/scalarspeed/test.yaml')).large).toBe(true);
   expect(workspace.read('.gitignore')).toMatch(/^generated\/\n\/node_modules\n/);
+});
+
+test("a user's .env is kept, and counts for our own commands as it does for nx", async () => {
+  const workspace = checkout({
+    '.env': 'NX_ADA_DISC=large\n',
+    'p.gpr': client('"bench.adb"'),
+    'bench.adb': program('Bench', 'null;'),
+  });
+  await init(workspace);
+  expect(workspace.read('.env')).toBe('NX_ADA_DISC=large\n');
+  expect((await workspace.command('nx-ada', ['doctor'])).stdout).toContain('1 can run');
 });
 
 test('a project that a link also leads to is found once', async () => {

@@ -5,6 +5,7 @@ import { packageRoot } from '../../../files/paths.js';
 import { jsonText } from '../../../files/write.js';
 import type { Draft } from '../draft.js';
 import { readJson, setInJson } from '../json-file.js';
+import { NX_SETTINGS, NX_VARIABLES } from '../nx-settings.js';
 
 const PLUGIN = 'nx-ada';
 const IGNORED = ['node_modules', '.nx', 'out', 'sparklib-report'];
@@ -22,8 +23,8 @@ interface NxJson {
 
 export function registerPlugin(draft: Draft): void {
   if (!draft.exists('nx.json')) {
-    // The daemon would hide the summary of a run from a pipe.
-    draft.write('nx.json', jsonText({ plugins: [PLUGIN], useDaemonProcess: false, analytics: false }));
+    draft.write('nx.json', jsonText({ plugins: [PLUGIN], ...NX_SETTINGS }));
+    if (!draft.exists('.env')) draft.write('.env', NX_VARIABLES);
     return;
   }
   const { plugins = [] } = readJson(draft, 'nx.json') as NxJson;
