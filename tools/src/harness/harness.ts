@@ -61,7 +61,13 @@ export class Harness {
   ) {
     this.process = testRun.converse(main.path, [], { anyStatus: true });
     this.chunks = this.process.stdout.setEncoding('latin1')[Symbol.asyncIterator]() as AsyncIterator<string, undefined>;
-    this.send([[Math.ceil(caseSeconds * 1000), ...callees, ...('restored' in isolation ? isolation.restored : [])]]);
+    this.send([
+      [
+        Math.ceil(Math.min(caseSeconds * 1000, Number.MAX_SAFE_INTEGER)),
+        ...callees,
+        ...('restored' in isolation ? isolation.restored : []),
+      ],
+    ]);
   }
 
   /** Runs a batch of cases, in order. A batch costs about a millisecond, so send thousands. One batch at a time. */

@@ -3,13 +3,17 @@ import { locateText } from '../../harness/code.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { locateKey } from '../../suite/test-yaml.js';
 import { expand } from './cases/expand.js';
-import { limitCases, rangeOfCases, reduce, type Selection } from './cases/reduce.js';
+import { fewestCases } from './cases/foresee.js';
+import { keepsAll, rangeOfCases, reduce, type Selection } from './cases/reduce.js';
 import type { Space } from './cases/spaces.js';
 import { Forms } from './cases/steps.js';
+import { limit } from './language/limits.js';
 import { parseTrace } from './language/parse.js';
 import { TraceError } from './language/trace-error.js';
 import type { Extent, Settings } from './settings.js';
 import { askTypeValues } from './type-values.js';
+
+const REMEDY = 'Add "reduce", or run a range with --case';
 
 export interface OutlinedTrace {
   name: string;
@@ -48,9 +52,11 @@ export async function outlineOf(settings: Settings, run: TestRun, extent: Extent
   const forms = new Forms();
   const traces = parsed.map(({ name, trace }) =>
     about(name, () => {
+      const fewest = fewestCases(trace, types);
+      if (!isListing && !range && keepsAll(reduction)) limit('cases', fewest, REMEDY);
       const space = expand(name, trace, forms, types);
       const selection = range ? rangeOfCases(range.from, Math.min(range.to, space.count)) : reduce(space, reduction);
-      if (!isListing) limitCases(selection.size, 'Add "reduce", or run a range with --case');
+      if (!isListing) limit('cases', selection.size, REMEDY);
       return { name, place: locateKey(yaml, ['traces', name]), space, selection };
     }),
   );

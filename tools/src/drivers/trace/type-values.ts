@@ -1,7 +1,8 @@
 import { TestError } from '../../errors.js';
 import { withHarness } from '../../harness/harness.js';
 import type { TestRun } from '../../steps/test-run.js';
-import { MAX_MEMBERS, type Value } from './language/values.js';
+import { MAX_MEMBERS } from './language/limits.js';
+import type { Value } from './language/values.js';
 import type { Settings } from './settings.js';
 
 function valuesOf(printed: readonly string[]): Value[] {

@@ -1,4 +1,6 @@
+import { tokenize } from '#src/ada/tokens.js';
 import { expand } from '#src/drivers/trace/cases/expand.js';
+import { fewestCases } from '#src/drivers/trace/cases/foresee.js';
 import { caseOf } from '#src/drivers/trace/cases/spaces.js';
 import { caseText, Forms } from '#src/drivers/trace/cases/steps.js';
 import { parseTrace } from '#src/drivers/trace/language/parse.js';
@@ -62,8 +64,28 @@ test.each([
   ['(A | B){60}', '2^53'],
   ['A{0,999999999}', 'steps'],
   [`${'('.repeat(20_000)}A`, 'nested too deeply'],
+  [`${'(A; '.repeat(300)}A${')'.repeat(300)}`, 'the limit is 300 levels'],
+  [`let x = 1${' + 1'.repeat(5000)} in A`, 'the limit is 300 levels'],
+  [`let x = 1${', x = [x]'.repeat(301)} in A`, 'the limit is 300 levels'],
+  [`let x = 1${', x = [x, x]'.repeat(60)} in A`, 'limit of 10000000 members'],
+  ['let s = {1,...,99999} in let x in set s be st s subset {} in A', 'limit of 100000000 operations'],
+  ['let x = floor 1e999 in A', 'too large'],
+  ['let x = (2 ** 4000) ** 4000 in A', 'overflows'],
 ])('%# is refused', (text, message) => {
   expect(() => spaceOf(text)).toThrow(message);
+});
+
+test('a trace may be nested right up to the limit', () => {
+  expect(casesOf(`${'(A; '.repeat(299)}A${')'.repeat(299)}`)).toEqual([Array(300).fill('A').join('; ')]);
+  expect(casesOf(`let x = ${'['.repeat(298)}1${']'.repeat(298)} in A (x)`)[0]).toHaveLength(601);
+});
+
+test('too many cases or bindings are foreseen, with no expansion', () => {
+  const fewest = (text) => fewestCases(parseTrace(text, 5), new Map());
+  expect(fewest('let a in set {1,...,4000} in let b in set {1,...,4000} in let c in set {a, b} in A')).toBe(16_000_000);
+  expect(fewest('let a in set {1,...,4000} in let b in set {1,...,4000} in (A | B)')).toBe(32_000_000);
+  expect(fewest('let a, b in set {1,...,4000} be st a = b in A')).toBe(0);
+  expect(() => fewest('let a in set {1,...,9999} in let b in set {1,...,9999} in A')).toThrow('combinations');
 });
 
 test('a binding too large to keep in memory is indexed all the same', () => {
@@ -115,6 +137,7 @@ function traces(depth) {
 test('any trace has the cases that listing them one by one gives', () => {
   const property = fc.property(traces(3), ({ text, cases }) => {
     expect(casesOf(text)).toEqual(cases);
+    expect(fewestCases(parseTrace(text, 5), new Map())).toBeLessThanOrEqual(cases.length);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
@@ -135,4 +158,40 @@ test('any text is a trace or a TraceError', () => {
     },
   );
   fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test('any expression is a TraceError, or a value that stays one argument in Ada', () => {
+  const pick = (words) => fc.constantFrom(...words.split(' '));
+  const text = fc
+    .string({ unit: pick('a " \\ - ) ; \n \r \x1b \0 é €') })
+    .map((s) => `"${s.replaceAll(/["\\]/g, '\\$&')}"`);
+  const { expression } = fc.letrec((tie) => {
+    const inner = tie('expression');
+    const frames = '(%)(%) {%,%} [%,%] mk_(%,%) {%|->%} {%,...,%} (%)(%,...,%) (%).#2'.split(' ');
+    const frame = fc.oneof(
+      fc.constantFrom(...frames, '[% | x in set %]', 'iota x in set % & %', 'if % then % else %'),
+      pick('+ - * / ** div mod rem = < ^ \\ union inter munion ++ subset and').map((operator) => `(% ${operator} %)`),
+      pick('- not abs floor card power dunion dinter hd tl len elems inds conc dom rng').map((op) => `(${op} (%))`),
+    );
+    const built = fc
+      .tuple(frame, inner, inner, inner)
+      .map(([form, ...parts]) => form.replaceAll('%', () => parts.pop()));
+    return {
+      expression: fc.oneof({ maxDepth: 3 }, pick("0 1 3 0.5 1e308 true x <Q> ')' {} [] {|->}"), text, built, built),
+    };
+  });
+  let accepted = 0;
+  const property = fc.property(expression, (written) => {
+    let call;
+    try {
+      [call] = casesOf(`let v = ${written} in A (v)`);
+    } catch (error) {
+      return error instanceof TraceError;
+    }
+    accepted++;
+    const bare = tokenize(call).flatMap(({ kind, text }) => (kind === 'string' || kind === 'character' ? [] : text));
+    return /^A \([ -~]*\)$/.test(call) && bare.at(-1) === ')' && !/[;"]|Infinity|NaN/.test(bare.join(''));
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+  expect(accepted).toBeGreaterThan(100);
 });

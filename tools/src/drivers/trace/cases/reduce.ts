@@ -1,19 +1,13 @@
-import { TraceError } from '../language/trace-error.js';
+import { limit } from '../language/limits.js';
 import type { Reduction } from '../settings.js';
 import { JavaRandom } from './java-random.js';
 import { caseOf, type Space } from './spaces.js';
 import type { Step } from './steps.js';
 
-const MAX_CASES = 10_000_000;
-
 /** The numbers of the cases to run, ascending. */
 export interface Selection {
   size: number;
   at: (position: number) => number;
-}
-
-export function limitCases(count: number, remedy: string): void {
-  if (count > MAX_CASES) throw new TraceError(`${count} cases are over the limit of ${MAX_CASES}. ${remedy}`);
 }
 
 export function rangeOfCases(from: number, to: number): Selection {
@@ -23,7 +17,7 @@ export function rangeOfCases(from: number, to: number): Selection {
 function draw(count: number, { percent, seed }: Reduction): Set<number> {
   // VDMJ works this out in single precision.
   const wanted = Math.min(count, Math.ceil(Math.fround(Math.fround(count) * Math.fround(percent / 100))));
-  limitCases(wanted, 'Lower the percentage');
+  limit('cases', wanted, 'Lower the percentage');
   const random = new JavaRandom(seed);
   const drawn = new Set<number>();
   while (drawn.size < wanted) drawn.add(random.below(count) + 1);
@@ -56,10 +50,12 @@ function keepShapes(space: Space, drawn: ReadonlySet<number>, type: Reduction['t
   return kept;
 }
 
+export const keepsAll = ({ type, percent }: Reduction): boolean => type === 'none' || percent === 100;
+
 export function reduce(space: Space, reduction: Reduction): Selection {
-  const { type, percent } = reduction;
-  if (type === 'none' || percent === 100) return rangeOfCases(1, space.count);
-  if (type !== 'random') limitCases(space.count, 'A reduction by shape looks at each of them: use the type random');
+  const { type } = reduction;
+  if (keepsAll(reduction)) return rangeOfCases(1, space.count);
+  if (type !== 'random') limit('cases', space.count, 'A reduction by shape looks at each of them: use the type random');
   const drawn = draw(space.count, reduction);
   const kept = type === 'random' ? Float64Array.from(drawn).sort() : keepShapes(space, drawn, type);
   return { size: kept.length, at: (position) => kept[position] as number };

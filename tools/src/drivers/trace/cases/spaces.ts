@@ -1,7 +1,5 @@
-import { TraceError } from '../language/trace-error.js';
+import { limit } from '../language/limits.js';
 import { SKIP, type Step } from './steps.js';
-
-const MAX_STEPS = 100_000;
 
 /** A numbered set of cases that is never listed. The order is VDMJ's. */
 export interface Space {
@@ -15,8 +13,8 @@ export interface Space {
 }
 
 function checked(space: Space): Space {
-  if (!(space.count <= Number.MAX_SAFE_INTEGER)) throw new TraceError('it has more than the limit of 2^53 cases');
-  if (space.longest > MAX_STEPS) throw new TraceError(`a case has more than the limit of ${MAX_STEPS} steps`);
+  limit('numbered', space.count);
+  limit('steps', space.longest);
   return space;
 }
 

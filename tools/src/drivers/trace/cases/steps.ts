@@ -1,11 +1,9 @@
 import { tokenize } from '../../../ada/tokens.js';
 import { remember } from '../../../files/memo.js';
 import { lookUp, type Scope } from '../language/evaluate.js';
+import { limit } from '../language/limits.js';
 import type { Call } from '../language/syntax.js';
-import { TraceError } from '../language/trace-error.js';
 import { adaText } from '../language/values.js';
-
-const MAX_FORMS = 5000;
 
 /** A call as the harness has it compiled. Whole numbers are sent at run time, so one form serves all their values. */
 export interface Form {
@@ -117,13 +115,8 @@ export class Forms {
   }
 
   private add(pieces: string[], trace: string, written: string): Form {
-    if (this.byKey.size >= MAX_FORMS) {
-      throw new TraceError(
-        `the test has more than the limit of ${MAX_FORMS} different calls to compile. ` +
-          'Each value that is not a whole number makes one: bind whole numbers, and convert them in the call',
-        written,
-      );
-    }
+    const remedy = 'Each value that is not a whole number makes one: bind whole numbers, and convert them in the call';
+    limit('forms', this.byKey.size + 1, remedy, written);
     return { id: this.byKey.size + 1, pieces, trace, written };
   }
 }

@@ -1,9 +1,8 @@
-import { OPERATORS } from './operators.js';
+import { limit } from './limits.js';
+import { LOOK_UPS, OPERATORS } from './operators.js';
 import type { Binder, Definition, Expression, Pattern } from './syntax.js';
 import { TraceError } from './trace-error.js';
-import { compound, itemsOf, mismatch, truthOf, type Value } from './values.js';
-
-const MAX_BINDINGS = 20_000_000;
+import { compound, itemsOf, mismatch, sizeOf, truthOf, type Value } from './values.js';
 
 /** The innermost binding of a name, with those around it. Names are in lower case, since Ada ignores case. */
 export interface Scope {
@@ -42,22 +41,26 @@ const SHORT_CIRCUITS: Record<string, [boolean, boolean] | undefined> = {
   '=>': [false, true],
 };
 
+/** One at a time, so that a limit stops it before memory fills. */
+function* mapped<T>(items: Iterable<T>, map: (item: T) => Value): Generator<Value> {
+  for (const item of items) yield map(item);
+}
+
 export class Evaluator {
-  private bindingsLeft = MAX_BINDINGS;
+  private readonly spent = { bindings: 0, work: 0 };
+  private isCounting = true;
 
   /** `types` has the values of each type that is bound over. */
   constructor(private readonly types: ReadonlyMap<string, readonly Value[]>) {}
 
-  /** Counts bindings that are about to be tried. */
-  spend(count: number): void {
-    this.bindingsLeft -= count;
-    if (this.bindingsLeft < 0)
-      throw new TraceError(`it binds more than the limit of ${MAX_BINDINGS} combinations of values. Use smaller sets`);
+  /** Counts bindings that are about to be tried, or other work. */
+  spend(kind: 'bindings' | 'work', amount: number): void {
+    if (this.isCounting) limit(kind, (this.spent[kind] += amount));
   }
 
   /** For work that is done again, and has been counted once. */
   stopCounting(): void {
-    this.bindingsLeft = Infinity;
+    this.isCounting = false;
   }
 
   bindings({ patterns, from }: Binder, outer: Scope | undefined): Bindings {
@@ -65,6 +68,7 @@ export class Evaluator {
       from.kind === 'type'
         ? from.members.flatMap((member) => (typeof member === 'string' ? (this.types.get(member) ?? []) : [member]))
         : itemsOf(this.evaluate(from.of, outer), from.kind);
+    if (from.kind === 'type') this.spend('work', values.length);
     const valueFor = (index: number, position: number): Value =>
       values[Math.floor(index / values.length ** position) % values.length] as Value;
     return {
@@ -102,13 +106,13 @@ export class Evaluator {
       case 'collection':
         return compound(
           expression.of,
-          expression.items.map((item) => this.evaluate(item, scope)),
+          mapped(expression.items, (item) => this.evaluate(item, scope)),
         );
       case 'comprehension': {
         const accepted = this.accepted(expression.binders, expression.condition, scope);
         return compound(
           expression.of,
-          Array.from(accepted, (inner) => this.evaluate(expression.item, inner)),
+          mapped(accepted, (inner) => this.evaluate(expression.item, inner)),
         );
       }
       case 'forall':
@@ -119,9 +123,7 @@ export class Evaluator {
       default: {
         const found = compound(
           'set',
-          Array.from(this.accepted(expression.binders, expression.condition, scope), (inner) =>
-            boundValues(inner, scope),
-          ),
+          mapped(this.accepted(expression.binders, expression.condition, scope), (inner) => boundValues(inner, scope)),
         );
         if (expression.kind === 'exists1') return found.items.length === 1;
         if (found.items.length !== 1) throw mismatch('one value for iota', found);
@@ -137,7 +139,9 @@ export class Evaluator {
       return this.holds(left, scope) === shortCircuit[0] ? shortCircuit[1] : this.holds(right, scope);
     }
     const values = operands.map((operand) => this.evaluate(operand, scope)) as [Value, Value, Value];
-    return (OPERATORS[operator] as (typeof OPERATORS)[string])(...values);
+    const result = (OPERATORS[operator] as (typeof OPERATORS)[string])(...values);
+    if (!LOOK_UPS.has(operator)) this.spend('work', sizeOf(values[0]) + sizeOf(result));
+    return result;
   }
 
   /** The scopes in which the condition is as `wanted`. */
@@ -149,7 +153,7 @@ export class Evaluator {
   ): Generator<Scope | undefined> {
     const all = binders.map((binder) => this.bindings(binder, outer));
     const total = all.reduce((product, { count }) => product * count, 1);
-    this.spend(total);
+    this.spend('bindings', total);
     for (let index = 0; index < total; index++) {
       let scope: Matched = outer;
       let rest = index;
@@ -164,7 +168,9 @@ export class Evaluator {
 
 /** The bindings that `inner` adds to `outer`, in the order made. */
 export function addedBindings(inner: Scope | undefined, outer: Scope | undefined): Scope[] {
-  return inner && inner !== outer ? [...addedBindings(inner.outer, outer), inner] : [];
+  const added: Scope[] = [];
+  for (; inner && inner !== outer; inner = inner.outer) added.push(inner);
+  return added.reverse();
 }
 
 function boundValues(inner: Scope | undefined, outer: Scope | undefined): Value {

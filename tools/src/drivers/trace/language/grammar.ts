@@ -71,7 +71,7 @@ Prefix = "abs" / "floor" / "card" / "power" / "dunion" / "dinter" / "hd" / "tl" 
 Applied = first:Primary rest:Application* { return rest.reduce((left, [operator, ...more]) => operation(operator, left, ...more), first); }
 Application
   = "(" _ from:Expression to:(Ellipsis @Expression)? ")" _ { return to ? ['(...)', from, to] : ['()', from]; }
-  / ".#" index:Count { return ['.#', { kind: 'literal', value: BigInt(index) }]; }
+  / ".#" index:$[0-9]+ _ { return ['.#', { kind: 'literal', value: BigInt(index) }]; }
 Primary
   = "(" _ @Expression ")" _
   / "mk_(" _ items:Expression|2.., Comma| ")" _ { return collection('tuple', items); }
@@ -96,7 +96,7 @@ Branches = condition:Expression "then" End then:Expression otherwise:("elseif" E
 
 Literal
   = "0x"i [0-9a-f]i+ { return BigInt(text()); }
-  / [0-9]+ ("." [0-9]+ Exponent? / Exponent) { return Number(text()); }
+  / [0-9]+ ("." [0-9]+ Exponent? / Exponent) { return Number.isFinite(Number(text())) ? Number(text()) : error('the number is too large'); }
   / [0-9]+ { return BigInt(text()); }
   / word:("true"i / "false"i) End { return word.toLowerCase() === 'true'; }
   / "nil" End { return { kind: 'quote', text: 'null' }; }

@@ -1,5 +1,6 @@
+import { limit } from './limits.js';
 import { TraceError } from './trace-error.js';
-import { adaText, compare, compound, itemsOf, limitMembers, mismatch, pairOf, truthOf, type Value } from './values.js';
+import { adaText, compare, compound, itemsOf, mismatch, pairOf, truthOf, type Value } from './values.js';
 
 const MAX_BITS = 4096;
 
@@ -42,10 +43,10 @@ const maplets = (value: Value): [Value, Value][] => itemsOf(value, 'map').map(pa
 const keys = (value: Value): Value[] => maplets(value).map(([key]) => key);
 
 /** The position of a value in a sorted list, or -1. */
-function search(sorted: readonly Value[], value: Value): number {
+function search(sorted: readonly Value[], value: Value, keyOf = (item: Value): Value => item): number {
   for (let low = 0, high = sorted.length; low < high;) {
     const middle = (low + high) >>> 1;
-    const result = compare(sorted[middle] as Value, value);
+    const result = compare(keyOf(sorted[middle] as Value), value);
     if (result === 0) return middle;
     if (result < 0) low = middle + 1;
     else high = middle;
@@ -59,8 +60,9 @@ const intersection = (a: Value, b: Value): Value => set(members(a).filter((item)
 
 function range(from: Value, to: Value): Value {
   const [first, last] = [-floor(-numberOf(from)), floor(to)];
-  limitMembers(last - first + 1n);
-  return { kind: 'set', items: Array.from({ length: Number(last - first + 1n) }, (_, index) => first + BigInt(index)) };
+  limit('members', last - first + 1n);
+  const length = last < first ? 0 : Number(last - first + 1n);
+  return { kind: 'set', items: Array.from({ length }, (_, index) => first + BigInt(index)) };
 }
 
 function itemAt(items: readonly Value[], position: Value): Value {
@@ -71,13 +73,13 @@ function itemAt(items: readonly Value[], position: Value): Value {
 
 function apply(applied: Value, argument: Value): Value {
   if (typeof applied !== 'object' || applied.kind !== 'map') return itemAt(elements(applied), argument);
-  const found = maplets(applied)[search(keys(applied), argument)];
+  const found = applied.items[search(applied.items, argument, (pair) => pairOf(pair)[0])];
   if (!found) throw mismatch('a key of the map', argument);
-  return found[1];
+  return pairOf(found)[1];
 }
 
 function subsets(value: Value): Value {
-  limitMembers(2 ** members(value).length);
+  limit('members', 2 ** members(value).length);
   const lists = members(value).reduce<Value[][]>(
     (found, item) => [...found, ...found.map((list) => [...list, item])],
     [[]],
@@ -92,6 +94,9 @@ function override(a: Value, b: Value): Value {
     ...itemsOf(b, 'map'),
   ]);
 }
+
+/** Operators that take one look at an operand, however large it is. */
+export const LOOK_UPS = new Set(['in set', 'not in set', 'card', 'len', 'hd', '()', '.#']);
 
 /** VDM's operators, but for those that may leave an operand unevaluated. */
 export const OPERATORS: Record<string, (a: Value, b: Value, c: Value) => Value> = {
@@ -121,7 +126,7 @@ export const OPERATORS: Record<string, (a: Value, b: Value, c: Value) => Value> 
     (a, b) => a / b,
   ),
   '**': arithmetic(
-    (a, b) => (b >= 0 && b <= MAX_BITS ? a ** b : undefined),
+    (a, b) => (b >= 0 && Number(b) * (a.toString(2).length - 2) <= MAX_BITS && b <= MAX_BITS ? a ** b : undefined),
     (a, b) => a ** b,
   ),
   div: (a, b) => wholeOf(a) / divisorOf(b),

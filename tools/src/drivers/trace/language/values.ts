@@ -1,7 +1,6 @@
 import { stringLiteral } from '../../../ada/tokens.js';
+import { limit } from './limits.js';
 import { TraceError } from './trace-error.js';
-
-export const MAX_MEMBERS = 1_000_000;
 
 export type Collection = 'set' | 'seq' | 'tuple' | 'map';
 
@@ -11,6 +10,9 @@ export interface Compound {
   items: readonly Value[];
   /** Tells the empty string from other empty sequences. */
   isText?: boolean;
+  /** Its members, with theirs, and its levels. A value with no compound in it may leave these out. */
+  size?: number;
+  depth?: number;
 }
 
 /** A whole number is a bigint and a real a number, since Ada keeps the two apart. */
@@ -28,8 +30,8 @@ export function compare(a: Value, b: Value): number {
   if (rank(a) !== rank(b)) return order(rank(a), rank(b));
   if (typeof a !== 'object' || typeof b !== 'object') return order(a, b);
   if ('items' in a && 'items' in b) {
-    for (const [index, item] of a.items.slice(0, b.items.length).entries()) {
-      const result = compare(item, b.items[index] as Value);
+    for (let index = 0; index < Math.min(a.items.length, b.items.length); index++) {
+      const result = compare(a.items[index] as Value, b.items[index] as Value);
       if (result !== 0) return result;
     }
     return a.items.length - b.items.length;
@@ -40,20 +42,29 @@ export function compare(a: Value, b: Value): number {
   return order(left, right);
 }
 
-export function limitMembers(count: number | bigint): void {
-  if (count > MAX_MEMBERS) throw new TraceError(`a set or sequence is over the limit of ${MAX_MEMBERS} members`);
+const isCompound = (value: Value): value is Compound => typeof value === 'object' && 'items' in value;
+
+export function sizeOf(value: Value): number {
+  return isCompound(value) ? (value.size ?? value.items.length) : 0;
 }
 
-export function compound(kind: Collection, given: readonly Value[]): Compound {
-  limitMembers(given.length);
-  if (kind === 'seq' || kind === 'tuple') return { kind, items: given };
+/** Members can be shared, so a short trace can describe a value that no memory could print. */
+export function compound(kind: Collection, members: Iterable<Value>): Compound {
+  const given: Value[] = [];
+  let [size, depth] = [0, 1];
+  for (const member of members) {
+    limit('members', given.push(member));
+    limit('size', (size += 1 + sizeOf(member)));
+    if (isCompound(member)) limit('depth', (depth = Math.max(depth, 1 + (member.depth ?? 1))));
+  }
+  if (kind === 'seq' || kind === 'tuple') return { kind, items: given, size, depth };
   const items = given
     .toSorted(compare)
     .filter((item, index, all) => index === 0 || compare(all[index - 1] as Value, item) !== 0);
   const keys = kind === 'map' ? items.map((pair) => pairOf(pair)[0]) : [];
   const twice = keys.find((key, index) => index > 0 && compare(keys[index - 1] as Value, key) === 0);
   if (twice !== undefined) throw new TraceError(`a map has two values for ${adaText(twice)}`);
-  return { kind, items };
+  return { kind, items, size: items.reduce<number>((sum, item) => sum + 1 + sizeOf(item), 0), depth };
 }
 
 export function mismatch(wanted: string, found: Value): TraceError {
@@ -61,7 +72,7 @@ export function mismatch(wanted: string, found: Value): TraceError {
 }
 
 export function itemsOf(value: Value, kind: Collection): readonly Value[] {
-  if (typeof value !== 'object' || !('items' in value) || value.kind !== kind) throw mismatch(`a ${kind}`, value);
+  if (!isCompound(value) || value.kind !== kind) throw mismatch(`a ${kind}`, value);
   return value.items;
 }
 
