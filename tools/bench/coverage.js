@@ -1,8 +1,9 @@
-// The cost of a coverage report: node tools/bench/coverage.js edit | merge
+// The cost of a coverage report: node tools/bench/coverage.js edit | merge | scale
 import { fileURLToPath } from 'node:url';
 import { execaNode } from 'execa';
 import { PartsWriter } from '#src/coverage/parts-folder.js';
 import { reportCoverage } from '#src/coverage/report/report-coverage.js';
+import { checks, libraryProject, WITH_LIBRARY } from '../test/support/ada.js';
 import { removeTempFolders, repository, tempFolder } from '../test/support/folders.js';
 import { TestWorkspace } from '../test/support/workspace.js';
 
@@ -18,6 +19,15 @@ try:
 except ChildProcessError: print(sum(os.times()[2:4]))
 sys.exit(status)`;
 
+async function timeReport(workspace, title) {
+  const nx = [process.execPath, `${repository}/node_modules/nx/dist/bin/nx.js`, 'coverage-report'];
+  const { stdout, durationMs } = await workspace.start('python3', ['-c', CPU_OF_TREE, ...nx], { reject: true });
+  const cpu = Number(stdout.split('\n').at(-1));
+  const cached = /\d+ of \d+ tests came from the cache/.exec(stdout)[0];
+  console.log(`${title}: ${cpu.toFixed(1)} CPU s, ${(durationMs / 1000).toFixed(1)} s; ${cached}`);
+  return cpu;
+}
+
 /** A cold report on 40 tests, against one after an edit to one test. */
 async function edit() {
   const workspace = TestWorkspace.example(...CLIENTS.map((name) => `coverage_test/${name}`));
@@ -28,18 +38,25 @@ async function edit() {
       workspace.write(Object.fromEntries(files.map((file) => [`tests/${name}_${copy}/${file}`, read(file)])));
     }
   }
-  const report = async (title) => {
-    const nx = [process.execPath, `${repository}/node_modules/nx/dist/bin/nx.js`, 'coverage-report'];
-    const { stdout, durationMs } = await workspace.start('python3', ['-c', CPU_OF_TREE, ...nx], { reject: true });
-    const cpu = Number(stdout.split('\n').at(-1));
-    const cached = /\d+ of \d+ tests came from the cache/.exec(stdout)[0];
-    console.log(`${title}: ${cpu.toFixed(1)} CPU s, ${(durationMs / 1000).toFixed(1)} s; ${cached}`);
-    return cpu;
-  };
-  const cold = await report('Cold');
+  const cold = await timeReport(workspace, 'Cold');
   const edited = 'tests/stack_1/test.adb';
   workspace.write({ [edited]: workspace.read(edited).replace('Clear (S);', 'Clear (S); Clear (S);') });
-  console.log(`The second costs ${((await report('After an edit')) / cold).toFixed(2)} of the first.`);
+  console.log(`The second costs ${((await timeReport(workspace, 'After an edit')) / cold).toFixed(2)} of the first.`);
+}
+
+/** A library of 60 units of 200 lines with 6 tests, against ten times as many of both. */
+async function scale() {
+  const steps = '      if X mod 3 = 0 then\n         X := X + 1;\n      end if;\n      X := X + 2;\n'.repeat(50);
+  for (const size of [1, 10]) {
+    const workspace = new TestWorkspace({ 'lib/lib.gpr': libraryProject() }, WITH_LIBRARY);
+    for (let number = 0; number < 60 * size; number++) {
+      const name = `unit_${number}`;
+      const body = `function ${name} return Integer is\n   X : Integer := 0;\nbegin\n${steps}   return X;\nend;\n`;
+      workspace.write({ [`lib/src/${name}.adb`]: body, ...(number % 10 === 0 && checks(name, `${name} > 0`, [name])) });
+    }
+    await timeReport(workspace, `${60 * size} units, cold`);
+    await timeReport(workspace, `${60 * size} units, again`);
+  }
 }
 
 /** The worst case: 200 tests that each reach all of 50,000 statements, and each cover their own half. */
@@ -69,5 +86,5 @@ async function report(folder) {
   );
 }
 
-await { edit, merge, report }[process.argv[2] ?? 'edit'](process.argv[3]);
+await { edit, merge, report, scale }[process.argv[2] ?? 'edit'](process.argv[3]);
 removeTempFolders();

@@ -7,16 +7,17 @@ export interface Token {
   offset: number;
 }
 
+/** After comments, one group for each of `KINDS`. Naming the groups would slow every match. */
 const LEXEME = new RegExp(
   [
     /--[^\r\n]*/,
-    /(?<directive>#(?<=^[ \t]*#)[^\r\n]*)/,
-    /(?<word>[A-Za-z\u0080-\uffff][\w\u0080-\uffff]*)/,
-    /(?<number>\d[\d_]*(?:#[\dA-Fa-f_.]+#|\.\d[\d_]*)?(?:[Ee][+-]?\d[\d_]*)?)/,
-    /(?<string>"[^"\r\n]*(?:""[^"\r\n]*)*")/,
+    /(#(?<=^[ \t]*#)[^\r\n]*)/,
+    /([A-Za-z\u0080-\uffff][\w\u0080-\uffff]*)/,
+    /(\d[\d_]*(?:#[\dA-Fa-f_.]+#|\.\d[\d_]*)?(?:[Ee][+-]?\d[\d_]*)?)/,
+    /("[^"\r\n]*(?:""[^"\r\n]*)*")/,
     // Straight after a name or a bracket, a tick starts an attribute or a qualified expression.
-    /(?<character>(?<![\w)])'[^\r\n]')/,
-    /(?<symbol>=>|\.\.|\*\*|:=|\/=|>=|<=|<<|>>|<>|\S)/,
+    /((?<![\w)])'[^\r\n]')/,
+    /(=>|\.\.|\*\*|:=|\/=|>=|<=|<<|>>|<>|\S)/,
   ]
     .map((part) => part.source)
     .join('|'),

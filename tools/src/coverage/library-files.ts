@@ -61,7 +61,12 @@ export function filesOfBuild(
         parents.includes(project) &&
         sources.allFolders.map((folder) => join(folder, basename(path))).some((own) => own !== path && tree.read(own)),
     );
-  const inherited = files.filter(({ project }) => members.includes(project));
+  // Roots with different targets or run-time libraries each have their own reading of a project.
+  const byPath = new Map(members.map((member) => [member.path, member]));
+  const inherited = files.flatMap((file) => {
+    const project = byPath.get(file.project.path);
+    return project ? { ...file, project } : [];
+  });
   return { read: inherited.filter((file) => !isReplaced(file)), replaced: inherited.filter(isReplaced) };
 }
 

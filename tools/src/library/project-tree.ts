@@ -58,6 +58,8 @@ export class ProjectTree {
   /** The imports that were found nowhere. */
   readonly missing: ReadonlySet<string>;
   usesSparklib = false;
+  /** Whether a project asks for something that tools answer in different ways. */
+  dependsOnTool = false;
   /** The folders in which an import was found by searching, each with its place in the search. */
   private readonly searched = new Map<string, number>();
   private readonly sources = new Map<Project, ProjectSources>();
@@ -115,7 +117,8 @@ export class ProjectTree {
       const reader = new ProjectReader({ find: this.find, expand: this.expand, external, implicit });
       roots.push(...needs.projects.map((need) => this.readRoot(need, reader)));
       this.readings.push(reading);
-      if (!values.mayDiffer) break;
+      this.dependsOnTool ||= values.mayDiffer;
+      if (!this.dependsOnTool) break;
     }
     return roots;
   }

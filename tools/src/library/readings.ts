@@ -27,6 +27,11 @@ export function readingsBy(tool: ProjectTool | undefined, target: string | undef
   ];
 }
 
+/** The value of GPR_TOOL for a tool, which gives it its own name only if the environment gives none. */
+export function toolName({ GPR_TOOL: given = '' }: Environment, tool: string): string {
+  return given === '' ? tool : given;
+}
+
 /** What one reading answers to a project. `scenario` stands for `-X`. */
 export class ToolValues implements Pick<ProjectHost, 'external' | 'implicit'> {
   /** Whether a project asked for something that another reading may answer otherwise. */

@@ -7,6 +7,7 @@ import { exchangeFolders } from '../process/exchange.js';
 
 export const SESSIONS_FOLDER = 'proof/sessions';
 export const SESSION_FILE = 'why3session.xml';
+export const UPDATE = 'Make the sessions again with update-session-test.';
 
 /** The session files of a test or working directory, relative to its sessions folder. */
 export function sessionsIn(folder: string): string[] {

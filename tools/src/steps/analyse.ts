@@ -14,7 +14,7 @@ import {
   type FittedProvers,
 } from '../toolchain/gnatprove.js';
 import { readUnitReport, type Attempt } from '../toolchain/spark-report.js';
-import { projectArgs, searchPathArgs } from './build-project.js';
+import { projectArgs, searchPathArgs, searchPathEnvironment } from './build-project.js';
 import { baselineMismatch, readBaseline, type BaselineRules } from './check-baseline.js';
 import { refuseMissedSource, refuseUnhashedSources } from './closure-gaps.js';
 import { addSolverTime, recordProof } from './proof-findings.js';
@@ -80,7 +80,7 @@ async function runFitted(run: TestRun, args: readonly string[]): Promise<Ending>
     const ending = await run.exec(
       path,
       args.filter((given) => !leftOut.includes(given)),
-      { anyStatus: true },
+      { anyStatus: true, env: searchPathEnvironment(run) },
     );
     const unknown = ending.exitCode === 0 ? undefined : refusedSwitch(ending.output.toString());
     if (unknown === undefined) {

@@ -40,9 +40,10 @@ export function searchPathArgs({ setting }: TestRun): string[] {
   return setting.stage.searchPath.flatMap((folder) => ['-aP', folder]);
 }
 
-/** For tools that take no `-aP`. */
-export function searchPathEnvironment({ setting: { stage, tools } }: TestRun, ...more: string[]): Environment {
-  return { GPR_PROJECT_PATH: [...stage.searchPath, ...more, tools.env.GPR_PROJECT_PATH ?? []].flat().join(delimiter) };
+/** For tools that take no `-aP`. The folders in GPR_PROJECT_PATH_FILE would come before the staged ones. */
+export function searchPathEnvironment({ setting: { stage, tools } }: TestRun): Environment {
+  const folders = [stage.searchPath, tools.env.GPR_PROJECT_PATH ?? []].flat();
+  return { GPR_PROJECT_PATH: folders.join(delimiter), GPR_PROJECT_PATH_FILE: undefined };
 }
 
 /** Native Ada projects all need the same configuration, so it is worked out once. */

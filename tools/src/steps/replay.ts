@@ -2,14 +2,12 @@ import { dirname } from 'node:path';
 import { attribute } from '../ada/project.js';
 import { OutputMismatch } from '../baseline/compare.js';
 import { TestError } from '../errors.js';
-import { sessionsIn } from '../sessions/recorded.js';
+import { sessionsIn, UPDATE } from '../sessions/recorded.js';
+import { proverName } from '../toolchain/gnatprove.js';
 import { analyse, checkAnalysis, chooseProvers, type Analysis } from './analyse.js';
 import { rootProject } from './build-project.js';
 import { proversOfSessions, requireSessions } from './sessions.js';
 import type { TestRun } from './test-run.js';
-import { proverName } from '../toolchain/gnatprove.js';
-
-const UPDATE = 'Make the sessions again with update-session-test.';
 
 /** Without Proof_Dir gnatprove looks for sessions in its object folder, finds none, and fails every check. */
 export function requireProofFolder(run: TestRun): void {

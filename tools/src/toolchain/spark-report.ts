@@ -37,16 +37,19 @@ export interface UnitReport {
 
 const UNPROVED = ['low', 'medium', 'high', 'error'];
 
+/** Reads a prover's answer as Why3 words it. */
+function outcomeOf(answer: string): Attempt['outcome'] {
+  if (/failure/i.test(answer)) return 'crashed';
+  return /timeout|memory/i.test(answer) ? 'out of resources' : 'answered';
+}
+
 function attemptsIn(nodes: readonly ProofNode[]): Attempt[] {
   return nodes.flatMap(({ proof_attempts: attempts = {}, transformations = {} }) => [
-    ...Object.entries(attempts).map(([prover, { result, time = 0 }]): Attempt => {
-      const outcome = /failure/i.test(result)
-        ? 'crashed'
-        : /timeout|memory/i.test(result)
-          ? 'out of resources'
-          : 'answered';
-      return { prover: proverName(prover), outcome, seconds: time };
-    }),
+    ...Object.entries(attempts).map(([prover, { result, time = 0 }]) => ({
+      prover: proverName(prover),
+      outcome: outcomeOf(result),
+      seconds: time,
+    })),
     ...attemptsIn(Object.values(transformations).flat()),
   ]);
 }

@@ -51,11 +51,15 @@ interface RawAnswer {
   term: { explanations: string[]; goal_name: string; loc?: Record<string, string | number | undefined> | null };
 }
 
+/** Why3 escapes each byte of a string as if it were a character. */
+const asUtf8 = (_: string, value: unknown): unknown =>
+  typeof value === 'string' ? Buffer.from(value, 'latin1').toString() : value;
+
 /** Reads `why3 prove --json`, which prints one object for each goal. Release 1.6 renamed the keys of a location. */
 export function readAnswers(output: string): GoalAnswer[] {
   return output.split(/^(?=\{)/m).flatMap((text) => {
     if (!text.startsWith('{')) return [];
-    const { 'prover-result': result, term } = JSON.parse(text) as RawAnswer;
+    const { 'prover-result': result, term } = JSON.parse(text, asUtf8) as RawAnswer;
     const file = term.loc?.['file-name'] ?? term.loc?.filename;
     return {
       file: file === undefined ? undefined : String(file),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { chooseMethod } from '#src/coverage/method.js';
 import { keptMethod, keptParts } from '#src/run/coverage/kept-parts.js';
 import { saveParts } from '#src/run/coverage/save.js';
-import { main } from '../support/ada.js';
+import { libraryProject, main, WITH_LIBRARY } from '../support/ada.js';
 import { tempFolder } from '../support/folders.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
 import { GCOV, gnatcovLines, lcovLines, measure, measuring, recorded, report, sampleWorkspace } from './support.js';
@@ -122,6 +122,46 @@ describe('with a library of contracts and variants', () => {
     expect(problems).toEqual([expect.stringMatching(/could not be read whole[^]*broken\.ads/)]);
     expect(summary.partial).toBe(true);
   });
+});
+
+test('tasks, protected objects and instances of generic subprograms count', async () => {
+  const source = `procedure Busy is
+     V : Integer := 0 with Volatile; -- ran
+     task T is entry Go; entry Never; end T; -- ran
+     task body T is begin
+        select -- ran
+           accept Go do -- ran
+              V := 1; -- ran
+           end Go;
+        or accept Never; -- missed
+        end select;
+     end T;
+     protected P is entry E; procedure Idle; end P; -- ran
+     protected body P is
+        entry E when True is begin
+           V := 2; -- ran
+        end E;
+        procedure Idle is begin
+           V := 3; -- missed
+        end Idle;
+     end P;
+     generic procedure G;
+     procedure G is begin
+        V := 4; -- ran
+     end G;
+     procedure I is new G; -- ran
+  begin
+     T.Go; P.E; I; -- ran
+  end Busy;`;
+  const files = {
+    'lib/lib.gpr': libraryProject(),
+    'lib/src/busy.adb': source,
+    ...execTest('t', `with Busy;\n${main('Busy;')}`),
+  };
+  const workspace = new TestWorkspace(files, WITH_LIBRARY);
+  await report(workspace, [(await measure(workspace, GCOV)).folder]);
+  const marked = (mark) => source.split('\n').flatMap((line, at) => (line.endsWith(mark) ? `busy.adb:${at + 1}` : []));
+  expect([lcovLines(workspace, true), lcovLines(workspace, false)]).toEqual([marked('ran'), marked('missed')]);
 });
 
 test('gnatcov is preferred, and decisions need it', () => {

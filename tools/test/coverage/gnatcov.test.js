@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { main } from '../support/ada.js';
+import { checks, main, unit, WITH_LIBRARY } from '../support/ada.js';
 import { testWithTool } from '../support/conditions.js';
 import { tempFolder } from '../support/folders.js';
+import { libraryGpr } from '../support/projects.js';
 import { each, TestWorkspace } from '../support/workspace.js';
 import { gnatcovTotals, lcovLines, measure, recorded, report, sampleWorkspace } from './support.js';
 
@@ -104,6 +105,32 @@ withGnatcov(
     await report(workspace, [folder]);
     expect(lcovLines(workspace, true)).toContain('spark-saturating.adb:23');
     expect(lcovLines(workspace, false)).toContain('spark-saturating.adb:10');
+  },
+  SLOW_MS,
+);
+
+withGnatcov(
+  'a shared library is measured with the sources that gprbuild takes, or not at all',
+  async () => {
+    const project = (choice) =>
+      libraryGpr('Lib', `for Library_Kind use "relocatable"; ${choice} for Source_Dirs use ("src", More);`);
+    const workspace = new TestWorkspace(
+      {
+        'lib/lib.gpr': project('More := external ("GPR_TOOL");'),
+        ...unit('lib/src', 'A', 1),
+        ...unit('lib/gprbuild', 'B', 1),
+        ...checks('t', 'A.Value = B.Value', ['A', 'B']),
+      },
+      WITH_LIBRARY,
+    );
+    await report(workspace, [(await measure(workspace, at('stmt'))).folder]);
+    expect(lcovLines(workspace, true)).toEqual(['b.adb:2', 'a.adb:2']);
+    workspace.write({
+      'lib/lib.gpr': project(
+        `T := Project'Target; More := "src"; case T is when "" => null; when others => More := "gprbuild"; end case;`,
+      ),
+    });
+    expect((await workspace.run({ coverage: at('stmt') })).t.message).toContain('misses the unit b');
   },
   SLOW_MS,
 );

@@ -84,3 +84,11 @@ test('an update whose proof fails to run leaves the recorded sessions', async ()
   expect((await workspace.run({ updateSessions: true })).t.status).toBe('FAIL');
   expect(workspace.read(SESSION)).toBe('old');
 });
+
+test('names and explanations keep their accents', async () => {
+  const workspace = new TestWorkspace({
+    'tests/t/test.yaml': 'driver: why3',
+    'tests/t/é.mlw': 'let f (x: bool) = assert { [@expl:é ≤ "x"] x }',
+  });
+  expect((await workspace.run()).t.diff).toMatch(/\+é\.mlw:1:\d+: medium: é ≤ "x" might fail/);
+});

@@ -14,15 +14,21 @@ interface GcovReport {
 /** Keeps each answer of gcov well under the limit on a process's output. */
 const FILES_AT_ONCE = 16;
 
-// A function's name in a notes file is followed by a word that says whether the compiler made it up.
+// A function's record in a notes file: its tag, five words, its name, and whether the compiler made it up.
 // eslint-disable-next-line no-control-regex -- the file is binary
-const ARTIFICIAL_BODY = /(?<=_wrapped_statements[\w.]*\0+)\x01/g;
+const ARTIFICIAL_FUNCTION = /(\0\0\0\x01[^]{20}([\w.]+)\0+)\x01(?=\0\0\0)/g;
+/** Finalizers, postconditions, and the operations of a type, such as its initialisation. `TB` and `TKB` end a task body. */
+const HOLDS_NO_STATEMENTS = /(___(?!wrapped_statements)[a-z_]+|[A-Z]{2}(?<!TB|KB))[\d_.]*$/;
 
-/** GNAT 13 and later move the body of a subprogram with a postcondition into a function that gcov would leave out. */
-function revealWrappedBodies(notesFile: string): void {
-  const notes = readFileSync(notesFile, 'latin1');
-  if (notes.includes('_wrapped_statements'))
-    writeFile(notesFile, Buffer.from(notes.replace(ARTIFICIAL_BODY, '\0'), 'latin1'));
+/**
+ * gcov leaves out what the compiler calls artificial. In Ada that includes the bodies of tasks, protected operations,
+ * accept statements and instances of generic subprograms and, from GNAT 13, of subprograms with a postcondition.
+ */
+function revealBodies(notesFile: string): void {
+  const notes = readFileSync(notesFile, 'latin1').replace(ARTIFICIAL_FUNCTION, (record, start: string, name: string) =>
+    HOLDS_NO_STATEMENTS.test(name) ? record : `${start}\0`,
+  );
+  writeFile(notesFile, Buffer.from(notes, 'latin1'));
 }
 
 /** Gives `add` each count of these .gcda files. A line of a generic comes once for each instance. */
@@ -33,7 +39,7 @@ export async function readCounts(
 ): Promise<void> {
   const { tools, timeoutSeconds } = run.setting;
   const { path: program } = await tools.require(BACK_END_TOOLS.gcov);
-  for (const file of dataFiles) revealWrappedBodies(file.replace(/da$/, 'no'));
+  for (const file of dataFiles) revealBodies(file.replace(/da$/, 'no'));
   for (let start = 0; start < dataFiles.length; start += FILES_AT_ONCE) {
     const args = ['--json-format', '--stdout', ...dataFiles.slice(start, start + FILES_AT_ONCE)];
     const output = await consult({ program, args, cwd: run.workDir, env: tools.env, timeoutSeconds });

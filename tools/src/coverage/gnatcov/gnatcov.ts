@@ -1,10 +1,11 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { lineage, objectFolder, projectClosure } from '../../ada/project.js';
+import { objectFolder, projectClosure } from '../../ada/project.js';
 import { TestError, TestFailure } from '../../errors.js';
 import { namesIn } from '../../files/read.js';
 import { filesUnder } from '../../files/walk.js';
 import { writeFile } from '../../files/write.js';
+import { toolName } from '../../library/readings.js';
 import type { Ending, Environment } from '../../process/run-process.js';
 import { compileProject, filesBuilt, projectArgs, searchPathEnvironment } from '../../steps/build-project.js';
 import type { TestRun } from '../../steps/test-run.js';
@@ -13,7 +14,8 @@ import { byBaseName, labelled, type MeasuredFile } from '../library-files.js';
 import { BACK_END_TOOLS } from '../method.js';
 import type { Method } from '../model.js';
 import { consolidate } from './consolidate.js';
-import { INSTRUMENTED_BUILD, runtimeFor, type Runtime } from './runtime.js';
+import { INSTRUMENTED_BUILD, runtimeFor, runtimeKindArgs, type Runtime } from './runtime.js';
+import { refuseUnseenUnits, unitsOfInterest } from './units.js';
 
 const FOLDER = 'nx-ada-coverage';
 /** Instrumented code is not SPARK: its counters are volatile, and no contract on data flow names them. */
@@ -82,7 +84,13 @@ export class Gnatcov implements BackEnd {
       join(run.setting.stage.locate(objectFolder(project)), `${project.name}-gnatcov-instr`),
     );
     for (const name of [...written.flatMap(namesIn), ...filesUnder(prefix)]) run.generated.add(basename(name));
-    const args = [...INSTRUMENTED_BUILD, ...(options.args ?? []), '-cargs:Ada', `-gnatec=${join(folder, 'spark.adc')}`];
+    const args = [
+      ...INSTRUMENTED_BUILD,
+      ...runtimeKindArgs(root),
+      ...(options.args ?? []),
+      '-cargs:Ada',
+      `-gnatec=${join(folder, 'spark.adc')}`,
+    ];
     return compileProject(run, root, { ...options, args, sharing: 'none' });
   }
 
@@ -111,32 +119,21 @@ export class Gnatcov implements BackEnd {
     await run.exec(
       (await tools.require(BACK_END_TOOLS.gnatcov)).path,
       [
-        ...['instrument', ...projectArgs(run, root), `--level=${this.level}`, ...this.unitsOfInterest(build)],
+        ...[
+          'instrument',
+          ...projectArgs(run, root),
+          `--level=${this.level}`,
+          ...unitsOfInterest(run.tree.projects, build),
+        ],
         ...[...stage.scenarioArgs, ...(options.args ?? []).filter((argument) => argument.startsWith('-X'))],
       ],
-      { env: { ...options.env, ...searchPathEnvironment(run) } },
+      // It must see the projects as the build will, and would give GPR_TOOL its own name.
+      { env: { ...options.env, ...searchPathEnvironment(run), GPR_TOOL: toolName(tools.env, 'gprbuild') } },
     );
-    this.adopt(filesBuilt(run, root, '.sid'), read);
+    const sids = filesBuilt(run, root, '.sid');
+    refuseUnseenUnits(run.tree.projects, build, sids);
+    this.adopt(sids, read);
     return runtime;
-  }
-
-  /** A unit of which the test replaces a part is not the library's. */
-  private unitsOfInterest({ root, read, replaced }: Build): string[] {
-    const members = projectClosure([root]);
-    const projects = new Set(read.map(({ project }) => project));
-    if (replaced.length > 0) {
-      const sources = new Map(members.map((member) => [member, this.run.tree.projects.sourcesOf(member)]));
-      const unitOf = ({ project, path }: MeasuredFile): string =>
-        sources.get(project)?.unitOf(basename(path).toLowerCase()) ?? '';
-      const others = new Set(replaced.map(unitOf));
-      const units = [...new Set(read.map(unitOf))].filter((unit) => !others.has(unit));
-      return units.length > 0 ? units.map((unit) => `--units=${unit}`) : ['--units=nx_ada_no_unit'];
-    }
-    const owners = members.filter(
-      (member) =>
-        !members.some(({ extended }) => extended === member) && lineage(member).some((each) => projects.has(each)),
-    );
-    return ['--no-subprojects', ...owners.map(({ name }) => `--projects=${name}`)];
   }
 
   private async report(traces: readonly string[]): Promise<Findings['files']> {

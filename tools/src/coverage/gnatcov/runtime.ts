@@ -1,4 +1,5 @@
 import { delimiter, join } from 'node:path';
+import { attribute, projectClosure, type Project } from '../../ada/project.js';
 import { bundleFolder, unbundle, type Bundle } from '../../cache/folder-bundle.js';
 import { digestOfJson } from '../../files/digest.js';
 import { writeFile } from '../../files/write.js';
@@ -10,6 +11,16 @@ import { BACK_END_TOOLS } from '../method.js';
 
 export const INSTRUMENTED_BUILD = ['--src-subdirs=gnatcov-instr', '--implicit-with=gnatcov_rts.gpr'];
 const SET_UP_SECONDS = 900;
+
+/** A shared library cannot import a static one, which the runtime is by default. */
+export function runtimeKindArgs(root: Project): string[] {
+  const projects = projectClosure([root]);
+  if (!projects.some((project) => /^(relocatable|dynamic)$/i.test(attribute(project, 'library_kind').join())))
+    return [];
+  // Release 23 knows only the general variable, which is not ours to set if a project reads it.
+  const isTaken = projects.some(({ externals }) => externals.has('LIBRARY_TYPE'));
+  return [`-X${isTaken ? 'GNATCOV_RTS_' : ''}LIBRARY_TYPE=relocatable`];
+}
 
 /** The library that instrumented programs are linked with. */
 export class Runtime {

@@ -36,18 +36,18 @@ function page(merged: Merged, top: string, title: string, body: readonly string[
   ].join('\n');
 }
 
-/** Each row is a title, as markup, and the files that it sums up. */
-function totalsTable(merged: Merged, rows: readonly (readonly [string, readonly MergedFile[]])[]): string {
-  const measures = measuresOf(merged);
-  const cells = (files: readonly MergedFile[]): string[] =>
-    measures.map((measure) => {
-      const totals = totalsOf(files, measure);
-      const percent = percentOf(totals);
-      const bar = `<span class="bar${percent === undefined ? ' empty' : ''}"><span style="width:${Math.floor(percent ?? 0)}%"></span></span>`;
-      return `${bar}<b>${showPercent(totals)}</b> ${showFraction(totals)}`;
-    });
-  const lines = rows.map(([title, files]) => row('td', [title, ...cells(files)]));
-  return `<table class="list">\n${row('th', ['', ...measures])}\n${lines.join('\n')}\n</table>`;
+/** A row of totals, but for its title. */
+function totalsCells(merged: Merged, files: readonly MergedFile[]): string[] {
+  return measuresOf(merged).map((measure) => {
+    const totals = totalsOf(files, measure);
+    const percent = percentOf(totals);
+    const bar = `<span class="bar${percent === undefined ? ' empty' : ''}"><span style="width:${Math.floor(percent ?? 0)}%"></span></span>`;
+    return `${bar}<b>${showPercent(totals)}</b> ${showFraction(totals)}`;
+  });
+}
+
+function table(headings: readonly string[], rows: readonly string[][]): string {
+  return `<table class="list">\n${[row('th', ['', ...headings]), ...rows.map((cells) => row('td', cells))].join('\n')}\n</table>`;
 }
 
 function testsTable(merged: Merged): string {
@@ -55,20 +55,22 @@ function testsTable(merged: Merged): string {
   const unit = { gcov: 'lines', gnatcov: merged.level === 'stmt' ? 'statements' : 'statements and outcomes' }[
     merged.backEnd
   ];
-  const lines = merged.tests.map(({ name, status, isMeasured }, at) =>
-    row('td', [escape(name), status, isMeasured ? String(own[at] || 'adds no coverage of its own') : 'not measured']),
-  );
-  return `<table class="list">\n${row('th', ['', 'status', `${unit} that only it covers`])}\n${lines.join('\n')}\n</table>`;
+  const rows = merged.tests.map(({ name, status, isMeasured }, at) => [
+    escape(name),
+    status,
+    isMeasured ? String(own[at] || 'adds no coverage of its own') : 'not measured',
+  ]);
+  return table(['status', `${unit} that only it covers`], rows);
 }
 
 /** `pages` gives the path of each file's page in the report. */
 export function indexPage(merged: Merged, pages: ReadonlyMap<MergedFile, string>): string {
   const links = merged.files.map((file) => {
     const href = pages.get(file)?.split('/').map(encodeURIComponent).join('/') ?? '';
-    return [`<a href="${escape(href)}">${escape(file.path)}</a>`, [file]] as const;
+    return [`<a href="${escape(href)}">${escape(file.path)}</a>`, ...totalsCells(merged, [file])];
   });
   return page(merged, '', 'Coverage report', [
-    totalsTable(merged, [['<strong>All files</strong>', merged.files], ...links]),
+    table(measuresOf(merged), [['<strong>All files</strong>', ...totalsCells(merged, merged.files)], ...links]),
     '<h2>Tests</h2>',
     testsTable(merged),
   ]);
@@ -85,7 +87,13 @@ function testsCell({ tests }: Merged, bits: bigint): string {
   return names.join(', ') + more;
 }
 
-export function sourcePage(merged: Merged, file: MergedFile, top: string): string {
+/** Returns what makes the page of one file. Every page shows the overall totals, which are summed up only once. */
+export function sourcePages(merged: Merged): (file: MergedFile, top: string) => string {
+  const overall = totalsCells(merged, merged.files);
+  return (file, top) => sourcePage(merged, file, top, overall);
+}
+
+function sourcePage(merged: Merged, file: MergedFile, top: string, overall: readonly string[]): string {
   const marks = lineMarks(file);
   const lines = file.text.replace(/\r?\n$/, '').split(/\r\n?|\n/);
   const rows = lines.map((text, index) => {
@@ -103,9 +111,9 @@ export function sourcePage(merged: Merged, file: MergedFile, top: string): strin
   );
   const legend = shown.map(([state, { sign, style }]) => `<span class="${style}">${sign} ${state}</span>`);
   return page(merged, top, file.path, [
-    totalsTable(merged, [
-      [`<a href="${top}index.html">All files</a>`, merged.files],
-      ['This file', [file]],
+    table(measuresOf(merged), [
+      [`<a href="${top}index.html">All files</a>`, ...overall],
+      ['This file', ...totalsCells(merged, [file])],
     ]),
     `<p class="legend">${legend.join(' ')} Beside each line are the tests that cover it.</p>`,
     `<table class="source">\n${rows.join('\n')}\n</table>`,

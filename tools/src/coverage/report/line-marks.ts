@@ -1,3 +1,4 @@
+import { remember } from '../../files/memo.js';
 import type { MergedFile, Tally } from '../merge.js';
 
 /** What the annotated source says about one line. */
@@ -35,7 +36,7 @@ export function lineMarks({ tallies, exempt }: MergedFile): Map<number, LineMark
   const lines = new Map<number, Tally[]>([...exempt].map((line) => [line, []]));
   for (const tally of tallies) {
     const last = isStatement(tally) ? tally.endLine : tally.line;
-    for (let line = tally.line; line <= last; line++) lines.set(line, [...(lines.get(line) ?? []), tally]);
+    for (let line = tally.line; line <= last; line++) remember(lines, line, () => []).push(tally);
   }
   return new Map([...lines].map(([line, here]) => [line, markOf(line, here, exempt.has(line))]));
 }

@@ -13,7 +13,7 @@ import { readThresholds, unmetThresholds } from '../thresholds.js';
 import { terminalReport } from './terminal.js';
 import { writeReport } from './write-report.js';
 
-export const REPORT_FOLDER = 'sparklib-report';
+const REPORT_FOLDER = 'sparklib-report';
 
 export interface ReportOptions {
   /** As `--threshold` takes it. */

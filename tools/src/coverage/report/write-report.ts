@@ -8,7 +8,7 @@ import { xmlSafe } from '../../report/xml-text.js';
 import type { Merged, MergedFile, Tally } from '../merge.js';
 import { decisionsOf, measuresOf, ownCoverage, totalsOf } from '../totals.js';
 import { SCRIPT, STYLE } from './html-assets.js';
-import { indexPage, sourcePage } from './html-pages.js';
+import { indexPage, sourcePages } from './html-pages.js';
 
 const byNumber = <T>(values: readonly T[]): Record<string, T> => Object.fromEntries(values.entries());
 
@@ -49,6 +49,7 @@ function contextFor(dir: string, root: string, files: readonly MergedFile[]): Co
 function writeHtml(context: Context, root: string, merged: Merged): void {
   const files = new Map(merged.files.map((file) => [resolve(root, file.path), file]));
   const pages = new Map<MergedFile, string>();
+  const sourcePage = sourcePages(merged);
   const write = (path: string, content: string): void => {
     const writer = context.writer.writeFile(path);
     writer.println(content);
@@ -60,7 +61,7 @@ function writeHtml(context: Context, root: string, merged: Merged): void {
     const page = `${node.getQualifiedName()}.html`;
     if (!file) return;
     pages.set(file, page);
-    write(page, sourcePage(merged, file, '../'.repeat(page.split('/').length - 1)));
+    write(page, sourcePage(file, '../'.repeat(page.split('/').length - 1)));
   };
   context.getTree('flat').visit(context.getVisitor({ onDetail }), context);
   write('index.html', indexPage(merged, pages));

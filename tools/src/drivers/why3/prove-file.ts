@@ -63,11 +63,8 @@ export async function proveFile(run: TestRun, file: string, { provers, steps }: 
     goals = (await ask(run, file, prover, steps)).map((answer, index): Goal => {
       const earlier = before[index];
       if (earlier?.provedBy) return earlier;
-      return answer.outcome === 'valid'
-        ? { ...answer, provedBy: prover }
-        : earlier?.outcome === 'crashed'
-          ? earlier
-          : answer;
+      if (answer.outcome === 'valid') return { ...answer, provedBy: prover };
+      return earlier?.outcome === 'crashed' ? earlier : answer;
     });
   }
   return goals ?? [];

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { TestError } from '../../errors.js';
-import { namesIn } from '../../files/read.js';
+import { namesIn, readIfPresent } from '../../files/read.js';
 import { remove, writeFile } from '../../files/write.js';
 import { validResult } from '../../sessions/clean.js';
-import { SESSION_FILE, SESSIONS_FOLDER } from '../../sessions/recorded.js';
+import { SESSION_FILE, SESSIONS_FOLDER, UPDATE } from '../../sessions/recorded.js';
 import {
   childrenNamed,
   descendantsNamed,
@@ -16,8 +15,6 @@ import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { why3Command } from '../../steps/why3.js';
 import { installedProver, PROVER_SECONDS, proveFile, SPLIT, type Effort, type Goal } from './prove-file.js';
-
-const UPDATE = 'Make the sessions again with update-session-test.';
 
 const element = (name: string, attributes: XmlElement['attributes'], children: XmlElement[] = []): XmlElement => ({
   name,
@@ -42,9 +39,9 @@ class Session {
   }
 
   read(): XmlElement {
-    if (!namesIn(dirname(this.path)).includes(SESSION_FILE))
-      throw new TestError(`No session is recorded for ${this.model}. ${UPDATE}`);
-    return readSession(readFileSync(this.path, 'utf8'), relative(this.run.workDir, this.path));
+    const xml = readIfPresent(this.path);
+    if (!xml) throw new TestError(`No session is recorded for ${this.model}. ${UPDATE}`);
+    return readSession(xml.toString(), relative(this.run.workDir, this.path));
   }
 
   /** With no shape file beside it, Why3 takes every proof as obsolete until it has really run it again. */
