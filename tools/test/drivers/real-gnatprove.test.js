@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { testWithTool } from '../support/conditions.js';
+import { gpr } from '../support/projects.js';
 import { each, TestWorkspace } from '../support/workspace.js';
 
 const withGnatprove = testWithTool('gnatprove');
@@ -60,6 +61,24 @@ withGnatprove(
       { libraries: { lib: { project: 'lib/lib.gpr' } } },
     );
     expect((await workspace.run()).t.status).toBe('PASS');
+  },
+  LONG,
+);
+
+withGnatprove(
+  'an aggregated project is proved, and nothing is written beside a project on the search path',
+  async () => {
+    const workspace = new TestWorkspace({
+      'tests/t/test.yaml': 'driver: proof',
+      'tests/t/test.gpr': gpr('Test', 'for Project_Files use ("../../part/*.gpr");', [], 'aggregate'),
+      'part/part.gpr': gpr('Part', 'for Object_Dir use "obj";', ['found']),
+      'part/wrong.adb': 'with A; procedure Wrong with SPARK_Mode is begin pragma Assert (A.One = 2); end Wrong;',
+      'path/found.gpr': gpr('Found', 'for Object_Dir use "obj";'),
+      'path/a.ads': 'package A with SPARK_Mode is function One return Integer is (1); end A;',
+    });
+    workspace.env.GPR_PROJECT_PATH = workspace.path('path');
+    expect((await workspace.run()).t.diff).toMatch(/^\+wrong\.adb:1:\d+: .*assertion might fail/m);
+    expect([workspace.has('part/obj'), workspace.has('path/obj')]).toEqual([false, false]);
   },
   LONG,
 );

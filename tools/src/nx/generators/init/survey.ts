@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, resolve } from 'node:path';
 import ignore from 'ignore';
-import { ProjectReader } from '../../../ada/project-reader.js';
-import { attribute, isExternallyBuilt, projectClosure, type Project } from '../../../ada/project.js';
+import { ProjectReader, type ProjectFile } from '../../../ada/project-reader.js';
+import { attribute, isExternallyBuilt, projectClosure, projectFileName, type Project } from '../../../ada/project.js';
 import { sparkClaimOf } from '../../../ada/spark-mode.js';
 import type { InputFile } from '../../../files/input-file.js';
 import { isWithin } from '../../../files/paths.js';
@@ -65,8 +65,8 @@ export function surveyProjects(root: string, env: Environment): FoundProject[] {
   return all.flatMap((path) => {
     const searched: string[] = [];
     const missing: string[] = [];
-    const find = (name: string, folder: string): { path: string; file: InputFile } | undefined => {
-      const fileName = (name.endsWith('.gpr') ? name : `${name}.gpr`).replaceAll('\\', '/');
+    const find = (name: string, folder: string): ProjectFile | undefined => {
+      const fileName = projectFileName(name);
       const elsewhere = read(resolve(folder, fileName)) ? undefined : byName.get(fileName);
       const found = elsewhere === undefined ? resolve(folder, fileName) : join(root, elsewhere);
       const file = read(found);
@@ -76,7 +76,7 @@ export function surveyProjects(root: string, env: Environment): FoundProject[] {
     };
     const project = foreign.has(path)
       ? undefined
-      : new ProjectReader({ find, external: (name) => env[name] }).read(path, root);
+      : new ProjectReader({ find, external: (name) => (env[name] === '' ? undefined : env[name]) }).read(path, root);
     // A sparklib.gpr only gives the installed SPARKlib a place for its objects.
     if (!project || project.isAbstract || isExternallyBuilt(project) || project.name.startsWith('sparklib')) return [];
     const sources = ownUnits(tree, project).flatMap(({ files }) => [...files.values()]);
