@@ -1,11 +1,13 @@
 import { basename, resolve } from 'node:path';
 import { ProjectReader, type ProjectFile } from '../ada/project-reader.js';
 import {
+  attribute,
   isExternallyBuilt,
   objectFolder,
   outputFolders,
   projectClosure,
   projectFileName,
+  valuesLike,
   type Project,
 } from '../ada/project.js';
 import { TestError } from '../errors.js';
@@ -34,13 +36,20 @@ function stagedProjects({ projects: { readings, libraries } }: SourceTree, stage
   return projectClosure(roots);
 }
 
+/** The name of a program may be a path too. */
+function programsOf(project: Project): string[] {
+  const [folder = objectFolder(project)] = attribute(project, 'exec_dir');
+  return valuesLike(project, /^builder\.executable\(/).map((name) => resolve(project.folder, folder, name));
+}
+
 /** A project can put a path together in ways that staging does not redirect. Tools would then write among the user's files. */
 export function refuseEscapes(tree: SourceTree, stage: Stage, root: Project): void {
   for (const project of stagedProjects(tree, stage, root)) {
     if (isExternallyBuilt(project) || tree.files.get(project.path)?.inPlace === true) continue;
-    const outside = [...outputFolders(project), ...(project.isAbstract ? [] : [objectFolder(project)])].find((folder) =>
-      stage.roots.every((own) => !isWithin(own, folder)),
-    );
+    const outside = [
+      ...outputFolders(project),
+      ...(project.isAbstract ? [] : [objectFolder(project), ...programsOf(project)]),
+    ].find((folder) => stage.roots.every((own) => !isWithin(own, folder)));
     if (outside !== undefined) {
       throw new TestError(
         `${basename(project.path)} would have the tools write to ${outside}, which is outside the test's copy. ` +

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { DRIVERS, PUBLIC_DRIVERS } from '../drivers/table.js';
 import { packageRoot } from '../files/paths.js';
 import { listFolder } from '../files/read.js';
-import { writeFile } from '../files/write.js';
+import { jsonText, writeFile } from '../files/write.js';
 import { testJsonSchema, workspaceJsonSchema } from '../suite/editor-schema.js';
 import { workspaceSchema } from '../suite/workspace.js';
 import type { GeneratorModule } from './generators/generator-module.js';
 import { COVERAGE_REPORT, SHARED_EXECUTOR } from './projects.js';
 
 function writeJson(path: string, value: unknown): void {
-  writeFile(join(packageRoot, 'dist', path), `${JSON.stringify(value, null, 2)}\n`);
+  writeFile(join(packageRoot, 'dist', path), jsonText(value));
 }
 
 const described = (description: string): object => ({ description });

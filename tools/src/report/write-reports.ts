@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { jsonText, remove, writeAtomically } from '../files/write.js';
 import { junitXml } from './junit.js';
 import { runPage } from './page/run-page.js';
@@ -6,7 +6,7 @@ import type { TestResult } from './result.js';
 import { withBoundedText, type RunFacts } from './run-report.js';
 import { sarifLog } from './sarif.js';
 
-export const RESULTS_VERSION = 1;
+const RESULTS_VERSION = 1;
 export const PAGE_FILE = 'report.html';
 const JUNIT_FILE = 'junit.xml';
 const SARIF_FILE = 'unproved.sarif';
@@ -17,11 +17,7 @@ export function forgetReports(folder: string): void {
 }
 
 /** Writes the files that every run leaves in its output folder. `results` are sorted by name. */
-export function writeReports(
-  folder: string,
-  results: readonly TestResult[],
-  facts: RunFacts = { root: dirname(folder), problems: [] },
-): void {
+export function writeReports(folder: string, results: readonly TestResult[], facts: RunFacts): void {
   const tests = results.map(({ name, driver, status, message, cached, seconds, counts }) => ({
     name,
     driver,

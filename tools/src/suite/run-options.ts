@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { UsageError } from '../errors.js';
 
-export const COVERAGE_LEVELS = ['stmt', 'stmt+decision', 'stmt+mcdc'] as const;
-export const COVERAGE_BACK_ENDS = ['gnatcov', 'gcov'] as const;
+const COVERAGE_LEVELS = ['stmt', 'stmt+decision', 'stmt+mcdc'] as const;
+const COVERAGE_BACK_ENDS = ['gnatcov', 'gcov'] as const;
 
 export interface CoverageOptions {
   level: (typeof COVERAGE_LEVELS)[number];

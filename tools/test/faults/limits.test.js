@@ -1,7 +1,8 @@
 import { mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { readXmlReport } from '#src/coverage/gnatcov/xml-report.js';
 import { checks } from '../support/ada.js';
-import { repository } from '../support/folders.js';
+import { repository, tempFolder } from '../support/folders.js';
 import { TestWorkspace } from '../support/workspace.js';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -38,6 +39,10 @@ const CASES = {
   brackets: [project(`for Main use ${'('.repeat(100_000)}`), / is nested too deeply/],
   doubling: [project(`V := "a"; ${'V := V & V; '.repeat(40)}`), /.*the limit is 1000000 items or characters/],
   huge: [{ ...yaml(''), 'core.dump': '' }, /.*larger than the limit of 256 MiB/],
+  crowd: [
+    { ...yaml(''), ...Object.fromEntries(times(320, (n) => [`data/${n}`, ''])) },
+    / is over the limit for one test/,
+  ],
   mesh: [yaml(''), /.* more ways than the limit of 100/],
 };
 
@@ -49,15 +54,23 @@ test('input past a limit is refused with its place and cause, and breaks no othe
   for (const [name, [files]] of Object.entries(CASES))
     for (const [file, content] of Object.entries(files)) workspace.write({ [`tests/${name}/${file}`]: content });
   truncateSync(workspace.path('tests/huge/core.dump'), 2 ** 32);
+  times(320, (n) => symlinkSync('data', workspace.path(`tests/crowd/${n}`)));
   linkEveryWay(workspace.path('tests/mesh'));
   linkEveryWay(workspace.path('tests/between'));
   const said = await capped(workspace);
   for (const [name, [, cause]] of Object.entries({ ...CASES, between: CASES.mesh }))
-    expect(said).toMatch(new RegExp(`tests/${name}/[\\w.]+${cause.source}`, cause.flags));
+    expect(said).toMatch(new RegExp(`tests/${name}[\\w./]*${cause.source}`, cause.flags));
   expect(said).toMatch(/1 can run +sound\n/);
 });
 
 test('a workspace.json that is nested without end is refused', async () => {
   const workspace = new TestWorkspace({ 'workspace.json': '['.repeat(100_000) });
   expect(await capped(workspace)).toContain('workspace.json is nested too deeply');
+});
+
+test("an entity in gnatcov's report is never expanded, nor a file that it names read", () => {
+  for (const entity of ['"aaaa"', 'SYSTEM "other.xml"']) {
+    const index = `<!DOCTYPE document [<!ENTITY a ${entity}>]><document>&a;</document>`;
+    expect(() => readXmlReport(tempFolder({ 'index.xml': index, 'other.xml': '<a/>' }))).toThrow('entity');
+  }
 });

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { filesUnder } from '#src/files/walk.js';
 import { checks, libraryProject, main, unit, WITH_LIBRARY } from '../support/ada.js';
 import { testWithTool } from '../support/conditions.js';
-import { repository } from '../support/folders.js';
+import { repository, writeFiles } from '../support/folders.js';
+import { gpr } from '../support/projects.js';
 import { scriptTest } from '../support/stand-ins.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
 
@@ -140,7 +141,9 @@ test("no path in a test's files makes us write outside our own folders", async (
   const victim = join(workspace.base, 'victim');
   const project = (folder) =>
     `project Test is for Main use ("test.adb"); for Object_Dir use "${folder}"; for Exec_Dir use "obj"; end Test;`;
-  mkdirSync(victim);
+  const climb = '../'.repeat(20) + victim.slice(1);
+  const theirs = { 'm.adb': 'procedure M is begin null; end;', 'p.gpr': gpr('P', 'for Main use ("m.adb");') };
+  writeFiles(victim, theirs);
   workspace.write({
     ...checks('expected', 'True', [], 'expected: ../../../victim/out'),
     ...checks('binary', 'True', [], `runs: [{project: test.gpr, binary: ${victim}/test}]`),
@@ -148,14 +151,28 @@ test("no path in a test's files makes us write outside our own folders", async (
     'tests/relative/test.gpr': project('../../../victim'),
     ...checks('absolute', 'True'),
     'tests/absolute/test.gpr': project(victim),
+    ...checks('project', 'True', [], `project: ${victim}/p.gpr`),
+    ...checks('read', 'True', [], `sources: ${victim}\ndata: [${victim}]`),
+    ...checks('scenario', 'True', [], `main: test.adb\nscenario: {TO: ${climb}}`),
+    'tests/scenario/test.gpr': gpr('Test', 'for Main use ("test.adb"); for Object_Dir use external ("TO");'),
+    ...checks('program', 'True', [], `main: test.adb\nscenario: {TO: ${climb}/p.gpr}`),
+    'tests/program/test.gpr': gpr(
+      'Test',
+      'for Main use ("test.adb"); package Builder is for Executable ("test.adb") use external ("TO"); end Builder;',
+    ),
   });
   expect(each(await workspace.run({ rewrite: true }), 'status')).toEqual({
     expected: 'ERROR',
     binary: 'ERROR',
     relative: 'PASS',
     absolute: 'PASS',
+    project: 'PASS',
+    read: 'PASS',
+    scenario: expect.stringMatching(/PASS|ERROR/),
+    program: 'ERROR',
   });
-  expect([readdirSync(victim), existsSync(workspace.path('tests/absolute/obj'))]).toEqual([[], false]);
+  const left = readdirSync(victim).map((name) => [name, workspace.read(`../victim/${name}`)]);
+  expect([Object.fromEntries(left), workspace.has('tests/absolute/obj')]).toEqual([theirs, false]);
 });
 
 testWithTool('gnatprove')('a proof works in a folder whose name has a space', async () => {
@@ -166,4 +183,20 @@ testWithTool('gnatprove')('a proof works in a folder whose name has a space', as
     'a b/.keep': '',
   });
   expect((await workspace.run({ workRoot: workspace.path('a b') })).p).toMatchObject({ status: 'PASS' });
+});
+
+test('a daemon that started under other variables, or was killed, gives no stale result', async () => {
+  const workspace = new TestWorkspace(scriptTest('t', '[ "$MODE" = good ]'), { libraries: {}, env: ['MODE'] });
+  Object.assign(workspace.env, { NX_DAEMON: 'true', NX_SOCKET_DIR: join(workspace.base, 's') });
+  const statusWith = async (MODE) => {
+    await workspace.nx(['run', 't:test'], { env: { MODE } });
+    return workspace.results().t.status;
+  };
+  try {
+    expect([await statusWith('good'), await statusWith('bad')]).toEqual(['PASS', 'FAIL']);
+    process.kill(JSON.parse(workspace.read('.nx/workspace-data/d/server-process.json')).processId, 'SIGKILL');
+    expect(await statusWith('good')).toBe('PASS');
+  } finally {
+    await workspace.nx(['daemon', '--stop']);
+  }
 });

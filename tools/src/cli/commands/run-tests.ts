@@ -1,6 +1,6 @@
 import { join, relative, resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { writeAtomically } from '../../files/write.js';
+import { jsonText, writeAtomically } from '../../files/write.js';
 import { shellLine } from '../../process/quote.js';
 import { xunitXml } from '../../report/junit.js';
 import { writeResultFiles } from '../../report/result-files.js';
@@ -35,7 +35,7 @@ async function runTests(patterns: string[], given: Given): Promise<void> {
   let selected = share?.entries ?? whole;
   if (given.listJson !== undefined) {
     const listing = selected.map(({ test }) => ({ test_name: test.name, test_dir: test.folder, test_matcher: null }));
-    writeAtomically(resolve(given.listJson), `${JSON.stringify(listing, null, 2)}\n`);
+    writeAtomically(resolve(given.listJson), jsonText(listing));
     return;
   }
   const work = openWorkFolder(given);

@@ -3,7 +3,7 @@ import { escape } from 'html-escaper';
 import libCoverage, { type FileCoverageData, type Range } from 'istanbul-lib-coverage';
 import libReport, { type Context, type ContentWriter, type ReportNode, type XmlWriter } from 'istanbul-lib-report';
 import reports from 'istanbul-reports';
-import { resetOwnFolder, writeFile } from '../../files/write.js';
+import { jsonText, resetOwnFolder, writeFile } from '../../files/write.js';
 import { xmlSafe } from '../../report/xml-text.js';
 import type { Merged, MergedFile, Tally } from '../merge.js';
 import { decisionsOf, measuresOf, ownCoverage, totalsOf } from '../totals.js';
@@ -110,5 +110,5 @@ export function writeReport(folder: string, root: string, merged: Merged): void 
   const context = contextFor(folder, root, required);
   reports.create('lcovonly', { projectRoot: root }).execute(context);
   reports.create('cobertura', { projectRoot: root }).execute(escapingPaths(context));
-  writeFile(join(folder, 'summary.json'), `${JSON.stringify(summaryOf(merged), null, 2)}\n`);
+  writeFile(join(folder, 'summary.json'), jsonText(summaryOf(merged)));
 }
