@@ -46,7 +46,7 @@ export function peekWholeArray(cursor: TokenCursor, scope: Scope): [index: strin
 /** Splits a dotted name into the project that it starts with and the rest. With no such project, ours. */
 export function resolvePrefix(name: string, own: Project): [Project, string] {
   const [project] = projectClosure([own])
-    .filter((other) => `${name}.`.startsWith(`${other.name}.`))
+    .filter((other) => name.startsWith(other.name) && (name[other.name.length] ?? '.') === '.')
     .sort((a, b) => b.name.length - a.name.length);
   return project ? [project, name.slice(project.name.length + 1)] : [own, name.replace(/^project(\.|$)/, '')];
 }

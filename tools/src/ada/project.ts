@@ -60,7 +60,9 @@ export function attributesLike(project: Project, key: RegExp): [string, string[]
 }
 
 export function valuesLike(project: Project, key: RegExp): string[] {
-  return attributesLike(project, key).flatMap(([, values]) => values);
+  let values: string[] = [];
+  for (const [name, value] of project.attributes) if (key.test(name)) values = values.concat(value);
+  return values;
 }
 
 export function objectFolder(project: Project): string {

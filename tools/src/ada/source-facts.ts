@@ -75,5 +75,7 @@ export function factsOf(file: InputFile): SourceFacts {
 
 /** `a.b.c` gives `a`, `a.b` and `a.b.c`. */
 export function withAncestors(unit: string): string[] {
-  return unit.split('.').map((_, index, parts) => parts.slice(0, index + 1).join('.'));
+  const units: string[] = [];
+  for (let dot = unit.indexOf('.'); dot >= 0; dot = unit.indexOf('.', dot + 1)) units.push(unit.slice(0, dot));
+  return [...units, unit];
 }

@@ -46,7 +46,9 @@ export class DiskView {
   }
 
   private mountOf(path: string): Mount | undefined {
-    return path.startsWith(MOUNT_ROOT) ? [...this.mounts.values()].find(({ at }) => isWithin(at, path)) : undefined;
+    if (path.startsWith(MOUNT_ROOT))
+      for (const mount of this.mounts.values()) if (isWithin(mount.at, path)) return mount;
+    return undefined;
   }
 
   realPath(path: string): string {

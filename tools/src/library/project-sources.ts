@@ -25,6 +25,7 @@ export class ProjectSources {
   private readonly ranks = new Map<string, number>();
   private readonly listed: ReadonlySet<string> | undefined;
   private readonly suffixes: string[];
+  private readonly longestFirst: string[];
   private readonly dot: string;
   private readonly exceptions = new Map<string, string[]>();
 
@@ -79,6 +80,7 @@ export class ProjectSources {
     const body = suffix(/^naming\.(body|implementation)_suffix\(ada\)/, '.adb');
     const spec = suffix(/^naming\.spec(ification)?_suffix\(ada\)/, '.ads');
     this.suffixes = [...new Set([spec, body, suffix(/^naming\.separate_suffix/, body)])];
+    this.longestFirst = this.suffixes.toSorted((a, b) => b.length - a.length);
     this.dot = attribute(project, 'naming.dot_replacement')[0] ?? '-';
     const withProofSwitches = attributesLike(project, /^prove\.proof_switches\((?!ada\))/).map(([key]) => indexOf(key));
     this.bodiesWithProofSwitches = withProofSwitches.filter((name) => name.endsWith(body));
@@ -133,7 +135,7 @@ export class ProjectSources {
   /** The unit that a file of this name would hold. */
   unitOf(name: string): string | undefined {
     for (const [unit, files] of this.exceptions) if (files.includes(name)) return unit;
-    const [suffix] = this.suffixes.filter((ending) => name.endsWith(ending)).sort((a, b) => b.length - a.length);
+    const suffix = this.longestFirst.find((ending) => name.endsWith(ending));
     // The binder leaves its b__ files among the sources of a project with no object folder.
     if (suffix === undefined || name.startsWith('b__')) return undefined;
     return name

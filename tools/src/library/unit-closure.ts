@@ -1,4 +1,3 @@
-import { basename, join } from 'node:path';
 import { isRuntimeSource, isRuntimeUnit } from '../ada/ali.js';
 import { factsOf, withAncestors, type SourceFacts } from '../ada/source-facts.js';
 import type { DiskView } from './disk-view.js';
@@ -58,7 +57,7 @@ export class UnitClosure {
       const headers = sources.folders.flatMap((folder) => this.view.headersUnder(folder));
       for (const path of [...sources.foreignFiles(), ...headers]) this.files.set(path, sources);
     }
-    for (const folder of sources.folders) this.watched.add(join(folder, '*'));
+    for (const folder of sources.folders) this.watched.add(`${folder}/*`);
   }
 
   /** Adds what a source of `unit` needs. */
@@ -100,8 +99,8 @@ export class UnitClosure {
   }
 
   private watch(folders: readonly string[], name: string): void {
-    if (folders.length > MOST_FOLDERS_LISTED) this.watched.add(join('/**', basename(name)));
-    else for (const folder of folders) this.watched.add(join(folder, name));
+    if (folders.length > MOST_FOLDERS_LISTED) this.watched.add(`/**/${name}`);
+    else for (const folder of folders) this.watched.add(`${folder}/${name}`);
   }
 }
 
