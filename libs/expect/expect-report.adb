@@ -14,6 +14,9 @@ package body Expect.Report is
    --  A longer text is cut, so that a failure stays readable.
    Longest : constant := 4_000;
 
+   Most_Events : constant := 10_000;
+   Events      : Natural := 0;
+
    procedure Put (File : Address; Text : String; Ending : Character) is
       Hex : constant String := "0123456789abcdef";
    begin
@@ -39,6 +42,10 @@ package body Expect.Report is
       Put (File, Details, ASCII.LF);
       if Own /= Null_Address then
          Fclose (Own);
+      end if;
+      Events := Events + 1;
+      if Events = Most_Events + 1 then
+         Fail ("", "more than the limit of" & Most_Events'Image & " calls of Benchmark, Print_Stats and Print_Code");
       end if;
    end Send;
 

@@ -66,7 +66,13 @@ package body Nx_Harness.Tasks is
       function Clock return long with Import, Convention => C;
       procedure Usleep (Microseconds : unsigned) with Import, Convention => C;
       Deadline : constant long := Clock + 50_000;
+      --  Where glibc has this flag, it saves a look at /proc.
+      Never_Had_Threads : constant char with Import, External_Name => "__libc_single_threaded";
+      pragma Weak_External (Never_Had_Threads);
    begin
+      if Never_Had_Threads'Address /= Null_Address and then Never_Had_Threads /= nul then
+         return;
+      end if;
       --  Twice, as a thread may wake one that was counted already, and then wait.
       while (Working_Threads > 1 or else Working_Threads > 1) and Clock < Deadline loop
          Usleep (100);

@@ -1,23 +1,11 @@
 // `nx-ada mutate` on the planted faults, against the whole suite for each of them: node tools/bench/mutate.js
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeTempFolders, repository } from '../test/support/folders.js';
 import { TestWorkspace } from '../test/support/workspace.js';
+import { cpuSeconds } from './cpu.js';
 
 const FAULTS = 'tests/faults/planted';
-const TICKS_PER_SECOND = 100;
-
-/** The CPU time of the children that have ended: cutime and cstime. */
-function childSeconds() {
-  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ');
-  return (Number(fields[13]) + Number(fields[14])) / TICKS_PER_SECOND;
-}
-
-async function cpuSeconds(work) {
-  const before = childSeconds();
-  await work();
-  return childSeconds() - before;
-}
 
 const workspace = TestWorkspace.example('.');
 const patches = readdirSync(join(repository, FAULTS));

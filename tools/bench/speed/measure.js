@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
-
-const TICKS_PER_SECOND = 100;
+import { TICKS_PER_SECOND } from '../cpu.js';
 
 /** The CPU time and memory of the Node processes that carry `mark`, which are Nx's and ours, not the tools'. */
 function sampleNodeProcesses(mark, cpuByPid) {

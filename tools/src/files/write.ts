@@ -51,14 +51,18 @@ export function remove(path: string): void {
 
 const MARKER = '.nx-ada';
 
-/** Empties or makes an output folder. Refuses one that holds files and that we did not make. */
-export function resetOwnFolder(folder: string): void {
-  const names = namesIn(folder);
-  if (names.length > 0 && !existsSync(join(folder, MARKER))) {
+/** Makes an output folder ours, and leaves what is in it. Refuses one that holds files and that we did not make. */
+export function claimFolder(folder: string): void {
+  if (namesIn(folder).length > 0 && !existsSync(join(folder, MARKER))) {
     throw new UsageError(
       `${folder} holds files that nx-ada did not make, so it is not erased. Remove it or name another.`,
     );
   }
-  for (const name of names) if (name !== MARKER) remove(join(folder, name));
   writeFile(join(folder, MARKER), 'nx-ada made this folder, and erases its content on the next run.\n');
+}
+
+/** Empties or makes an output folder of ours. */
+export function resetOwnFolder(folder: string): void {
+  claimFolder(folder);
+  for (const name of namesIn(folder)) if (name !== MARKER) remove(join(folder, name));
 }

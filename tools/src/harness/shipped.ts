@@ -16,7 +16,7 @@ const PACKAGES = ['arbitrary', 'expect', 'harness', 'tasks'] as const;
 const folderOf = (name: string): string => join(packageRoot, 'libs', name);
 const FOLDERS = PACKAGES.map(folderOf);
 
-export function isShipped({ origin }: InputFile): boolean {
+function isShipped({ origin }: InputFile): boolean {
   return origin !== undefined && FOLDERS.includes(dirname(origin.path));
 }
 

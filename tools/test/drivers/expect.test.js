@@ -25,6 +25,7 @@ test('each main has a verdict of its own, and a failure shows both values and it
     ),
     ...main('g', 'handled', 'Equal ("a" & ASCII.LF, "b");\nexception when others => null;'),
     ...main('g', 'raises', 'raise Constraint_Error with "oops";'),
+    ...main('g', 'verbose', 'loop Print_Code; end loop;'),
     ...main('g', 'typo', 'Nonsense;'),
     ...main('g', 'hangs', 'delay 60.0;', '', '--: --perf-factor=0.001\n'),
   });
@@ -33,11 +34,12 @@ test('each main has a verdict of its own, and a failure shows both values and it
     holds: ['passed', ''],
     handled: ['failed', 'handled.adb:4: expected "b", but found "a\\x0a"'],
     raises: ['failed', 'raised CONSTRAINT_ERROR : oops'],
+    verbose: ['failed', expect.stringContaining('more than the limit of 10000 calls')],
     typo: ['failed', expect.stringMatching(/^does not build: typo.adb:4:\d+: .*"Nonsense" is undefined/)],
     hangs: ['failed', expect.stringContaining('timeout')],
   });
-  expect(g).toMatchObject({ status: 'FAIL', counts: { passed: 1, failed: 4, skipped: 0, over_budget: 0 } });
-  expect(g.message).toContain('4 of 5 failed: handled.adb:4: expected "b"');
+  expect(g).toMatchObject({ status: 'FAIL', counts: { passed: 1, failed: 5, skipped: 0, over_budget: 0 } });
+  expect(g.message).toContain('5 of 6 failed: handled.adb:4: expected "b"');
 });
 
 test('every expectation can fail', async () => {
@@ -211,6 +213,12 @@ test('under Nx, timings fill one report, and a filter that selects nothing fails
   ]);
   const compared = await workspace.command('nx-ada', ['perf', 'compare', 'new.csv', 'new.csv']);
   expect(compared).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('geometric mean 1.000') });
+
+  const results = [workspace.record('a').result];
+  expect(conclude(results, { 'perf-report': ['new.csv'] }, workspace.root)).toEqual([]);
+  expect(conclude(results, { 'perf-report': ['tests/a/speed.adb'] }, workspace.root)).toEqual([
+    expect.stringContaining('is not a performance report'),
+  ]);
 
   const none = await workspace.command('run-tests', ['--filter=nothing']);
   expect(none).toMatchObject({ exitCode: 1, all: expect.stringContaining('selected by --filter=nothing') });

@@ -3,7 +3,7 @@ import { join, relative, resolve } from 'node:path';
 import { Command } from 'commander';
 import { Store } from '../../cache/store.js';
 import { UsageError } from '../../errors.js';
-import { resetOwnFolder } from '../../files/write.js';
+import { claimFolder } from '../../files/write.js';
 import { Planner, type Plan, type RunnablePlan } from '../../plan/planner.js';
 import { shellLine } from '../../process/quote.js';
 import { printable } from '../../report/console.js';
@@ -44,7 +44,8 @@ async function writeCase(name: string, words: string[], given: Conditions & { ou
   const planner = await Planner.open(workspace, { ...options, cleanup: 'none' }, process.env);
   const plan = await exporting(await planner.plan(entry), words);
   const folder = resolve(given.output ?? join(workspace.stateFolder, 'cases', fileNameOf(entry.project)));
-  resetOwnFolder(folder);
+  // Running the plan replaces this test's subfolder, and no other.
+  claimFolder(folder);
   const scratch = openScratch(workspace.root, folder, tmpdir());
   const { result } = await execute(plan, { planner, store: new Store(undefined), scratch }, () => undefined).finally(
     scratch.close,

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { messageOf } from '../../errors.js';
+import { statIfPresent } from '../../files/read.js';
 import { replaceUserFile } from '../../files/write.js';
 import { BENCHMARK_COLUMNS, benchmarksOf } from '../../report/benchmarks.js';
 import type { TestResult } from '../../report/result.js';
@@ -29,14 +31,23 @@ function refuseUnknownNames(results: readonly TestResult[], { test = [], group =
   ].map((problem) => `${problem} of this run, so it was not checked.`);
 }
 
+/** Nothing, an empty file or an earlier report. */
+function isReplaceable(path: string): boolean {
+  const stats = statIfPresent(path);
+  return !stats || (stats.isFile() && (stats.size === 0 || readFileSync(path).includes('round_cycles')));
+}
+
 function writePerfReport(results: readonly TestResult[], file: string, folder: string): string[] {
   // Nx gives this to a flag that lacks its value.
   if (file === 'true') return ['--perf-report needs a file name, as in --perf-report=new.csv.'];
   const rows = results.flatMap(benchmarksOf);
   if (rows.length === 0) return [`No benchmark ran to its end, so ${file} was not written.`];
   try {
+    const path = resolve(folder, file);
+    if (!isReplaceable(path))
+      return [`${file} is not a performance report, so it was not replaced. Name another file.`];
     const columns = [...BENCHMARK_COLUMNS];
-    replaceUserFile(resolve(folder, file), stringify(rows, { header: true, columns, escape_formulas: true }));
+    replaceUserFile(path, stringify(rows, { header: true, columns, escape_formulas: true }));
     return [];
   } catch (error) {
     return [`${file} could not be written: ${messageOf(error)}`];

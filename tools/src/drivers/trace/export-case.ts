@@ -2,6 +2,7 @@ import { TestError } from '../../errors.js';
 import { withHarness } from '../../harness/harness.js';
 import { standAloneMain, type ExportedCase } from '../../harness/stand-alone.js';
 import type { TestRun } from '../../steps/test-run.js';
+import { caseOf } from './cases/spaces.js';
 import { callsOf, callText, caseText, fill, type CallStep } from './cases/steps.js';
 import { judgeCases } from './judge-cases.js';
 import { outlineOf, type OutlinedTrace } from './outline.js';
@@ -34,15 +35,21 @@ export async function exportCase(settings: Settings, run: TestRun, words: string
       `Name a trace and the number of a case, and add "shrunk" for its shrunk form. The traces are: ${Object.keys(settings.traces).join(', ')}.`,
     );
   }
-  const { traces, forms } = await outlineOf(settings, run, readExtent(settings, { trace: [name], case: [number] }));
+  const { traces } = await outlineOf(settings, run, readExtent(settings, { trace: [name], case: [number] }));
   const trace = traces[0] as OutlinedTrace;
-  const { judged, shrunk } = await withHarness(run, settings, programFor(settings, run, forms.all), async (harness) => {
-    const [only] = (await judgeCases(harness, trace).next()).value as [RunCase];
-    return {
-      judged: only,
-      shrunk: only.verdict === 'failed' ? await shrink(harness, only.steps, only.outcome) : undefined,
-    };
-  });
+  const forms = new Set(callsOf(caseOf(trace.space, Number(number))).map(({ form }) => form));
+  const { judged, shrunk } = await withHarness(
+    run,
+    settings,
+    programFor(settings, run, [...forms]),
+    async (harness) => {
+      const [only] = (await judgeCases(harness, trace).next()).value as [RunCase];
+      return {
+        judged: only,
+        shrunk: only.verdict === 'failed' ? await shrink(harness, only.steps, only.outcome) : undefined,
+      };
+    },
+  );
   if (wantsShrunk && !shrunk) throw new TestError(`Case ${number} does not fail, so it has no shrunk form.`);
   const description = [
     `${name} (${trace.place}), case ${number} of ${trace.space.count}`,

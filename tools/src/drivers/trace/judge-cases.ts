@@ -18,7 +18,7 @@ export type JudgedCase = { number: number; steps: Step[] } & (
   { verdict: 'filtered'; by: number } | { verdict: Exclude<Verdict, 'filtered'>; outcome: Outcome }
 );
 
-export function verdictOf({ ending }: Outcome): Exclude<Verdict, 'filtered'> {
+function verdictOf({ ending }: Outcome): Exclude<Verdict, 'filtered'> {
   if (ending === 'returned') return 'passed';
   return ending === 'own-precondition' || ending === 'bad-argument' ? 'inconclusive' : 'failed';
 }

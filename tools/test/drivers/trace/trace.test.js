@@ -43,8 +43,9 @@ test('a failure is shrunk and tabled, and nx-ada case writes a main that fails i
   });
   expect((await workspace.start('readelf', ['--debug-dump=line', program])).stdout).toContain('stacks.adb');
 
+  workspace.write({ 'debug/notes.txt': 'mine' });
   const refusals = [
-    [['long', '3'], 'There is no case 3: long has 2'],
+    [['long', '3', '-o', 'debug'], 'There is no case 3: long has 2'],
     [['lung', '1'], 'It has: fine, long'],
     [['long', '1', '-o', 'tests'], 'is not erased'],
   ];
@@ -54,6 +55,7 @@ test('a failure is shrunk and tabled, and nx-ada case writes a main that fails i
       stderr: expect.stringContaining(message),
     });
   }
+  expect(workspace.read('debug/notes.txt')).toBe('mine');
 });
 
 test('a listing is a skip, and a test in which no case passes fails', async () => {
@@ -89,6 +91,8 @@ test('mistakes are errors at their line in test.yaml', async () => {
     ...traceTest('grammar', yaml('', 'Clear (S){2,1}')),
     ...traceTest('name', yaml('', 'let C in set {Red} in Push (S, C)')),
     ...traceTest('none', { traces: {} }),
+    ...traceTest('wide', { traces: { t: 'let N : Integer in Op (N)' } }),
+    ...traceTest('many', { traces: { t: 'let A, B in set {1,...,4000} in Op (A, B)' } }),
   }).run();
   expect(new Set(Object.values(each(results, 'status')))).toEqual(new Set(['ERROR']));
   expect(each(results, 'message')).toEqual({
@@ -97,6 +101,8 @@ test('mistakes are errors at their line in test.yaml', async () => {
     grammar: expect.stringMatching(/^tests\/grammar\/test.yaml:9: traces.t: the repeat \{2,1\}/),
     name: expect.stringMatching(/^tests\/name\/test.yaml:9: traces.t: no let binds "Red".*<Red>/),
     none: expect.stringContaining('expected at least one trace'),
+    wide: expect.stringContaining('more than the limit of 1000000 values'),
+    many: expect.stringMatching(/test.yaml:3: traces.t: it has too many cases, over the limit of 10000000/),
   });
 });
 
