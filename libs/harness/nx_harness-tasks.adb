@@ -62,13 +62,14 @@ package body Nx_Harness.Tasks is
       end;
    end Working_Threads;
 
+   --  Where glibc has this flag, it saves a look at /proc.
+   Never_Had_Threads : char with Import, External_Name => "__libc_single_threaded";
+   pragma Weak_External (Never_Had_Threads);
+
    procedure Settle is
       function Clock return long with Import, Convention => C;
       procedure Usleep (Microseconds : unsigned) with Import, Convention => C;
       Deadline : constant long := Clock + 50_000;
-      --  Where glibc has this flag, it saves a look at /proc.
-      Never_Had_Threads : constant char with Import, External_Name => "__libc_single_threaded";
-      pragma Weak_External (Never_Had_Threads);
    begin
       if Never_Had_Threads'Address /= Null_Address and then Never_Had_Threads /= nul then
          return;
