@@ -14,7 +14,7 @@ export function refuseConditionsInTargets(projects: Record<string, ProjectConfig
   for (const [project, { targets = {} }] of Object.entries(projects)) {
     for (const [target, { executor, options, configurations = {} }] of Object.entries(targets)) {
       if (!executor?.startsWith('nx-ada:')) continue;
-      const given = Object.assign({}, options, ...Object.values(configurations)) as object;
+      const given = Object.assign({}, options, ...Object.values<unknown>(configurations)) as object;
       const [name, variable] = Object.entries(CONDITIONS).find(([each]) => each in given) ?? [];
       if (!name) continue;
       throw new UsageError(

@@ -16,7 +16,7 @@ export function proverName(written: string): string {
   return written.toLowerCase().replace('alt-ergo', 'altergo');
 }
 
-function readVersion(output: string): { version: string; facts: GnatproveFacts; programs: string[] } {
+export function readVersion(output: string): { version: string; facts: GnatproveFacts; programs: string[] } {
   const listed = [...output.matchAll(/^(.*\/[^/\n:]+): *(.*)$/gm)]
     .map(([, path = '', text = '']) => ({ path, text }))
     .filter(({ path }) => PROVER_PROGRAMS.includes(basename(path)));
