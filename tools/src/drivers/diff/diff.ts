@@ -1,5 +1,5 @@
-import { addArbitrary } from '../../harness/inputs/needs.js';
-import { harnessNeeds } from '../../harness/needs.js';
+import { harnessNeeds, RUNTIME_FOLDER } from '../../harness/needs.js';
+import { addShipped } from '../../harness/shipped.js';
 import { why3 } from '../../toolchain/why3.js';
 import { z3 } from '../../toolchain/z3.js';
 import { refuseUnreadScenario } from '../../steps/scenario.js';
@@ -17,7 +17,7 @@ export const diff: Driver<Settings> = {
   needs(settings, { client, flags: given }) {
     const { subject, reference } = withFlags(settings, given);
     const isModel = typeof reference !== 'string';
-    addArbitrary(client);
+    addShipped(client, RUNTIME_FOLDER, 'arbitrary');
     const { tools, ada } = harnessNeeds(client, [...settings.with, subject, ...(isModel ? [] : [reference])]);
     return { tools: [...tools, ...(isModel ? [why3] : []), ...(usesSolver(settings) ? [z3] : [])], ada };
   },

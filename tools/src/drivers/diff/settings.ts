@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { TestError } from '../../errors.js';
 import { adaText } from '../../harness/inputs/input.js';
 import { harnessFields, unitName } from '../../harness/needs.js';
+import type { TestRun } from '../../steps/test-run.js';
 import { boolean, commonFields, innerPath, integer, list, positiveNumber, text } from '../../suite/fields.js';
-import { mapping } from '../../suite/validate.js';
+import { locateKey } from '../../suite/test-yaml.js';
+import { mapping, type KeyPath } from '../../suite/validate.js';
 import type { DriverFlag, PlanningContext } from '../driver.js';
 
 export const UNDECIDED = ['out of fuel', 'timed out', 'solver unknown', 'unsupported'] as const;
@@ -68,6 +70,10 @@ export const schema = mapping({
   .overwrite((settings) => ({ ...settings, jobs: settings.jobs && Math.max(settings.jobs, settings.workers ?? 1) }));
 
 export type Settings = z.output<typeof schema>;
+
+export function refuse(run: TestRun, key: KeyPath, problem: string): never {
+  throw new TestError(`${locateKey(run.setting.test.yaml, key)}: ${key.join('.')}: ${problem}`);
+}
 
 export const usesSolver = ({ oracle, reference }: Settings): boolean =>
   oracle !== 'run' && typeof reference === 'string';

@@ -125,6 +125,11 @@ export async function checkModel(settings: Settings, run: TestRun, focus?: strin
   const model = readModel(settings, run.setting.test.yaml);
   const tests = outline(model);
   const { partitions, graph, edges } = tests;
+  const idle = graph
+    ?.idle(model.morphisms)
+    .map(({ name }) => name)
+    .join(', ');
+  if (idle) run.findings.notes.push(`Never applied, because they lead to no partition: ${idle}.`);
   const report = new Report(
     run,
     model,

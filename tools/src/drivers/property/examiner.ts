@@ -124,7 +124,7 @@ export class Examiner {
     let canGoOn = true as boolean;
     let [best] = await retest(trials);
     if (!best) return { fault, trial: trials[0], values: ['It did not happen again on the same value.'] };
-    const { trial } = best;
+    const trial = { ...best.trial, predicted: undefined };
     const candidates = (givens: bigint[][]): Trial[] => givens.map((given) => ({ ...trial, given, seed: 0 }));
     const shrinks = canGoOn && !fault.identity.startsWith('mistranslated');
     const draws = shrinks

@@ -4,7 +4,7 @@ import type { KeyPath } from '../../suite/validate.js';
 import { holds, truthOf, type Description } from './logic/formula.js';
 import { nameOf } from './logic/partitions.js';
 import type { PartitionGraph } from './model/graph.js';
-import type { Model } from './model/model.js';
+import type { Model, Property } from './model/model.js';
 import { MARKS } from './program/main.js';
 import type { Trial } from './program/trials.js';
 import { isOfScalars } from './program/pieces.js';
@@ -21,6 +21,12 @@ export interface Fault {
 }
 
 const CONTRACT_BROKEN = /failed (\S+ )?(postcondition|invariant|contract case)/;
+
+function mistranslated({ name, predicate }: Property): Fault {
+  const problem =
+    'the solver and the compiled predicate disagree on this value. If it uses a redefined operator, put it in a function';
+  return { kind: 'wrong property', key: predicate.key, identity: `mistranslated ${name}`, problem };
+}
 
 /** Says what went wrong in a trial, and whose fault it is. */
 export class Judge {
@@ -41,7 +47,9 @@ export class Judge {
       const fault =
         description === expected
           ? undefined
-          : (this.stray(description) ?? this.misplaced(trial, seen, place, expected));
+          : (this.stray(description) ??
+            this.misread(description, trial.predicted) ??
+            this.misplaced(trial, seen, place, expected));
       if (fault) return { ...fault, steps: place };
       const step = steps[place];
       expected = step && this.graph?.edgeFrom(description, step)?.to;
@@ -59,12 +67,21 @@ export class Judge {
   }
 
   private stray(description: Description): Fault | undefined {
+    if (this.graph?.has(description)) return undefined;
     const truth = (index: number): boolean | undefined =>
       description[index] === '?' ? undefined : description[index] === '1';
     const rule = this.model.rules.find(({ formula }) => truthOf(formula, truth) === false);
     if (!rule) return undefined;
     const problem = `a value lies in no partition: it is ${this.name(description)}, which breaks ${rule.text}`;
     return { kind: 'wrong logic', key: rule.key, identity: `stray ${rule.text}`, problem };
+  }
+
+  private misread(description: Description, predicted?: Description): Fault | undefined {
+    if (predicted === undefined) return undefined;
+    const property = this.model.properties.find(
+      (_, index) => predicted[index] !== '?' && predicted[index] !== description[index],
+    );
+    return property && mistranslated(property);
   }
 
   private misplaced({ steps }: Trial, seen: Description[], place: number, expected?: Description): Fault | undefined {
@@ -77,11 +94,7 @@ export class Judge {
     const differing = this.model.properties.filter((_, index) => description?.[index] !== expected[index]);
     const solved =
       this.model.inputs.some(({ generator }) => !generator) && differing.find((each) => isOfScalars(each, this.model));
-    if (solved) {
-      const problem =
-        'the solver and the compiled predicate disagree on this value. If it uses a redefined operator, put it in a function';
-      return { kind: 'wrong property', key: solved.predicate.key, identity: `mistranslated ${solved.name}`, problem };
-    }
+    if (solved) return mistranslated(solved);
     const problem = `asked for ${this.name(expected)}, it made ${this.name(description)}`;
     return { kind: 'wrong generator', key: this.generatorKey(), identity: `generator ${expected}`, problem };
   }

@@ -1,5 +1,5 @@
-import { addArbitrary } from '../../harness/inputs/needs.js';
-import { harnessNeeds } from '../../harness/needs.js';
+import { harnessNeeds, RUNTIME_FOLDER } from '../../harness/needs.js';
+import { addShipped } from '../../harness/shipped.js';
 import { z3 } from '../../toolchain/z3.js';
 import type { Driver } from '../driver.js';
 import { schema, type Settings } from './settings.js';
@@ -12,7 +12,7 @@ export const property: Driver<Settings> = {
   defaultTimeout: 300,
 
   needs(settings, { client }) {
-    addArbitrary(client);
+    addShipped(client, RUNTIME_FOLDER, 'arbitrary');
     const { tools, ada } = harnessNeeds(client, settings.with);
     const asksSolver = Object.values(settings.input).some((input) => typeof input === 'string' || !input.generator);
     return { tools: asksSolver ? [...tools, z3] : tools, ada };

@@ -1,4 +1,5 @@
 import { TestError, TestFailure } from '../../errors.js';
+import { shellLine } from '../../process/quote.js';
 import type { DetailTable } from '../../report/result.js';
 import type { TestRun } from '../../steps/test-run.js';
 import type { Fault } from './judge.js';
@@ -115,7 +116,7 @@ export class Report {
   }
 
   private lines({ subject, fault, trial, values }: Finding): string[] {
-    const command = trial ? [`nx-ada case ${this.run.setting.test.name} ${subject.label}`] : [];
+    const command = trial ? [`${shellLine(['nx-ada', 'case', this.run.setting.test.name])} ${subject.label}`] : [];
     return [
       `${this.model.locate(fault.key)}: ${this.headline(fault)}`,
       ...[...values, ...command].map((line) => `  ${line}`),

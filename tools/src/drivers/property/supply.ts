@@ -45,7 +45,11 @@ export class Supply {
     const free = source ? sampleScalars(source.scalars.ranges, FREE_VALUES, random) : [[]];
     if (source) {
       const suspects = [...(await source.strays(this.model.logic)), ...free];
-      await examiner.observe(suspects.map((given) => ({ mode: 'screen', steps: [], given, seed: 0 })));
+      // A predicate that the solver misreads would hide values from their partition.
+      const predicted = (given: Given): Description => source.describe(given, this.model.properties.length);
+      await examiner.observe(
+        suspects.map((given) => ({ mode: 'screen', steps: [], given, seed: 0, predicted: predicted(given) })),
+      );
     }
     if (!this.graph) return true;
     const base = { mode: 'make', steps: [] } as const;

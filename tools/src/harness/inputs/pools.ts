@@ -27,7 +27,7 @@ export function rangePool({ low, high }: Range, count: number, random: Random): 
 }
 
 /** The first `count` combinations of positions below `sizes`, the first position changing fastest. */
-export function* combinations(sizes: readonly number[], count: number): Generator<number[]> {
+function* combinations(sizes: readonly number[], count: number): Generator<number[]> {
   const total = sizes.reduce((product, size) => product * size, 1);
   for (let number = 0; number < Math.min(count, total); number++) {
     let rest = number;
@@ -37,6 +37,16 @@ export function* combinations(sizes: readonly number[], count: number): Generato
       return position;
     });
   }
+}
+
+export const volumeOf = (ranges: readonly Range[]): number =>
+  ranges.reduce((product, { low, high }) => product * Number(high - low + 1n), 1);
+
+/** Every choice of one value from each range. */
+export function* pointsOf(ranges: readonly Range[]): Generator<bigint[]> {
+  const sizes = ranges.map((range) => volumeOf([range]));
+  for (const offsets of combinations(sizes, Infinity))
+    yield ranges.map(({ low }, axis) => low + BigInt(offsets[axis] ?? 0));
 }
 
 /** Up to `count` distinct choices of one value from each pool: boundaries first, then varied ones. */

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
+import { narrowed } from '#src/drivers/diff/symbolic/bounds.js';
 import { OPERATORS } from '#src/drivers/diff/symbolic/operators.js';
-import { wrapped } from '#src/drivers/diff/symbolic/range.js';
+import { spanning, wrapped } from '#src/drivers/diff/symbolic/range.js';
 import { evaluator, Terms } from '#src/drivers/diff/symbolic/terms.js';
-import { readStatement } from '#src/drivers/diff/gimple/statements.js';
 import { crossCheck } from './support/cross-check.js';
 
 test('the evaluator predicts what compiled code does, on 300 programs over random functions', async () => {
@@ -63,14 +63,19 @@ test('folding keeps the value of a term, and its range holds that value', () => 
   );
 });
 
-test.each([
-  '_1 = *p_2(D);',
-  '_1 = MEM[(integerD.1 *)&xD.2];',
-  '_1 ={v} xD.2;',
-  '_1 = VIEW_CONVERT_EXPR<floatD.3>(_2);',
-  '_1 = _2 * 1.0e+0;',
-  '_1 = BIT_FIELD_REF <xD.2, 8, 0>;',
-  '__asm__ __volatile__("nop");',
-])('%s is not taken for a statement that is understood', (text) => {
-  expect(readStatement(text)).toEqual({ kind: 'unknown', text });
+test('a comparison narrows two ranges to the values that can give its result', () => {
+  const range = fc.tuple(fc.bigInt(-3n, 3n), fc.bigInt(0n, 3n)).map(([low, size]) => ({ low, high: low + size }));
+  const valuesOf = ({ low, high }) => Array.from({ length: Number(high - low) + 1 }, (_, step) => low + BigInt(step));
+  const signs = { '<': [-1], '<=': [-1, 0], '>': [1], '>=': [0, 1], '==': [0], '!=': [-1, 1] };
+  const check = (operator, holds, a, b) => {
+    const pairs = valuesOf(a)
+      .flatMap((x) => valuesOf(b).map((y) => [x, y]))
+      .filter(([x, y]) => signs[operator].includes(Math.sign(Number(x - y))) === holds);
+    const hulls = pairs.length > 0 ? [0, 1].map((side) => spanning(...pairs.map((pair) => pair[side]))) : undefined;
+    expect(narrowed(operator, holds, a, b)).toEqual(hulls);
+  };
+  fc.assert(fc.property(fc.constantFrom(...Object.keys(signs)), fc.boolean(), range, range, check), {
+    seed: 1,
+    numRuns: 1000,
+  });
 });

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
-import { readUnitSpec } from '#src/ada/package-spec.js';
 import { tokenize } from '#src/ada/tokens.js';
-import { callablesIn } from '#src/drivers/diff/operations/callables.js';
+import { offerOf } from '#src/drivers/diff/operations/callables.js';
 import { TRUTH } from '#src/drivers/diff/operations/operation.js';
 import { Scopes } from '#src/drivers/diff/operations/scopes.js';
 import { generate } from '#src/drivers/diff/programs/generate.js';
@@ -85,6 +84,7 @@ describe('a written program', () => {
     ['Pop.2 (S)', 'the input S needs a generator for stack'],
     ['let X = 1 in X', 'it calls no operation'],
     ['('.repeat(3000), 'over the limit of 2000 tokens'],
+    ['('.repeat(2000), 'but found the end'],
   ])('is refused with the reason (%#)', (text, message) => {
     expect(() => parseProgram(text, operations)).toThrow(message);
   });
@@ -98,14 +98,17 @@ describe('a written program', () => {
         return error instanceof ProgramError;
       }
     };
-    fc.assert(fc.property(fc.array(word), check), { seed: 1, numRuns: 1000 });
+    fc.assert(fc.property(fc.array(fc.oneof({ arbitrary: word, weight: 9 }, fc.string({ unit: 'binary' }))), check), {
+      seed: 1,
+      numRuns: 1000,
+    });
   });
 });
 
 describe('the operations of a package', () => {
   const profilesOf = (name, ...specs) => {
     const scopes = new Scopes(specs.map((text) => ({ name: 'unit.ads', tokens: tokenize(text) })));
-    return callablesIn(scopes, name).map(
+    return offerOf(scopes, name).callables.map(
       (each) =>
         each.obstacle ??
         `${each.name} (${each.parameters.map(({ type }) => type.text)}) ${each.returns?.text ?? ''}`.trim(),
@@ -136,6 +139,7 @@ describe('the operations of a package', () => {
         'package Base is type Shared is range 1 .. 2; end;',
       ),
     ).toEqual([
+      'Inner.Nested () Top.P.Inner.T',
       '"+" (Top.P.R,Top.P.R) Top.P.Inner.T',
       "Split.2 (Top.Own,Base.Shared,Top.Own'Base)",
       "Split.3 (Top.Own,Base.Shared,Top.Own'Base)",
@@ -154,10 +158,11 @@ describe('the operations of a package', () => {
 
   test('are read to the end from any text', () => {
     const word = fc.constantFrom(
-      ...'package generic with use is new function type record end private ( ) ; , . : => P return not'.split(' '),
+      ...'package generic with use is new function type record end private ( ) ; , . : => P return not renames subtype procedure out'.split(
+        ' ',
+      ),
     );
-    const check = (words) =>
-      Array.isArray(readUnitSpec(tokenize(`package P is ${words.join(' ')}`)).declaration.members);
+    const check = (words) => Array.isArray(profilesOf('P', `package P is ${words.join(' ')}`));
     fc.assert(fc.property(fc.array(word, { size: 'medium' }), check), { seed: 1, numRuns: 1000 });
   });
 });

@@ -99,7 +99,7 @@ describe('types that are not discrete', () => {
     expect(result.records.Reset).toMatchObject({ result: 'unsupported', reason: expect.stringContaining('no output') });
     expect(result.records.Make).toMatchObject({
       result: 'unsupported',
-      reason: expect.stringContaining('no operation takes'),
+      reason: expect.stringContaining('no operation took'),
     });
   });
 
@@ -177,6 +177,8 @@ describe('a test that cannot be judged', () => {
     [{ reference: { why3: 'model.mlw', module: 'M' } }, /the test has no file model.mlw/],
     [{ reference: { why3: 'model.mlw', module: 'M' }, oracle: 'solver' }, /oracle: expected run/],
     [{ log: '../results.json' }, /log: expected a relative path inside/],
+    [{ samples: 10_000_001 }, /samples: expected/],
+    [{ fuel: 10_001 }, /fuel: expected/],
     [{ generate: { iterations: 2000, sub_iterations: 2000 } }, /at most 100000 programs/],
   ])('%j', async (settings, message) => {
     expect(await runDiff(settings, sources)).toMatchObject({
@@ -184,4 +186,19 @@ describe('a test that cannot be judged', () => {
       message: expect.stringMatching(message),
     });
   });
+});
+
+test('many samples try every input, and markup in names and values stays text', async () => {
+  const workspace = diffWorkspace(
+    { oracle: 'run', samples: 2 ** 17, operations: ['"<"'] },
+    packages({
+      'function "<" (A : Unsigned_16; B : Boolean) return Character': [
+        `is (if A = 54_321 and B then raise Program_Error with "<b>""&" & ASCII.ESC & "[2J" else '"')`,
+        `is ('"')`,
+      ],
+    }),
+  );
+  const { t } = await workspace.run();
+  expect(t.message).toContain('"<" (A, B) with A = 54321, B = True');
+  expect(t.tables[0].rows[0].cells.slice(3)).toEqual(['raises program_error (<b>"&\x1b[2J)', `returns '"'`]);
 });

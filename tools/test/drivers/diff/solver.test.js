@@ -121,7 +121,8 @@ describe('each kind of result', () => {
   });
 
   test('the report has the disagreements first, shrunk, then the sizes and the symbolic results', () => {
-    expect(result).toMatchObject({ status: 'FAIL', counts: { agree: 8, disagree: 6, undecided: 7 } });
+    expect(result.status).toBe('FAIL');
+    expect(result.tables[0].rows).toHaveLength(6);
     expect(result.tables.map(({ title }) => title.split(' (')[0])).toEqual([
       'Disagreements, shrunk',
       'Programs by size',

@@ -26,6 +26,17 @@ logic: [some]`);
   expect(message).toMatch(/properties.small: wrong property: .*divide by zero; X = 0/);
 });
 
+test('a predicate that the solver reads too narrowly cannot hide values from a partition', async () => {
+  const { message } = await errorOf(`declare: |
+  type T is range 0 .. 1000;
+  function "<" (L, R : T) return Boolean is (Integer (L) < Integer (R) or Integer (L) > 900);
+input: {X: T}
+properties: {low: X < 3}
+where: low
+run: Integer (X) < 3`);
+  expect(message).toContain('properties.low: wrong property');
+});
+
 test('a wrong generator is not taken for wrong code', async () => {
   const { output } = await errorOf(`input:
   S: {type: String, generator: "(if Wanted.long then raise Arbitrary.Retry elsif Wanted.empty then \\"\\" else Arbitrary.Text (0, 9))"}
@@ -37,12 +48,14 @@ run: S'Length < 5`);
 });
 
 test('a wrong morphism is shown with both values and all three descriptions', async () => {
-  const { message } = await errorOf(`${SIGN}morphisms:
+  const { message, notes } = await errorOf(`${SIGN}morphisms:
+  never: {contract: has(false), apply: "null"}
   lower: {match: not neg, contract: add(neg), apply: "X := -X"}
   reset: {contract: clear, apply: "X := 1"}`);
   expect(message).toContain(
     'morphisms.lower: wrong morphism: lower took {} to {}, and its contract says {neg}; from X = 0; to X = 0',
   );
+  expect(notes).toEqual(['Never applied, because they lead to no partition: never.']);
 });
 
 test.each([

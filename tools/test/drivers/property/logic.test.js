@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { AmbiguousContract, resultOf } from '#src/drivers/property/logic/contract.js';
 import { holds } from '#src/drivers/property/logic/formula.js';
 import { solutionsOf } from '#src/drivers/property/logic/partitions.js';
-import { parseContract, parseFormula } from '#src/drivers/property/logic/syntax.js';
+import { BadSyntax, parseContract, parseFormula } from '#src/drivers/property/logic/syntax.js';
 import { formulaText, modelCases } from '../../support/models.js';
 
 const namesOf = (list) => new Map(list.map((name, index) => [name, index]));
@@ -67,7 +67,12 @@ test.each([
 test('a bad formula, or one past a limit, is refused with its cause', () => {
   expect(() => solve('note and oder')).toThrow('no property "oder" (did you mean "order"?), at character 10');
   expect(() => solve('note &')).toThrow('at character 6');
-  expect(() => solve('('.repeat(100_000))).toThrow('nested too deeply');
+  for (const deep of ['('.repeat(100_000), `${'not '.repeat(501)}note`, Array(20_000).fill('note').join(' xor ')])
+    expect(() => solve(deep)).toThrow('nested too deeply: the limit is 500');
+  expect(() => parseContract(`${'branches('.repeat(501)}keep${')'.repeat(501)}`, names)).toThrow('nested too deeply');
+  expect(solve(`${'not '.repeat(500)}note`)).toEqual(solve('note'));
+  expect(() => solutionsOf(parseFormula('true', names), 1000, 'test')).toThrow('the limit of 100000 for 1000');
+  expect(() => solutionsOf(parseFormula('last xor last', new Map([['last', 39]])), 40, 'test')).toThrow('dead ends');
   expect(() => solutionsOf(parseFormula('true', names), 64, 'test')).toThrow('more solutions than the limit');
 });
 
@@ -87,4 +92,22 @@ test.each([
 
 test('branches that apply together must agree', () => {
   expect(() => resultOf(parseContract('branches(add(note) | keep)', names), '0000')).toThrow(AmbiguousContract);
+});
+
+test.each([
+  ['formula', (text) => solve(text), 'not and or xor -> <-> iff all some exactly_one true'],
+  ['contract', (text) => resultOf(parseContract(text, names), '1010'), 'add set clear keep has branches if not ; |'],
+])('any text is a %s, or is refused with our own error', (_, use, words) => {
+  const word = fc.constantFrom(...words.split(' '), '(', ')', ',', 'note', 'order');
+  const check = (some) => {
+    try {
+      use(some.join(' '));
+    } catch (error) {
+      if (!(error instanceof BadSyntax || error instanceof AmbiguousContract)) throw error;
+    }
+  };
+  fc.assert(fc.property(fc.array(fc.oneof({ arbitrary: word, weight: 20 }, fc.string({ unit: 'binary' }))), check), {
+    seed: 1,
+    numRuns: 2000,
+  });
 });

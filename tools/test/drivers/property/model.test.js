@@ -71,3 +71,26 @@ test.each([
 ])('a faulty model is refused before anything is built: %#', (text, message) => {
   expect(() => graphOf(text)).toThrow(message);
 });
+
+describe('a model past a limit is refused', () => {
+  const many = (count, entry) => JSON.stringify(Object.fromEntries(Array.from({ length: count }, (_, n) => entry(n))));
+  const properties = (count) => `input: {X: Integer}\nproperties: ${many(count, (n) => [`p${n}`, 'X = 0'])}\n`;
+  const morphisms = (count) => `morphisms: ${many(count, (n) => [`m${n}`, { contract: 'keep', apply: 'null' }])}\n`;
+  const chain = (embed) =>
+    `input: {X: Integer}\nembed: {a: {model: m39, at: X}}\nmodels: ${many(40, (n) => [
+      `m${n}`,
+      { input: { X: 'Integer' }, ...(n > 0 ? { embed: embed(`m${n - 1}`) } : { properties: { p: 'X = 0' } }) },
+    ])}`;
+  const all = `[${Array.from({ length: 101 }, (_, n) => `m${n}`)}]`;
+
+  test.each([
+    ['more properties than the limit of 1000', properties(1001)],
+    [
+      'more models are embedded than the limit of 1000',
+      chain((model) => ({ a: { model, at: 'X' }, b: { model, at: 'X' } })),
+    ],
+    ['grows past the limit of 50000 characters', chain((model) => ({ a: { model, at: 'X + X' } }))],
+    ['more morphisms than the limit of 10000', `${properties(1)}${morphisms(101)}products: [[${all}, ${all}]]`],
+    ['16384 partitions times 62 morphisms is over the limit', properties(14) + morphisms(62)],
+  ])('%s', (message, text) => expect(() => graphOf(text)).toThrow(message));
+});

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { readExpression } from '#src/ada/expression.js';
 import { substitute } from '#src/ada/names.js';
 import { evaluator, SMT_OPERATORS, termToSmt } from '#src/drivers/property/solved/terms.js';
 import { translate } from '#src/drivers/property/solved/translate.js';
@@ -106,14 +105,20 @@ test.each([
   expect(translate(text, scalars, constants)).toBeUndefined();
 });
 
-test('any text can be read as an expression', () => {
-  const words = fc.array(
-    fc.constantFrom('X', '(', ')', ',', "'", '.', '..', '1', '16#', '+', 'not', 'in', 'if', 'then', '=>'),
+test('any text is translated into numbers and our own symbols, or left to the compiled predicate', () => {
+  const word = fc.constantFrom(
+    ...`X M B ( ) , ' . .. 1 16# + - ** | = < not abs and in if then else => Integer'Min "a)" '"'`.split(' '),
   );
-  fc.assert(
-    fc.property(words, (list) => typeof readExpression(list.join(' ')).kind === 'string'),
-    { seed: 1, numRuns: 1000 },
-  );
+  const check = (words) => {
+    const term = translate(words.join(' '), scalars, (ada) => constants(ada.replace(/^(?!Byte)\w*/, 'Integer')) ?? 2n);
+    return term === undefined || /^([ ()=-]|\d|x\d|ite|ada-[a-z]+)+$/.test(termToSmt(term));
+  };
+  fc.assert(fc.property(fc.array(word), check), { seed: 1, numRuns: 3000 });
+});
+
+test('so is a predicate that is too long, or whose term would be', () => {
+  for (const sum of [Array(2001).fill('X').join(' + '), `${'('.repeat(20)}X${' ** 8)'.repeat(20)}`])
+    expect(translate(`${sum} = 0`, scalars, constants)).toBeUndefined();
 });
 
 test('only the names that stand for an input are replaced', () => {

@@ -3,13 +3,15 @@ import { join, parse } from 'node:path';
 import { objectFolder, projectClosure } from '../../../ada/project.js';
 import { TestError } from '../../../errors.js';
 import { namesIn, readIfPresent } from '../../../files/read.js';
+import { CHECKS_ON } from '../../../harness/assertions.js';
 import { stagedSources } from '../../../harness/sources.js';
 import { configurationArgs, projectArgs, rootProject, searchPathArgs } from '../../../steps/build-project.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import { gnat } from '../../../toolchain/gnat.js';
 import { callBlock } from '../operations/call-code.js';
 import { inputsOf, outputOf, type Callable } from '../operations/callables.js';
-import { readConstants } from './constants.js';
+import { CALLING } from '../symbolic/execute.js';
+import { readConstants } from './object-file.js';
 import { CompiledCode, type Subprogram, type UnitDumps } from './subprograms.js';
 
 const UNIT = 'nx_callers';
@@ -42,7 +44,7 @@ function callersOf(callables: readonly Callable[], context: Iterable<string>): {
   const body = (callable: Callable, index: number): string[] => {
     const inputs = inputsOf(callable).map(({ type }, position) => `${type.text}'Val (Nx_In_${position})`);
     const finish = (output: string): string => `return ${outputOf(callable).text}'Pos (${output});`;
-    return [`${profile(callable, index)} is begin`, ...callBlock(callable, inputs, finish), 'end;'];
+    return [`${profile(callable, index)} is begin`, ...callBlock(callable, inputs, finish, `${CALLING};`), 'end;'];
   };
   return {
     spec: [
@@ -57,6 +59,7 @@ function callersOf(callables: readonly Callable[], context: Iterable<string>): {
       ...context,
       `package body ${UNIT} is`,
       `${predefined} is begin null; end;`,
+      `procedure ${CALLING} with Import, Convention => C;`,
       ...callables.flatMap(body),
       'end;',
     ],
@@ -64,14 +67,13 @@ function callersOf(callables: readonly Callable[], context: Iterable<string>): {
 }
 
 function dumpsIn(folder: string, readsConstants: boolean): UnitDumps[] {
-  const names = namesIn(folder);
-  return names.flatMap((name) => {
-    const [, source] = /^(.*)\.\d+t\.ssa$/.exec(name) ?? [];
-    const types = names.find((other) => other.replace(/\.\d+t\.original$/, '') === source && other !== source);
-    const read = (file: string): string => readFileSync(join(folder, file), 'latin1');
-    if (!source) return [];
+  const dumps = (ending: RegExp): Map<string, string> =>
+    new Map(namesIn(folder).flatMap((name) => (ending.test(name) ? [[name.replace(ending, ''), name]] : [])));
+  const read = (file?: string): string => (file ? readFileSync(join(folder, file), 'latin1') : '');
+  const types = dumps(/\.\d+t\.original$/);
+  return [...dumps(/\.\d+t\.ssa$/)].map(([source, ssa]) => {
     const object = readsConstants ? readIfPresent(join(folder, `${parse(source).name}.o`)) : undefined;
-    return [{ ssa: read(name), types: types ? read(types) : '', constants: readConstants(object ?? Buffer.alloc(0)) }];
+    return { ssa: read(ssa), types: read(types.get(source)), constants: readConstants(object ?? Buffer.alloc(0)) };
   });
 }
 
@@ -94,7 +96,7 @@ export async function compileCallers(
       ...['-q', '-p', '-c', `-j${cores}`, `--subdirs=${SUBFOLDER}`],
       ...configurationArgs(run, root, facts.configuration),
       ...[...searchPathArgs(run), ...projectArgs(run, root), ...stage.scenarioArgs],
-      ...[`${UNIT}.adb`, '-cargs:Ada', ...SWITCHES],
+      ...[`${UNIT}.adb`, ...CHECKS_ON, '-cargs:Ada', ...SWITCHES],
     ],
     { anyStatus: true },
   );

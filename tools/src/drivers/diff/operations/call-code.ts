@@ -3,8 +3,14 @@ import type { Callable } from './callables.js';
 /**
  * A block that makes the call and then does `finish` with the name of its output. `inputs` are expressions for the
  * parameters that go in. They go through variables, which checks their subtypes and picks among overloads.
+ * `start` comes between those checks and the call.
  */
-export function callBlock(callable: Callable, inputs: readonly string[], finish: (output: string) => string): string[] {
+export function callBlock(
+  callable: Callable,
+  inputs: readonly string[],
+  finish: (output: string) => string,
+  start = 'null;',
+): string[] {
   const { subprogram, parameters, returns, output } = callable;
   const waiting = [...inputs];
   const variables = parameters.map(
@@ -16,10 +22,9 @@ export function callBlock(callable: Callable, inputs: readonly string[], finish:
   return [
     'declare',
     ...variables,
-    ...(returns ? [`   Nx_Result : constant ${returns.text} := ${call};`] : []),
-    'begin',
-    ...(returns ? [] : [`   ${call};`]),
-    `   ${finish(actuals[output ?? -1] ?? (returns ? 'Nx_Result' : 'True'))}`,
+    `begin ${start}`,
+    returns ? `   declare Nx_Result : constant ${returns.text} := ${call}; begin` : `   begin ${call};`,
+    `   ${finish(actuals[output ?? -1] ?? (returns ? 'Nx_Result' : 'True'))} end;`,
     'end;',
   ];
 }

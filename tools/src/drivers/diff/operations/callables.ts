@@ -1,5 +1,5 @@
-import type { Parameter } from '../../../ada/package-spec.js';
-import { lastPart, type Entity, type Scopes } from './scopes.js';
+import type { Declaration, Parameter } from '../../../ada/package-spec.js';
+import { inAscii, lastPart, type Entity, type Scopes } from './scopes.js';
 
 export interface AdaType {
   /** Its name in a main procedure. */
@@ -10,6 +10,9 @@ export interface AdaType {
   looksDiscrete: boolean;
   /** What its values are made of is no business of a client. */
   hidden?: 'private' | 'access';
+  isLimited?: boolean;
+  /** A variable of it needs bounds or discriminants. */
+  isIndefinite?: boolean;
 }
 
 /** A subprogram with one of its outputs. A procedure with two `out` parameters gives two of these. */
@@ -18,7 +21,7 @@ export interface Callable {
   name: string;
   /** As a main procedure names it. */
   subprogram: string;
-  /** The package that declares it. */
+  /** The package that declares it, as a main names it. */
   home: string;
   parameters: (Omit<Parameter, 'type'> & { type: AdaType })[];
   returns?: AdaType;
@@ -41,34 +44,46 @@ export const outputOf = ({ parameters, returns, output }: Callable): AdaType =>
 function typeOf(scopes: Scopes, mark: string, scope: Entity, depth = 0): AdaType {
   const [name = '', attribute] = mark.split("'");
   const found = scopes.find(name, scope);
-  const text = (typeof found === 'string' ? found : found.name) + (attribute ? `'${attribute}` : '');
+  const text = inAscii(typeof found === 'string' ? found : found.name) + (attribute ? `'${attribute}` : '');
   if (typeof found === 'string' || depth > 20) {
-    const root = lastPart(name).toLowerCase();
-    return { text, root, looksDiscrete: !NOT_DISCRETE.test(root) };
+    const simple = lastPart(name).toLowerCase();
+    const root = scopes.isStaged(text) ? text.toLowerCase() : simple;
+    return { text, root, looksDiscrete: !NOT_DISCRETE.test(simple), isIndefinite: /^(wide_)*string$/.test(simple) };
   }
   const { kind, from, words } = found.declaration;
   const parent = from === undefined ? undefined : typeOf(scopes, from, found.around ?? found, depth + 1);
-  if (kind === 'subtype' && parent) return { ...parent, text };
+  // A constraint in brackets leaves its last bracket among the words.
+  const staysIndefinite = parent?.isIndefinite === true && words[0] !== ')';
+  if (kind === 'subtype' && parent) return { ...parent, text, isIndefinite: staysIndefinite };
   const hidden = (['private', 'access'] as const).find((word) => words.includes(word)) ?? parent?.hidden;
   const looksDiscrete = parent?.looksDiscrete ?? /^(range|mod|\))$/.test(words[0] ?? '');
-  return { text, root: found.name.toLowerCase(), looksDiscrete, hidden };
+  return {
+    text,
+    root: found.name.toLowerCase(),
+    looksDiscrete,
+    hidden,
+    isLimited: words.includes('limited') || parent?.isLimited,
+    isIndefinite: staysIndefinite || scopes.traits.indefiniteTypes.has(found.declaration.name.toLowerCase()),
+  };
 }
 
-function callablesOf(scopes: Scopes, home: Entity, member: Entity): Callable[] {
-  const { name, words, formals } = member.declaration;
-  // Ghost code cannot be called from a program, nor an abstract or generic subprogram at all.
-  if (formals || words.includes('abstract') || words.includes('ghost')) return [];
+/** `name` is the member's within the package under test. */
+function callablesOf(scopes: Scopes, home: Entity, member: Entity, name: string): Callable[] {
   const opened = scopes.open(member);
-  const { parameters, result, from } = opened.declaration;
-  const base = { name, subprogram: member.name, home: home.name, parameters: [] };
+  const { parameters: written, result, from } = opened.declaration;
+  const base = { name, subprogram: inAscii(member.name), home: inAscii(home.name), parameters: [] };
   if (from !== undefined) return [{ ...base, obstacle: `an instance of ${from}, whose profile is not in the library` }];
-  if (result === '' || parameters.some(({ type }) => type === ''))
+  if (result === '' || written.some(({ type }) => type === ''))
     return [{ ...base, obstacle: 'an anonymous access type' }];
-  const whole: Callable = {
-    ...base,
-    parameters: parameters.map((parameter) => ({ ...parameter, type: typeOf(scopes, parameter.type, opened) })),
-    returns: result === undefined ? undefined : typeOf(scopes, result, opened),
-  };
+  const parameters = written.map((parameter) => {
+    const type = typeOf(scopes, parameter.type, opened);
+    // The bounds go in.
+    return { ...parameter, type, mode: parameter.mode === 'out' && type.isIndefinite ? 'in out' : parameter.mode };
+  });
+  const returns = result === undefined ? undefined : typeOf(scopes, result, opened);
+  const limited = [returns, ...parameters.map(({ type }) => type)].find((type) => type?.isLimited);
+  if (limited) return [{ ...base, obstacle: `the limited type ${limited.text}` }];
+  const whole: Callable = { ...base, parameters, returns };
   const outputs = parameters.flatMap(({ mode }, output) => (mode === 'in' ? [] : [output]));
   const isOnly = outputs.length === 1 && result === undefined;
   return [
@@ -77,14 +92,45 @@ function callablesOf(scopes: Scopes, home: Entity, member: Entity): Callable[] {
   ];
 }
 
-/** What the visible part of a package offers, or nothing if there is no such package. */
-export function callablesIn(scopes: Scopes, packageName: string): Callable[] | undefined {
+/** The visible part of a package, and of the packages declared in it. */
+export interface Offer {
+  home: string;
+  callables: Callable[];
+  /** What has subprograms that are not among those. */
+  leftOut: string[];
+}
+
+const isSubprogram = ({ kind }: Declaration): boolean => kind === 'function' || kind === 'procedure';
+
+/** What it inherits within its own package is compared for the parent. */
+const mayInherit = (parent: Entity | string, home: Entity): boolean =>
+  typeof parent !== 'string' &&
+  parent.around?.name !== home.name &&
+  parent.around?.declaration.members.some(isSubprogram) === true;
+
+function gather(scopes: Scopes, home: Entity, prefix: string, offer: Offer): void {
+  for (const declaration of home.declaration.members) {
+    const { kind, formals, words, from } = declaration;
+    const name = prefix + declaration.name;
+    const member = { name: `${home.name}.${declaration.name}`, declaration, around: home };
+    // Ghost code cannot be called from a program, nor an abstract subprogram at all.
+    if (kind === 'subtype' || /\babstract\b|(with|,) ghost\b/.test(words.join(' '))) continue;
+    if (kind === 'package' && scopes.traits.ghostPackages.has(declaration.name.toLowerCase())) continue;
+    if (kind === 'type') {
+      if (from !== undefined && mayInherit(scopes.find(from, home), home))
+        offer.leftOut.push(`those that ${name} inherits`);
+    } else if (formals || (kind === 'package' && from !== undefined)) offer.leftOut.push(name);
+    else if (kind === 'package') gather(scopes, member, `${name}.`, offer);
+    else offer.callables.push(...callablesOf(scopes, home, member, name));
+  }
+}
+
+/** Nothing if there is no such package. */
+export function offerOf(scopes: Scopes, packageName: string): Offer | undefined {
   const found = scopes.find(packageName);
   if (typeof found === 'string' || found.declaration.kind !== 'package' || found.declaration.formals) return undefined;
   const home = scopes.open(found);
-  return home.declaration.members
-    .filter(({ kind }) => kind === 'function' || kind === 'procedure')
-    .flatMap((declaration) =>
-      callablesOf(scopes, home, { name: `${home.name}.${declaration.name}`, declaration, around: home }),
-    );
+  const offer: Offer = { home: home.name, callables: [], leftOut: [] };
+  gather(scopes, home, '', offer);
+  return offer;
 }

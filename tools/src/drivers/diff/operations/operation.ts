@@ -41,6 +41,16 @@ export const sortOf = ({ root }: AdaType): string => lastPart(root);
 export const subprogramName = ({ name }: { name: string }): string =>
   name.replace(/(\.\d+)?(#\d+)?$/, '').toLowerCase();
 
+export const isComparable = ({ result, comparedBy }: Operation): boolean =>
+  result.range !== undefined || comparedBy !== 'calls';
+export const hasOutput = ({ subject }: Operation): boolean =>
+  subject.returns !== undefined || subject.output !== undefined;
+
+/** The first type of an operation that is not discrete. */
+export function compositeIn({ parameters, result }: Operation): string | undefined {
+  return [...parameters.map(({ domain }) => domain), result].find(({ range }) => !range)?.sort;
+}
+
 export function widest([first, ...others]: readonly [Domain, ...Domain[]]): Domain {
   return { ...first, range: first.range && hull([first, ...others].flatMap(({ range }) => range ?? [])) };
 }
@@ -65,14 +75,17 @@ export function pair(subjects: Callable[], references: Callable[], domainOf: (ty
     ].join('\n');
   const pairing: Pairing = { operations: [], obstacles: [] };
   const unmatched = new Set(references);
+  const byKey = new Map<string, Callable[]>();
+  for (const reference of references.filter(({ obstacle }) => !obstacle))
+    remember(byKey, keyOf(reference), () => []).push(reference);
   const overloads = new Map<string, Callable[]>();
   for (const subject of subjects) {
     const count = remember(overloads, subject.name.toLowerCase(), () => []).push(subject);
     const name = count === 1 ? subject.name : `${subject.name}#${count}`;
-    const fits = [...unmatched].filter((other) => !other.obstacle && keyOf(other) === keyOf(subject));
+    const fits = subject.obstacle ? [] : (byKey.get(keyOf(subject)) ?? []).filter((other) => unmatched.has(other));
     const typesOf = (callable: Callable): string => callable.parameters.map(({ type }) => sortOf(type)).join();
     const reference = fits.find((other) => typesOf(other) === typesOf(subject)) ?? fits[0];
-    if (subject.obstacle || !reference) {
+    if (!reference) {
       pairing.obstacles.push({ name, reason: subject.obstacle ?? 'the reference has none with this profile' });
       continue;
     }

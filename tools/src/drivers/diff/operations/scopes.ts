@@ -1,5 +1,6 @@
 import { readUnitSpec, type Declaration, type UnitSpec } from '../../../ada/package-spec.js';
 import type { StagedSource } from '../../../harness/sources.js';
+import { readTraits, type Traits } from './traits.js';
 
 /** A declaration, with the name that a main procedure knows it by. */
 export interface Entity {
@@ -15,6 +16,9 @@ export interface Entity {
 
 const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 export const lastPart = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
+/** In the brackets that GNAT reads whatever the encoding of the source. */
+export const inAscii = (name: string): string =>
+  name.replaceAll(/\P{ASCII}/gu, (letter) => `["${(letter.codePointAt(0) ?? 0).toString(16).padStart(4, '0')}"]`);
 /** Ends a chain of renamings that leads round in a circle, which the compiler will refuse. */
 const MAX_STEPS = 20;
 
@@ -22,12 +26,15 @@ const MAX_STEPS = 20;
 export class Scopes {
   /** The context clauses that let a main name what has been looked up. */
   readonly context = new Set<string>();
+  readonly traits: Traits;
   private readonly specs = new Map<string, UnitSpec>();
 
   constructor(sources: readonly StagedSource[]) {
-    for (const { tokens } of sources.filter(
-      ({ name, isConfiguration }) => !isConfiguration && !name.endsWith('.adb'),
-    )) {
+    const specs = sources.flatMap(({ name, isConfiguration, tokens }) =>
+      isConfiguration || name.endsWith('.adb') ? [] : [tokens],
+    );
+    this.traits = readTraits(specs);
+    for (const tokens of specs) {
       const spec = readUnitSpec(tokens);
       if (spec.declaration) this.specs.set(spec.declaration.name.toLowerCase(), spec);
     }
@@ -42,6 +49,11 @@ export class Scopes {
       found = member ?? `${typeof found === 'string' ? found : found.name}.${part}`;
     }
     return found;
+  }
+
+  /** Whether a full name leads into the staged sources, where it may end in an instance of a predefined generic. */
+  isStaged(name: string): boolean {
+    return this.specs.has(name.toLowerCase().split('.', 1).join());
   }
 
   /** Sees through a renaming or an instance, to the declaration that holds the members or the profile. */
@@ -69,7 +81,7 @@ export class Scopes {
   private unit(name: string, around?: Entity): Entity | undefined {
     const spec = this.specs.get(name.toLowerCase());
     if (!spec?.declaration) return undefined;
-    this.context.add(`with ${spec.declaration.name};`);
+    this.context.add(`with ${inAscii(spec.declaration.name)};`);
     return { name: spec.declaration.name, declaration: spec.declaration, around, spec };
   }
 

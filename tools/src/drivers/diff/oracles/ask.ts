@@ -24,7 +24,8 @@ export async function askAs(
   const milliseconds = 'seconds' in budget ? Math.min(Math.ceil(budget.seconds * 1000), 2 ** 31 - 1) : undefined;
   const tactic = milliseconds ? `(try-for ${encoding.tactic} ${milliseconds})` : encoding.tactic;
   const steps = 'steps' in budget ? budget.steps : 0;
-  solver.send(`(push 1)${commands}`);
+  // Flattened, a power of a power has exponentially many factors, and no limit of ours stops that work.
+  solver.send(`(set-option :rewriter.flat false)(push 1)${commands}`);
   // The limit on steps would also stop the commands that follow.
   const verdict = await solver.check(`(set-option :rlimit ${steps})(check-sat-using ${tactic})(set-option :rlimit 0)`);
   let answer: Answer = 'none';

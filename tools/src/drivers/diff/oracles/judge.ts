@@ -3,12 +3,13 @@ import { withSolver } from '../../../steps/with-solver.js';
 import type { Solver } from '../../../toolchain/z3.js';
 import type { Comparison } from '../comparison.js';
 import { compileCallers } from '../gimple/dump-build.js';
+import { compositeIn } from '../operations/operation.js';
 import type { Program } from '../programs/program.js';
 import { usesSolver, type Settings } from '../settings.js';
 import type { Result } from './result.js';
 import type { Runner, Sampled } from './runner.js';
 import { SolverOracle, type Solved } from './solver.js';
-import { compositeIn, Symbolic } from './symbolic.js';
+import { Symbolic } from './symbolic.js';
 
 export async function openSymbolic(run: TestRun, { programs, context }: Comparison, fuel: number): Promise<Symbolic> {
   const discrete = programs.flatMap(({ operations }) => operations).filter((operation) => !compositeIn(operation));
@@ -16,29 +17,30 @@ export async function openSymbolic(run: TestRun, { programs, context }: Comparis
   return new Symbolic(await compileCallers(run, [...callables], context), fuel);
 }
 
+const HUNG = { verdict: 'timed out', reason: 'both sides hang' } as const;
+
 function bySamples(program: Program, { alike, hung, difference }: Sampled): Result {
   const result = { program, text: program.text, samples: alike };
   if (difference) return { ...result, verdict: 'disagree', difference };
-  if (hung) return { ...result, verdict: 'timed out', reason: 'both sides hang' };
+  if (hung) return { ...result, ...HUNG };
   if (alike > 0) return { ...result, verdict: 'agree on samples' };
   return { ...result, verdict: 'unsupported', reason: 'no sample ran to its end on both sides' };
 }
 
-/** A disagreement is always a compiled run: the solver's counterexample, or else a sample. */
-async function confirm(runner: Runner, solved: Map<Program, Solved>): Promise<Result[]> {
-  const trials = [...solved].flatMap(([program, each]) =>
-    each.verdict === 'disagree' ? [{ program, inputs: each.inputs }] : [],
-  );
+/** A disagreement is always a compiled run: a sample, or else the solver's counterexample. */
+async function confirm(
+  runner: Runner,
+  solved: Map<Program, Solved>,
+  sampled: Map<Program, Sampled>,
+): Promise<Result[]> {
+  const trials = [...solved].flatMap(([program, { inputs }]) => (inputs ? [{ program, inputs }] : []));
   const replays = new Map((await runner.run(trials)).map((run) => [run.program, run]));
-  // What the solver has proved of an operation is sampled too, as a check on the evaluator.
-  const isSettled = ([program, { verdict }]: [Program, Solved]): boolean =>
-    replays.get(program)?.verdict === 'differs' || (verdict === 'agree' && program.origin === 'generated');
-  const sampled = await runner.sample([...solved].filter((entry) => !isSettled(entry)).map(([program]) => program));
   return [...solved].map(([program, { verdict, reason, symbolic }]): Result => {
     const [replay, samples] = [replays.get(program), sampled.get(program)];
     const result = { program, text: program.text, samples: samples?.alike ?? 0, symbolic };
     const difference = replay?.verdict === 'differs' ? replay : samples?.difference;
     if (difference) return { ...result, verdict: 'disagree', difference };
+    if (samples?.hung) return { ...result, ...HUNG };
     if (verdict !== 'disagree') return { ...result, verdict, reason };
     return {
       ...result,
@@ -67,21 +69,22 @@ async function bySolver(
   let done = 0;
   return withSolvers(run, Math.min(cores, settings.workers ?? cores), async (solvers) => {
     const solveAll = async (batch: Program[]): Promise<Result[]> => {
+      // Samples come first: they find most differences sooner, and they are a check on the evaluator.
+      const sampled = await runner.sample(
+        batch.filter((each) => each.origin !== 'generated' || !oracle.isProved(each)),
+      );
       const solved = new Map<Program, Solved>();
       const queue = batch.values();
       const work = async (solver: Solver): Promise<void> => {
         for (const program of queue) {
-          solved.set(program, await oracle.solve(program, solver));
+          solved.set(program, await oracle.solve(program, solver, Boolean(sampled.get(program)?.difference)));
           if (++done % 50 === 0) progress(`${done} of ${programs.length} programs`);
         }
       };
       await Promise.all(solvers.map(work));
-      return confirm(runner, new Map(batch.map((program) => [program, solved.get(program) as Solved])));
+      return confirm(runner, new Map(batch.map((program) => [program, solved.get(program) as Solved])), sampled);
     };
     const singles = await solveAll(programs.filter(({ origin }) => origin === 'operation'));
-    for (const { verdict, program } of singles) {
-      if (verdict === 'disagree') program?.operations.forEach((operation) => oracle.distrust(operation));
-    }
     return [...singles, ...(await solveAll(programs.filter(({ origin }) => origin !== 'operation')))];
   });
 }

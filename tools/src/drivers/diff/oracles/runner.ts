@@ -1,12 +1,15 @@
 import { newSeed, sampleScalars } from '../../../harness/inputs/choices.js';
+import { pointsOf, volumeOf } from '../../../harness/inputs/pools.js';
 import { Random } from '../../../harness/inputs/random.js';
-import type { Operation, SideName } from '../operations/operation.js';
+import { hasOutput, isComparable, type Operation, type SideName } from '../operations/operation.js';
 import type { Program } from '../programs/program.js';
 import type { Compiled } from '../sides/compiled.js';
 import { runOn, type Trial } from '../sides/interpret.js';
-import type { Generated, Outcome, Side, Value } from '../sides/values.js';
+import { isCall, type Generated, type Outcome, type Side, type Value } from '../sides/values.js';
 
 const TRIALS_IN_A_BATCH = 10_000;
+/** Samples made at once. Those of two rounds may repeat one another. */
+const ROUND = 100_000;
 const MAX_GENERATED_VALUES = 5000;
 /** One sample in this many may be outside what some call in the program takes. */
 const WIDE_SHARE = 8;
@@ -27,6 +30,8 @@ export interface Sampled {
 export class Runner {
   /** The operations that have returned a value at least once. */
   readonly exercised = new Set<Operation>();
+  /** Those whose result has gone into a call, which then gave something that was compared. */
+  readonly observed = new Set<Operation>();
   private readonly generated = new Map<string, Generated[]>();
 
   constructor(
@@ -38,8 +43,10 @@ export class Runner {
 
   async run(trials: readonly Trial[]): Promise<Run[]> {
     const subjects = await runOn(this.sides.subject, trials);
-    const references = await runOn(this.sides.reference, trials, ({ operation }, outcome) => {
-      if ('value' in outcome) this.exercised.add(operation);
+    const references = await runOn(this.sides.reference, trials, ({ operation, args }, outcome) => {
+      if (!('value' in outcome)) return;
+      this.exercised.add(operation);
+      if (isComparable(operation) && hasOutput(operation)) this.observe(args);
     });
     const composite: [Run, [Value, Value]][] = [];
     const runs = trials.map((trial, index) => {
@@ -56,8 +63,8 @@ export class Runner {
   }
 
   /** Distinct inputs for a program, boundaries first. They depend only on its text and the seed. */
-  async inputsFor({ text, inputs }: Program, count = this.samples): Promise<Value[][]> {
-    const random = new Random(this.seed, text);
+  async inputsFor({ text, inputs }: Program, count = this.samples, round = 0): Promise<Value[][]> {
+    const random = new Random(this.seed + round, text);
     const pools: (Generated[] | undefined)[] = [];
     for (const { domain } of inputs) pools.push(domain.range ? undefined : await this.poolOf(domain.sort));
     const positions = (index: number): { low: bigint; high: bigint } => ({
@@ -90,13 +97,37 @@ export class Runner {
       batch = [];
     };
     for (const program of programs) {
-      for (const inputs of await this.inputsFor(program)) {
-        if (found.get(program)?.difference) break;
-        if (batch.push({ program, inputs }) >= TRIALS_IN_A_BATCH) await flush();
+      const sampled = found.get(program) as Sampled;
+      rounds: for await (const round of this.roundsFor(program)) {
+        for (const inputs of round) {
+          if (sampled.difference) break rounds;
+          if (batch.push({ program, inputs }) >= TRIALS_IN_A_BATCH) await flush();
+        }
       }
     }
     await flush();
     return found;
+  }
+
+  /** A program's samples, a part at a time so that their number costs no memory. */
+  private async *roundsFor(program: Program): AsyncGenerator<Iterable<Value[]>, undefined, undefined> {
+    const ranges = program.inputs.flatMap(({ domain }) => domain.range ?? []);
+    const volume = ranges.length === program.inputs.length ? volumeOf(ranges) : Infinity;
+    if (volume > ROUND && volume <= this.samples) return yield pointsOf(ranges);
+    for (let round = 0; round * ROUND < this.samples; round++) {
+      const count = Math.min(ROUND, this.samples - round * ROUND);
+      const rows = await this.inputsFor(program, count, round);
+      yield rows;
+      if (rows.length < count) return;
+    }
+  }
+
+  private observe(values: readonly Value[]): void {
+    for (const value of values) {
+      if (!isCall(value)) continue;
+      this.observed.add(value.operation);
+      this.observe(value.args);
+    }
   }
 
   private async poolOf(sort: string): Promise<Generated[]> {

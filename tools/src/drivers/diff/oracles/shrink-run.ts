@@ -1,37 +1,42 @@
 import type { Draw } from '../../../harness/inputs/choices.js';
 import { shrink } from '../../../harness/inputs/shrink.js';
-import { call, programOf, type Expression } from '../programs/program.js';
+import { call, inputNamer, programOf, sequence, type Expression } from '../programs/program.js';
 import { runOn, type Trial } from '../sides/interpret.js';
 import { isCall, type Call, type Value } from '../sides/values.js';
 import type { Run, Runner } from './runner.js';
 
-/** A call as a program of its own, in which each argument that is not itself a call is an input. */
+/** A call and those before it as a program, in which each argument that is not itself a call is an input. */
 function trialOf(whole: Call): Trial {
   const values = new Map<string, Value>();
+  const fresh = inputNamer();
   const build = ({ operation, args }: Call): Expression =>
     call(
       operation,
       operation.parameters.map(({ name: stem, domain }, index): Expression => {
         const value = args[index] as Value;
         if (isCall(value)) return build(value);
-        let name = stem;
-        for (let count = 2; values.has(name); count++) name = `${stem}${count}`;
+        const name = fresh(stem);
         values.set(name, value);
         return { kind: 'input', name, domain };
       }),
     );
-  const program = programOf(build(whole), 'generated');
+  const program = programOf(sequence(whole.after?.map(build) ?? [], build(whole), fresh), 'generated');
   return { program, inputs: program.inputs.map(({ name }) => values.get(name) as Value) };
 }
 
 /** The call with one nested call left out, in favour of one of its own arguments. */
-function* shortened(whole: Call): Generator<Call> {
+function* flattened(whole: Call): Generator<Call> {
   for (const [index, argument] of whole.args.entries()) {
     if (!isCall(argument)) continue;
     const { operation, args } = argument;
     const kept = args.filter((_, position) => operation.parameters[position]?.domain.sort === operation.result.sort);
-    for (const value of [...kept, ...shortened(argument)]) yield { ...whole, args: whole.args.with(index, value) };
+    for (const value of [...kept, ...flattened(argument)]) yield { ...whole, args: whole.args.with(index, value) };
   }
+}
+
+function shortened(whole: Call): Call[] {
+  const { after = [] } = whole;
+  return [...after.map((_, index) => ({ ...whole, after: after.toSpliced(index, 1) })), ...flattened(whole)];
 }
 
 /** The calls that a side gets in a trial, in order. */
@@ -45,14 +50,14 @@ export async function callsIn(
   return calls;
 }
 
-/** The first call of a run that differs when it is made by itself, with as few nested calls as will do. */
+/** The first call of a run that differs, with as few earlier and nested calls as will do. */
 export async function isolate(runner: Runner, run: Run): Promise<Run> {
   let best = run;
   for (let candidates = await callsIn(runner, run); candidates.length > 0;) {
     const runs = await runner.run(candidates.map(trialOf));
     const index = runs.findIndex(({ verdict }) => verdict === 'differs');
     best = runs[index] ?? best;
-    candidates = index < 0 ? [] : [...shortened(candidates[index] as Call)];
+    candidates = index < 0 ? [] : shortened(candidates[index] as Call);
   }
   return best;
 }

@@ -1,19 +1,17 @@
 import type { Comparison } from '../comparison.js';
-import type { Operation } from '../operations/operation.js';
+import { hasOutput, isComparable, type Operation } from '../operations/operation.js';
 import type { Result } from './result.js';
+import type { Runner } from './runner.js';
 
 /** Why runs that were alike say nothing of what an operation does. */
-function blindSpot(operation: Operation, { operations, runner }: Comparison): string | undefined {
-  const { parameters, result, comparedBy, subject } = operation;
-  if (!runner.exercised.has(operation)) {
-    const lacking = parameters.find(({ domain }) => !domain.hasInputs)?.domain.sort;
+function blindSpot(operation: Operation, { exercised, observed, compiled }: Runner): string | undefined {
+  if (!exercised.has(operation)) {
+    const lacking = operation.parameters.find(({ domain }) => !domain.hasInputs)?.domain.sort;
     return `no sampled call of it returned${lacking ? `; give ${lacking} a generator` : ''}`;
   }
-  if (!subject.returns && subject.output === undefined) return 'it has no output, and package state is not compared';
-  const observes = (other: Operation): boolean =>
-    other.result.sort !== result.sort && other.parameters.some(({ domain }) => domain.sort === result.sort);
-  const isHidden = !result.range && comparedBy === 'calls';
-  return isHidden && !operations.some(observes) ? `no operation takes a ${result.sort} apart` : undefined;
+  if (!hasOutput(operation)) return 'it has no output, and shows only in what later calls return';
+  const isHidden = !isComparable(operation) || compiled.opaque.has(operation);
+  return isHidden && !observed.has(operation) ? `no operation took its ${operation.result.sort} apart` : undefined;
 }
 
 /** A result for each subprogram that the programs show nothing about. */
@@ -24,7 +22,7 @@ export function unjudged(comparison: Comparison, results: readonly Result[]): Re
     ),
   );
   const blind = comparison.operations.flatMap((operation) => {
-    const reason = settled.has(operation) ? undefined : blindSpot(operation, comparison);
+    const reason = settled.has(operation) ? undefined : blindSpot(operation, comparison.runner);
     return reason ? [{ name: operation.name, reason }] : [];
   });
   return [...comparison.obstacles, ...blind].map(({ name, reason }) => ({

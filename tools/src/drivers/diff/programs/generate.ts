@@ -1,16 +1,11 @@
 import { Random } from '../../../harness/inputs/random.js';
-import { TRUTH, type Domain, type Operation } from '../operations/operation.js';
+import { isComparable, TRUTH, type Domain, type Operation } from '../operations/operation.js';
+import type { Settings } from '../settings.js';
 import { greatest, least } from '../symbolic/range.js';
+import { callableOf, type Makers } from './probes.js';
 import { call, programOf, type Expression, type Program } from './program.js';
 
-export interface GenerateSettings {
-  iterations: number;
-  sub_iterations: number;
-  int_vars: number;
-  bool_vars: number;
-  int_scope: number;
-  seed: number;
-}
+type GenerateSettings = Settings['generate'];
 
 /** Each repeat of a program makes the next try larger. Only a package with next to no programs needs this many. */
 const MAX_TRIES = 50;
@@ -19,8 +14,11 @@ type Locals = readonly Extract<Expression, { kind: 'local' }>[];
 
 /** Draws well-typed expressions of about a given size. */
 class Builder {
-  /** Those whose every argument can be made, each after the ones that make its arguments. */
-  readonly callable: Operation[] = [];
+  readonly callable: Operation[];
+  private readonly makers: Makers;
+  /** A program ends in a result that can be compared, if the package has one. */
+  private readonly endings: Operation[];
+  private readonly sorts: string[];
   private readonly random: Random;
 
   constructor(
@@ -28,37 +26,23 @@ class Builder {
     private readonly settings: GenerateSettings,
   ) {
     this.random = new Random(settings.seed, 'programs');
-    const canMake = (domain: Domain): boolean => domain.hasInputs || this.makers(domain).length > 0;
-    for (let before = -1; before < this.callable.length;) {
-      before = this.callable.length;
-      const waiting = operations.filter((operation) => !this.callable.includes(operation));
-      this.callable.push(...waiting.filter(({ parameters }) => parameters.every(({ domain }) => canMake(domain))));
-    }
+    ({ callable: this.callable, makers: this.makers } = callableOf(operations));
+    this.endings = this.callable.some(isComparable) ? this.callable.filter(isComparable) : this.callable;
+    this.sorts = [...new Set(this.callable.flatMap(({ parameters }) => parameters.map(({ domain }) => domain.sort)))];
   }
 
-  /** A program ends in a result that can be compared, if the package has one. */
   program(size: number): Expression {
-    const observers = this.callable.filter(({ comparedBy, result }) => result.range ?? comparedBy !== 'calls');
-    const last = this.random.pick(observers.length > 0 ? observers : this.callable);
+    const last = this.random.pick(this.endings);
     return this.compound(last, last.result, size - this.random.below(size / 2), []);
   }
 
-  /** The operation with the simplest arguments there are. */
-  simplest(operation: Operation): Expression {
-    return this.compound(operation, operation.result, 0, []);
-  }
-
-  private makers({ sort }: Domain): Operation[] {
-    return this.callable.filter(({ result }) => result.sort === sort);
-  }
-
   private expression(domain: Domain, size: number, locals: Locals): Expression {
-    const makers = this.makers(domain);
+    const makers = this.makers.get(domain.sort) ?? [];
     const [first] = makers;
     if (size > 2 && first) return this.compound(this.random.pick(makers), domain, size, locals);
     const fitting = locals.filter((local) => local.domain.sort === domain.sort);
     if (fitting.length > 0 && this.random.below(3) > 0) return this.random.pick(fitting);
-    return domain.hasInputs || !first ? this.leaf(domain) : this.simplest(first);
+    return domain.hasInputs || !first ? this.leaf(domain) : this.compound(first, first.result, 0, []);
   }
 
   /** An expression of which one path ends in a call of `operation`. */
@@ -88,7 +72,7 @@ class Builder {
     const { sort, range, literals } = domain;
     const count = sort === TRUTH.sort ? settings.bool_vars : Math.max(settings.int_vars, range ? 0 : 1);
     if (!range || (count > 0 && random.below(3) > 0)) {
-      const stem = sort === TRUTH.sort ? 'B' : sort === 'integer' ? 'I' : `${this.stemOf(sort)}_`;
+      const stem = sort === TRUTH.sort ? 'B' : sort === 'integer' ? 'I' : `V${this.sorts.indexOf(sort) + 1}_`;
       return { kind: 'input', name: `${stem}${random.below(count) + 1}`, domain };
     }
     const scope = BigInt(settings.int_scope);
@@ -96,23 +80,10 @@ class Builder {
     return { kind: 'constant', value: low <= high ? random.between(low, high) : range.low, domain };
   }
 
-  private stemOf(sort: string): string {
-    const sorts = new Set(this.callable.flatMap(({ parameters }) => parameters.map(({ domain }) => domain.sort)));
-    return `V${[...sorts].indexOf(sort) + 1}`;
-  }
-
   private split(size: number, parts: number): number[] {
     const cuts = Array.from({ length: parts - 1 }, () => this.random.below(Math.max(size, 0) + 1));
     return [...cuts.sort((a, b) => a - b), size].map((cut, index, all) => cut - (all[index - 1] ?? 0));
   }
-}
-
-/** For each operation that cannot run on inputs alone, a program that builds its arguments, if there is one. */
-export function starters(operations: readonly Operation[], settings: GenerateSettings): Program[] {
-  const builder = new Builder(operations, settings);
-  return builder.callable
-    .filter(({ parameters }) => parameters.some(({ domain }) => !domain.hasInputs))
-    .map((operation) => programOf(builder.simplest(operation), 'generated'));
 }
 
 /** `iterations` rounds of `sub_iterations` programs, all distinct from one another and from `known`. */

@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import { TRUTH, widest, type Domain, type Operation } from '../operations/operation.js';
 import { call, programOf, type Expression, type Program } from './program.js';
 
-const LEXEME = /--.*|'.'|-?\d[\d_]*|(?:[A-Za-z]\w*|"[^"]+")(?:\.\d+)?(?:#\d+)?|\S/g;
+const LEXEME = /--.*|'.'|-?\d[\d_]*|(?:[A-Za-z]\w*\.)*(?:[A-Za-z]\w*|"[^"]+")(?:\.\d+)?(?:#\d+)?|\S/g;
 const MAX_TOKENS = 2000;
 const KEYWORD = /^(let|in|if|then|else)$/i;
 
@@ -13,6 +13,9 @@ type Locals = ReadonlyMap<string, Expression>;
 
 const nameOf = ({ sort, literals }: Domain): string =>
   sort === TRUTH.sort ? 'Boolean' : literals ? `(${literals.slice(0, 3).join(', ')}, ...)` : sort;
+
+export const tokensOf = (text: string): string[] =>
+  (text.match(LEXEME) ?? []).filter((token) => !token.startsWith('--'));
 
 /** Reads and types a program in one pass: an input takes the sort of the place where it stands. */
 class Parser {
@@ -25,7 +28,7 @@ class Parser {
     text: string,
     private readonly operations: readonly Operation[],
   ) {
-    this.tokens = (text.match(LEXEME) ?? []).filter((token) => !token.startsWith('--'));
+    this.tokens = tokensOf(text);
     if (this.tokens.length > MAX_TOKENS) throw new ProgramError(`it is over the limit of ${MAX_TOKENS} tokens`);
     this.domains = operations.flatMap(({ parameters, result }) => [...parameters.map(({ domain }) => domain), result]);
   }

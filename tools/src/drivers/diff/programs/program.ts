@@ -41,6 +41,24 @@ export function call(operation: Operation, args: Expression[]): Expression {
   return { kind: 'call', operation, args, domain: operation.result };
 }
 
+/** Makes a function that gives a name each time: the stem, with a number once that is taken. */
+export function inputNamer(): (stem: string) => string {
+  const taken = new Set<string>();
+  return (stem) => {
+    let name = stem;
+    for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${stem}${count}`;
+    taken.add(name.toLowerCase());
+    return name;
+  };
+}
+
+/** `last`, after some calls that are made for what they do to the state. */
+export function sequence(earlier: Expression[], last: Expression, fresh: (stem: string) => string): Expression {
+  return earlier
+    .map((value) => ({ name: fresh('T'), value }))
+    .reduceRight<Expression>((body, binding) => ({ kind: 'let', ...binding, body, domain: last.domain }), last);
+}
+
 /** A discrete value as Ada spells it. */
 export function spell(value: bigint, { literals }: Domain): string {
   const literal = literals?.[Number(value)];

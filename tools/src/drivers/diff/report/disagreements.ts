@@ -28,7 +28,8 @@ export async function findDisagreements(runner: Runner, results: readonly Result
     if (origin === 'generated' && (operations.some((operation) => found.has(operation)) || ++traced > MAX_TRACED))
       continue;
     const run = await shrinkRun(runner, difference);
-    const { body } = run.program;
+    let { body } = run.program;
+    while (origin !== 'written' && body.kind === 'let') body = body.body;
     const cause = origin !== 'written' && body.kind === 'call' ? body.operation : body;
     if (!found.has(cause)) found.set(cause, { number: index + 1, run });
   }
@@ -41,7 +42,8 @@ export function describeRun(run: Run): Record<'program' | 'inputs' | 'subject' |
     ({ name, domain }, index) => `${name} = ${showValue(run.inputs[index] as Value, domain)}`,
   );
   const [subject = '', reference = ''] = SIDES.map((side) => showOutcome(run[side], program.body.domain));
-  return { program: program.text, inputs: inputs.join(', '), subject, reference };
+  const unseen = subject === reference && run.verdict === 'differs' ? ' (the images do not show the difference)' : '';
+  return { program: program.text, inputs: inputs.join(', '), subject, reference: reference + unseen };
 }
 
 export function linesOf(run: Run): string[] {

@@ -14,6 +14,8 @@ const MAX_VERBOSE_PROGRAMS = 200;
 
 const programs = (count: number): string => `${count} program${count === 1 ? '' : 's'}`;
 
+const kindsOf = (results: readonly Result[]): string => [...new Set(results.map(({ verdict }) => verdict))].join(', ');
+
 function undecidedLines(results: readonly Result[]): string[] {
   const groups = new Map<string, Result[]>();
   for (const result of results.filter(({ verdict }) => isUndecidedVerdict(verdict)))
@@ -51,16 +53,20 @@ export function report(run: TestRun, settings: Settings, results: Result[], disa
   const log = writeLog(run, settings, results);
   if (results.some(({ verdict }) => verdict === 'timed out')) run.repeatable = false;
 
-  const undecided = results.map(({ verdict }) => verdict).filter(isUndecidedVerdict);
-  const refused = undecided.filter((verdict) => !settings.allow.includes(verdict));
+  const undecided = results.filter(({ verdict }) => isUndecidedVerdict(verdict));
+  const isAllowed = ({ verdict }: Result): boolean => settings.allow.some((allowed) => allowed === verdict);
+  const refused = undecided.filter((result) => !isAllowed(result));
+  const sampled = undecided.filter((result) => result.program && isAllowed(result));
+  const unjudged = undecided.filter((result) => !result.program && isAllowed(result));
+  if (unjudged.length > 0)
+    findings.notes.push(`Allowed with no verdict: ${unjudged.map(({ text }) => text).join(', ')}.`);
   if (!usesSolver(settings))
     findings.notes.push(`Sampled, not proved: each program ran on at most ${settings.samples} inputs.`);
-  else if (undecided.length > refused.length)
-    findings.notes.push(
-      `Sampled, not proved: ${programs(undecided.length)} of ${results.length} (${[...new Set(undecided)].join(', ')}).`,
-    );
+  else if (sampled.length > 0)
+    findings.notes.push(`Sampled, not proved: ${programs(sampled.length)} of ${results.length} (${kindsOf(sampled)}).`);
 
-  const fails = counts.disagree > 0 || refused.length > 0;
+  const isEmpty = !results.some(({ verdict, samples }) => samples > 0 || verdict === 'agree');
+  const fails = counts.disagree > 0 || refused.length > 0 || isEmpty;
   if (fails || settings.verbose) {
     findings.output = [
       ...disagreements.flatMap(({ number, run: shrunk }) => [
@@ -80,8 +86,9 @@ export function report(run: TestRun, settings: Settings, results: Result[], disa
       `the sides disagree on ${counts.disagree} of ${programs(results.length)}, such as ${program}${inputs && ` with ${inputs}`}`,
     );
   }
+  if (isEmpty) throw new TestFailure(`nothing was compared: ${undecidedLines(results)[0] ?? ''}`);
   if (fails) {
-    const kinds = [...new Set(refused)].join(', ');
+    const kinds = kindsOf(refused);
     throw new TestFailure(
       `undecided: ${refused.length} of ${programs(results.length)} (${kinds}). To accept samples for them, add "allow: [${kinds}]".`,
     );

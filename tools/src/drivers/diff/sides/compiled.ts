@@ -10,22 +10,39 @@ import {
 } from '../../../harness/inputs/choices.js';
 import type { Outcome as Answer } from '../../../harness/outcome.js';
 import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
-import { sortOf, type Domain, type SideName } from '../operations/operation.js';
+import { sortOf, type Domain, type Operation, type SideName } from '../operations/operation.js';
 import { lastPart } from '../operations/scopes.js';
-import { FROM_GENERATOR, REQUEST, type HarnessTable } from './harness-program.js';
-import { isCall, OUTSIDE, type Call, type Generated, type Outcome, type Side, type Value } from './values.js';
+import { FROM_GENERATOR, MARKS, REQUEST, type HarnessTable } from './harness-program.js';
+import {
+  isCall,
+  OUTSIDE,
+  type Call,
+  type Generated,
+  type Made,
+  type Outcome,
+  type Side,
+  type Value,
+} from './values.js';
 
-const said = (answer: Answer): string[] => marked(answer, '>');
+const said = (answer: Answer): string[] => marked(answer, MARKS.said);
 
-function stopOf({ ending, message }: Answer): Outcome {
+/** Two images, and the bytes behind them where both types are laid out alike. */
+const lookAlike = (a: Made, b: Made): boolean =>
+  a.image === b.image && (a.bytes?.length !== b.bytes?.length || a.bytes === b.bytes);
+
+function stopOf({ ending, message, calls }: Answer): Outcome {
   if (ending === 'hung' || ending === 'crashed') return { stop: ending === 'hung' ? 'hangs' : 'crashes', message };
   const [name = '', ...rest] = message.split(':');
   const exception = lastPart(name).toLowerCase().replace('assert_failure', 'assertion_error');
-  return { stop: ending === 'raised' ? `raises ${exception}` : 'rejected', message: rest.join(':').trim() };
+  // The renaming of a predefined operator raises in the main, as a bad argument does.
+  const isRaised = ending === 'raised' || (ending === 'bad-argument' && calls % 2 === 0);
+  return { stop: isRaised ? `raises ${exception}` : 'rejected', message: rest.join(':').trim() };
 }
 
 /** Both packages, in the running harness. */
 export class Compiled {
+  /** The operations whose results have held an access value, which an image does not follow. */
+  readonly opaque = new Set<Operation>();
   private readonly domains: Domain[] = [];
   /** A hang costs the whole time limit, so a subprogram that has hung is called no more. */
   private readonly hung = new Map<Callable, { request: string; outcome: Outcome }>();
@@ -61,7 +78,7 @@ export class Compiled {
 
   readonly domainOf = (type: AdaType): Domain => this.domains[this.table.numberOf(type) - 1] as Domain;
 
-  side(name: SideName): Side {
+  side(name: SideName, keepsState: boolean): Side {
     const ranges = new Map<Callable, Domain['range'][]>();
     for (const callable of this.table.callables)
       ranges.set(
@@ -74,6 +91,7 @@ export class Compiled {
         return range && typeof value === 'bigint' && (value < range.low || value > range.high);
       });
     return {
+      keepsState,
       call: async (calls) => {
         const outcomes = calls.map((call): Outcome | undefined => (isOutside(call) ? OUTSIDE : undefined));
         while (outcomes.includes(undefined)) await this.fill(name, calls, outcomes);
@@ -99,23 +117,37 @@ export class Compiled {
   async alike(pairs: readonly [Value, Value][]): Promise<boolean[]> {
     const asked: [index: number, request: string][] = [];
     const verdicts = pairs.map(([a, b], index) => {
-      const [made] = [a, b].filter(isCall);
-      if (!made || typeof a === 'bigint' || typeof b === 'bigint')
-        return this.encode('subject', a) === this.encode('subject', b);
-      const { comparedBy, subject } = made.operation;
-      if (comparedBy === 'equality') {
-        const type = this.table.numberOf(outputOf(subject));
-        asked.push([index, `${REQUEST.compare} ${type} ${this.encode('subject', a)} ${this.encode('reference', b)}`]);
-      } else if (comparedBy === 'image' && (a.image === undefined || b.image === undefined))
+      const made = [a, b].find(isCall);
+      if (!made) return this.encode('subject', a) === this.encode('subject', b);
+      const { operation } = made;
+      const [ours, theirs] = [a, b] as [Made, Made];
+      if (operation.comparedBy === 'calls') return true;
+      if (operation.comparedBy === 'equality') {
+        const remade = (side: SideName, value: Made): string =>
+          `${this.encodeAll(side, value.after ?? [])} ${this.encode(side, value)}`;
+        const type = this.table.numberOf(outputOf(operation.subject));
+        asked.push([index, `${REQUEST.compare} ${type} ${remade('subject', ours)} ${remade('reference', theirs)}`]);
+      } else if (ours.image === undefined || theirs.image === undefined) {
         throw new TestError(
-          `The results of ${made.operation.name} cannot be compared: their types differ and have no image.`,
+          `The results of ${operation.name} cannot be compared: their types differ and have no image.`,
         );
-      return comparedBy === 'calls' || a.image === b.image;
+      } else if ([ours, theirs].every(({ image }) => image?.includes('(access '))) {
+        this.opaque.add(operation);
+        return true;
+      }
+      return lookAlike(ours, theirs);
     });
     const answers = await this.harness.run(asked.map(([, request]) => request));
-    for (const [position, [index]] of asked.entries())
-      verdicts[index] = said(answers[position] as Answer)[0] === 'TRUE';
+    for (const [position, [index]] of asked.entries()) {
+      const answer = answers[position] as Answer;
+      const equality = answer.ending === 'returned' && said(answer).at(-1);
+      if (equality !== 'NAN') verdicts[index] = equality === 'TRUE';
+    }
     return verdicts;
+  }
+
+  private encodeAll(side: SideName, calls: readonly Call[]): string {
+    return calls.reduce((text, call) => `${text} ${this.encode(side, call)}`, String(calls.length));
   }
 
   private encode(side: SideName, value: Value): string {
@@ -130,7 +162,7 @@ export class Compiled {
     const sent: { index: number; call: Call; request: string }[] = [];
     for (const [index, call] of calls.entries()) {
       if (outcomes[index]) continue;
-      const request = `${REQUEST.call} ${this.encode(side, call)}`;
+      const request = `${REQUEST.call} ${this.encodeAll(side, [...(call.after ?? []), call])}`;
       const hang = this.hung.get(call.operation[side]);
       if (hang) outcomes[index] = hang.request === request ? hang.outcome : { stop: 'not run' };
       else sent.push({ index, call, request });
@@ -139,11 +171,16 @@ export class Compiled {
     for (const [position, { index, call, request }] of sent.entries()) {
       const answer = answers[position] as Answer;
       if (answer.ending === 'unrun') continue;
-      const [image] = said(answer);
+      const last = { ...answer, values: answer.values.slice(answer.values.lastIndexOf(MARKS.step) + 1) };
+      const [image] = said(last);
       const outcome =
         answer.ending !== 'returned'
           ? stopOf(answer)
-          : { value: call.operation.result.range ? BigInt(image ?? 'none') : { ...call, image } };
+          : {
+              value: call.operation.result.range
+                ? BigInt(image ?? 'none')
+                : { ...call, image, bytes: marked(last, MARKS.bytes)[0] },
+            };
       outcomes[index] = outcome;
       if (answer.ending === 'hung') this.hung.set(call.operation[side], { request, outcome });
     }

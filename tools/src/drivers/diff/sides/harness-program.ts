@@ -5,10 +5,12 @@ import { callBlock } from '../operations/call-code.js';
 import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
 import { sortOf } from '../operations/operation.js';
 
-/** The first number of a case. The second is the number of a callable for `call`, and of a type for the others. */
+/** The first number of a case. The second is the number of a type, but for `call`, which goes on with `Nx_Calls`. */
 export const REQUEST = { call: 1, describe: 2, generate: 3, compare: 4 } as const;
 /** Where a value that is not discrete is read, this stands for its generator, and a callable's number for its output. */
 export const FROM_GENERATOR = 0;
+/** What the values of an answer begin with. `step` is a value of its own, which comes before those of each call. */
+export const MARKS = { said: '>', bytes: '~', step: '|' } as const;
 const MAX_LITERALS = 1024;
 
 const BUILT_IN_GENERATORS: Record<string, string | undefined> = {
@@ -20,6 +22,7 @@ const BUILT_IN_GENERATORS: Record<string, string | undefined> = {
 /** Everything that the harness can call or make, numbered from 1. */
 export class HarnessTable {
   readonly types: AdaType[];
+  private readonly numbers: Map<Callable | string, number>;
 
   constructor(
     readonly callables: readonly Callable[],
@@ -27,11 +30,12 @@ export class HarnessTable {
   ) {
     const all = callables.flatMap((callable) => [...inputsOf(callable).map(({ type }) => type), outputOf(callable)]);
     this.types = [...new Map(all.map((type) => [type.text.toLowerCase(), type])).values()];
+    const keys = [callables, this.types.map(({ text }) => text.toLowerCase())];
+    this.numbers = new Map(keys.flatMap((list) => list.map((key, index) => [key, index + 1] as const)));
   }
 
   numberOf(item: AdaType | Callable): number {
-    if ('subprogram' in item) return this.callables.indexOf(item) + 1;
-    return this.types.findIndex(({ text }) => text.toLowerCase() === item.text.toLowerCase()) + 1;
+    return this.numbers.get('subprogram' in item ? item : item.text.toLowerCase()) ?? 0;
   }
 
   generatorOf(type: AdaType): UserCode | undefined {
@@ -66,6 +70,25 @@ function discreteCode({ text: type }: AdaType, n: number, bounds: string): Code 
   ];
 }
 
+/** A predefined type is the same on both sides, and a hidden one is not looked at. */
+const comparedByImage = ({ root, hidden }: AdaType): boolean => root.includes('.') && !hidden;
+
+function putWithBytes({ text: type }: AdaType, n: number): Code {
+  return [
+    `procedure Nx_Put_${n} (X : ${type}) is`,
+    "   Image : constant String := X'Image;",
+    'begin',
+    '   Nx_Harness.Put (">" & Image);',
+    "   if (for some C of Image => C = '.') then declare",
+    '      Stream : aliased Ada.Streams.Storage.Unbounded.Stream_Type;',
+    `   begin ${type}'Write (Stream'Access, X);`,
+    '      declare Bytes : String (1 .. Natural (Stream.Element_Count));',
+    `      begin String'Read (Stream'Access, Bytes); Nx_Harness.Put ("${MARKS.bytes}" & Bytes); end;`,
+    '   end; end if;',
+    'end;',
+  ];
+}
+
 function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
   const generator = table.generatorOf(type);
   const makers = table.callables.filter((callable) => outputOf(callable).root === type.root);
@@ -86,6 +109,7 @@ function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
     'end;',
     {
       oneOf: [
+        ...(comparedByImage(type) ? [putWithBytes(type, n)] : []),
         `procedure Nx_Put_${n} (X : ${type.text}) is begin Nx_Harness.Put (">" & X'Image); end;`,
         `procedure Nx_Put_${n} (X : ${type.text}) is null;`,
       ],
@@ -93,10 +117,12 @@ function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
     `procedure Nx_Describe_${n} is null;`,
     `procedure Nx_Compare_${n} is`,
     `   use type ${type.text};`,
+    '   Before_A : constant Boolean := Nx_Calls;',
     `   A : constant ${type.text} := Nx_Get_${n};`,
+    '   Before_B : constant Boolean := Nx_Calls;',
     `   B : constant ${type.text} := Nx_Get_${n};`,
     // Not a number is not equal to itself.
-    `begin Nx_Harness.Put (">" & Boolean'Image (A = B or else (A /= A and B /= B))); end;`,
+    `begin Nx_Harness.Put (if A = B then ">TRUE" elsif A /= A and B /= B then ">NAN" else ">FALSE"); end;`,
   ];
 }
 
@@ -125,42 +151,43 @@ export function harnessProgram(table: HarnessTable, context: Iterable<string>): 
         callable,
         inputs.map((_, index) => `Nx_In_${index}`),
         (output) => `Nx_Harness.End_Call; return ${output};`,
+        // The count of calls then shows whether an argument or the operation raised.
+        'Nx_Harness.Begin_Call;',
       ),
       'end;',
     ];
   };
-  const choose = (request: number, statements: string[]): Code => [
-    `when ${request} => case Nx_Harness.Next is`,
+  const choice = (statements: string[]): Code => [
+    'case Nx_Harness.Next is',
     statements.map((statement, index) => `   when ${index + 1} => ${statement}`),
     '   when others => null; end case;',
   ];
-  const forTypes = (statement: (n: number) => string): string[] => types.map((_, index) => statement(index + 1));
+  const forType = (request: number, statement: (n: number) => string): Code => [
+    `when ${request} =>`,
+    choice(types.map((_, index) => statement(index + 1))),
+  ];
   return {
-    context: [INPUT_CONTEXT, ...context],
+    context: [INPUT_CONTEXT, types.some(comparedByImage) ? 'with Ada.Streams.Storage.Unbounded;' : [], ...context],
     declarations: [
       'use type Nx_Harness.Number;',
       callables.map((callable) => `${profile(callable)};`),
+      'function Nx_Calls return Boolean;',
       types.map((type) => typeCode(table, type)),
       callables.map(body),
+      // Reads a count, and makes so many calls.
+      'function Nx_Calls return Boolean is begin for Nx_Turn in 1 .. Nx_Harness.Next loop',
+      `if Nx_Turn > 1 then Nx_Harness.Put ("${MARKS.step}"); end if;`,
+      choice(
+        callables.map((callable, index) => `Nx_Put_${table.numberOf(outputOf(callable))} (Nx_Call_${index + 1});`),
+      ),
+      'end loop; return True; end;',
     ],
     statements: [
       'case Nx_Harness.Next is',
-      choose(
-        REQUEST.call,
-        callables.map((callable, index) => `Nx_Put_${table.numberOf(outputOf(callable))} (Nx_Call_${index + 1});`),
-      ),
-      choose(
-        REQUEST.describe,
-        forTypes((n) => `Nx_Describe_${n};`),
-      ),
-      choose(
-        REQUEST.generate,
-        forTypes((n) => `Nx_Put_${n} (Nx_Get_${n});`),
-      ),
-      choose(
-        REQUEST.compare,
-        forTypes((n) => `Nx_Compare_${n};`),
-      ),
+      `when ${REQUEST.call} => if Nx_Calls then null; end if;`,
+      forType(REQUEST.describe, (n) => `Nx_Describe_${n};`),
+      forType(REQUEST.generate, (n) => `Nx_Put_${n} (Nx_Get_${n});`),
+      forType(REQUEST.compare, (n) => `Nx_Compare_${n};`),
       'when others => null; end case;',
     ],
   };

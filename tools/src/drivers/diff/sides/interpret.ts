@@ -37,9 +37,9 @@ export async function runOn(
 ): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   let waiting: { index: number; running: Running; call: Call }[] = [];
-  const advance = (index: number, running: Running, step: IteratorResult<Call, Outcome>): void => {
+  const advance = (index: number, running: Running, step: IteratorResult<Call, Outcome>, after?: Call[]): void => {
     if (step.done) outcomes[index] = step.value;
-    else waiting.push({ index, running, call: step.value });
+    else waiting.push({ index, running, call: after ? { ...step.value, after } : step.value });
   };
   const none: Names = new Map();
   for (const [index, { program, inputs }] of trials.entries()) {
@@ -54,7 +54,7 @@ export async function runOn(
     for (const [position, { index, running, call }] of round.entries()) {
       const answer = answers[position] as Outcome;
       watch?.(call, answer);
-      advance(index, running, running.next(answer));
+      advance(index, running, running.next(answer), side.keepsState ? [...(call.after ?? []), call] : undefined);
     }
   }
   return outcomes;

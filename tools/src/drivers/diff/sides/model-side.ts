@@ -1,14 +1,19 @@
+import { remember } from '../../../files/memo.js';
 import type { Operation } from '../operations/operation.js';
 import type { Model } from './model.js';
 import { OUTSIDE, type Call, type Outcome, type Side } from './values.js';
 
 /** For each operation, the calls whose `requires` Why3 checks although the subject took them. */
 const CHECKED_CALLS = 12;
-/** For each operation, the calls that may end a process of Why3: as the subject's did, and against it. */
+/** The calls that may end a process of Why3: for each check that stopped the subject, and for each operation against it. */
 const STOPPING_CALLS = 6;
 const CALLS_IN_A_PROCESS = 5000;
 
 const keyOf = ({ operation, args }: Call): string => `${operation.name} ${(args as bigint[]).join(' ')}`;
+
+/** A message of the user's own may differ for every input, so only GNAT's are read. */
+const checkOf = ({ stop, message = '' }: Extract<Outcome, { stop: unknown }>): string =>
+  `${stop} ${/\.ad[sb]:\d+[a-z ]*/.exec(message)?.[0] ?? ''}`;
 
 class Ration {
   private readonly spent = new Map<Operation, number>();
@@ -33,7 +38,7 @@ class Ration {
 export class ModelSide implements Side {
   private readonly known = new Map<string, Outcome>();
   private readonly checks = new Ration(CHECKED_CALLS);
-  private readonly expectedStops = new Ration(STOPPING_CALLS);
+  private readonly expectedStops = new Map<string, Ration>();
   private readonly surprises = new Ration(STOPPING_CALLS);
 
   constructor(
@@ -51,13 +56,12 @@ export class ModelSide implements Side {
       const { hasPrecondition } = this.model.functionOf(call.operation);
       // The model's integers are unbounded, so the Ada subtypes say what it may be given.
       if (guide === OUTSIDE) this.known.set(keyOf(call), guide);
-      else if ('stop' in guide) (hasPrecondition || guide.stop !== 'rejected' ? stopping : plain).push(call);
-      else (hasPrecondition && this.checks.take(call) ? checked : plain).push(call);
+      else if (!('stop' in guide)) (hasPrecondition && this.checks.take(call) ? checked : plain).push(call);
+      else if (!hasPrecondition && guide.stop === 'rejected') plain.push(call);
+      else if (remember(this.expectedStops, checkOf(guide), () => new Ration(STOPPING_CALLS)).take(call))
+        stopping.push(call);
     }
-    await this.execute(
-      stopping.filter((call) => this.expectedStops.take(call)),
-      true,
-    );
+    await this.execute(stopping, true);
     await this.execute(checked, true, this.surprises);
     await this.execute(plain, false, this.surprises);
     return calls.map((call) => this.known.get(keyOf(call)) ?? { stop: 'not run' });

@@ -2,59 +2,42 @@ import { TestError } from '../../../errors.js';
 import { decodeText } from '../../../files/read.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import { why3Command } from '../../../steps/why3.js';
-import { locateKey } from '../../../suite/test-yaml.js';
 import { TRUTH, type Domain, type Operation } from '../operations/operation.js';
 import { spell } from '../programs/program.js';
+import { refuse } from '../settings.js';
 import type { Call, Outcome, Value } from './values.js';
+import { readModule, type ModelFunction, type WhyModule } from './whyml.js';
 
 /** Why3 takes time that grows with the square of a sequence's length. */
 const CALLS_IN_A_FUNCTION = 25;
 const MARK = 'Nx_Value';
 
-interface ModelFunction {
-  name: string;
-  hasPrecondition: boolean;
-  /** The exceptions that its contract lists. */
-  raises: string[];
-}
-
 /** A WhyML module, whose program functions Why3 executes. */
 export class Model {
-  /** Its program functions, by their names in lower case. */
-  readonly functions = new Map<string, ModelFunction>();
-  private readonly constructors: Map<string, string>;
+  readonly declared: WhyModule;
 
   constructor(
     private readonly run: TestRun,
     file: string,
     private readonly module: string,
   ) {
-    const place = locateKey(run.setting.test.yaml, ['reference']);
-    const input = run.setting.client.files.get(file);
-    if (!input)
-      throw new TestError(
-        `${place}: reference: the test has no file ${file}. Link it, or name its folder in "sources".`,
-      );
+    const input =
+      run.setting.client.files.get(file) ??
+      refuse(run, ['reference'], `the test has no file ${file}. Link it, or name its folder in "sources".`);
     const source = decodeText(input.bytes, file);
     // A copy, because Why3 finds a file only under a name that it can read as an identifier.
     run.generate('nx_model.mlw', source);
-    const modules = source.replaceAll(/\(\*(?!\))[^]*?\*\)/g, ' ').split(/^\s*(?=module\s)/m);
-    const text = modules.find((candidate) => /^module\s+(\w+)/.exec(candidate)?.[1] === module);
-    if (!text) throw new TestError(`${place}: reference: ${file} has no module ${module}.`);
-    for (const [, name = '', header = ''] of text.matchAll(
-      /\b(?:let|with)\s+(?:(?:rec|partial|function|predicate|constant)\s+)*([a-z]\w*)((?:[^={]|\{[^}]*\})*)=/g,
-    )) {
-      // A `let` with no parameters and no type is a local variable.
-      if (header.trim() === '' || /^(lemma|ghost)$/.test(name) || this.functions.has(name.toLowerCase())) continue;
-      const clauses = [...header.matchAll(/\braises\s*\{([^}]*)/g)].map(([, clause = '']) => clause);
-      const raises = clauses.flatMap((clause) => clause.match(/(?<=(^|[,|])\s*)[A-Z]\w*/g) ?? []);
-      this.functions.set(name.toLowerCase(), { name, hasPrecondition: /\brequires\b/.test(header), raises });
-    }
-    this.constructors = new Map(text.match(/\b[A-Z]\w*/g)?.map((name) => [name.toUpperCase(), name]));
+    this.declared = readModule(source, module) ?? refuse(run, ['reference'], `${file} has no module ${module}.`);
   }
 
   functionOf({ subject }: Operation): ModelFunction {
-    return this.functions.get(subject.name.toLowerCase()) ?? { name: subject.name, hasPrecondition: false, raises: [] };
+    return (
+      this.declared.functions.get(subject.name.toLowerCase()) ?? {
+        name: subject.name,
+        hasPrecondition: false,
+        raises: [],
+      }
+    );
   }
 
   /** The outcomes of the calls, up to and with the first that breaks a contract. Checking contracts is 50 times slower. */
@@ -102,7 +85,9 @@ export class Model {
   private literal(value: bigint, domain: Domain): string {
     if (!domain.literals) return `(${value})`;
     const name = spell(value, domain);
-    return domain.sort === TRUTH.sort ? name.toLowerCase() : `M.${this.constructors.get(name.toUpperCase()) ?? name}`;
+    return domain.sort === TRUTH.sort
+      ? name.toLowerCase()
+      : `M.${this.declared.constructors.get(name.toUpperCase()) ?? name}`;
   }
 
   private read(text: string, { operation: { name, result } }: Call): Value {

@@ -5,6 +5,8 @@ import { spell } from '../programs/program.js';
 export interface Call {
   operation: Operation;
   args: Value[];
+  /** The calls that its program made before, if the side may keep state. */
+  after?: readonly Call[];
 }
 
 /** What a generator made from these choices. */
@@ -14,8 +16,14 @@ export interface Generated {
   image?: string;
 }
 
+/** What a call gave. `bytes` tell apart the real numbers that its image rounds. */
+export interface Made extends Call {
+  image?: string;
+  bytes?: string;
+}
+
 /** A discrete value is its position. Any other stays in Ada, and is made again wherever it is needed. */
-export type Value = bigint | Generated | (Call & { image?: string });
+export type Value = bigint | Generated | Made;
 
 /** `not run` says nothing about the code: the sample is dropped. */
 export type Stopped = 'rejected' | `raises ${string}` | 'crashes' | 'hangs' | 'not run';
@@ -23,11 +31,11 @@ export type Outcome = { value: Value } | { stop: Stopped; message?: string };
 
 /** Something that answers calls: a compiled package, or a model. */
 export interface Side {
+  keepsState?: boolean;
   call(calls: readonly Call[]): Promise<Outcome[]>;
 }
 
-export const isCall = (value: Value): value is Extract<Value, Call> =>
-  typeof value === 'object' && 'operation' in value;
+export const isCall = (value: Value): value is Made => typeof value === 'object' && 'operation' in value;
 
 export function showValue(value: Value, domain: Domain): string {
   if (typeof value === 'bigint') return spell(value, domain);

@@ -1,9 +1,7 @@
 import type { Operation } from '../operations/operation.js';
 import type { Expression } from '../programs/program.js';
-import type { Behaviour, Stop } from './evaluate.js';
+import { addStop, type Behaviour, type Stop } from './behaviour.js';
 import type { Term, Terms } from './terms.js';
-
-export const isUndecided = (stop: Stop): boolean => stop === 'out of fuel' || stop.startsWith('unsupported');
 
 /** What a program does for all inputs, given what each call does. Arguments are evaluated from left to right. */
 export function evaluateProgram(
@@ -39,10 +37,7 @@ export function evaluateProgram(
         const args = node.args.map((argument) => visit(argument, locals));
         if (guard === terms.false) return terms.false;
         const called = callOf(node.operation, args);
-        for (const [stop, when] of called.stops) {
-          const here = terms.and(guard, when);
-          if (here !== terms.false) stops.set(stop, terms.or(stops.get(stop) ?? terms.false, here));
-        }
+        for (const [stop, when] of called.stops) addStop(terms, stops, stop, terms.and(guard, when));
         guard = terms.and(guard, called.returns);
         return called.value;
       }
@@ -50,18 +45,4 @@ export function evaluateProgram(
   };
   const value = visit(body, new Map());
   return { returns: guard, value, stops };
-}
-
-/** The inputs for which both outcomes are known, and differ. */
-export function difference(terms: Terms, a: Behaviour, b: Behaviour): Term {
-  const endings = (behaviour: Behaviour): [string, Term][] => [
-    ['returns', behaviour.returns],
-    ...[...behaviour.stops].filter(([stop]) => !isUndecided(stop)),
-  ];
-  const [ours, theirs] = [new Map(endings(a)), new Map(endings(b))];
-  const unlike = [...ours].filter(([ending, when]) => theirs.get(ending) !== when);
-  const otherEndings = unlike.map(([ending, when]) =>
-    terms.and(when, terms.or(...[...theirs].flatMap(([other, also]) => (other === ending ? [] : [also])))),
-  );
-  return terms.or(terms.and(a.returns, b.returns, terms.not(terms.apply('=', a.value, b.value))), ...otherEndings);
 }

@@ -13,6 +13,9 @@ const CHECK_FAILURES: Record<string, string> = { CE: 'constraint_error', PE: 'pr
 
 const UNCHECKED = { undefinedBehaviour: 'arithmetic that can fail, with its check off' };
 
+/** The callers call this between their arguments and the operation. From then on, memory has it as a key. */
+export const CALLING = 'nx_calling';
+
 type Call = Extract<Statement, { kind: 'call' }>;
 
 /** An assignment. */
@@ -80,6 +83,7 @@ export function callRuntime(terms: Terms, frame: Frame, state: State, call: Call
   if (callee === '__gnat_raise_exception' && first.startsWith('&')) return raise(exceptionAt(first), second);
   // It gives the debugger the address of a frame.
   if (callee === '__builtin_dwarf_cfa') return undefined;
+  if (callee === CALLING) return void state.memory.set(CALLING, terms.true);
 
   const isProduct = /^__gnat_mulv(64|128)$/.test(callee);
   if (target && (isProduct || /^system__ex[pn]_(int|lli|llli)__\w+__expon$/.test(callee))) {

@@ -44,6 +44,7 @@ export class Frame {
 
   write(state: State, target: string, components: Components): void {
     if (isSsaName(target)) {
+      state.bounds.delete(target);
       const [[path, value] = []] = components;
       if (path === '' && value !== undefined) state.names.set(target, value);
       else state.names.delete(target);

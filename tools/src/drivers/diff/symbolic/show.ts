@@ -1,9 +1,7 @@
-import type { Behaviour } from './evaluate.js';
+import { termsOf, type Behaviour } from './behaviour.js';
 import { partsOf, type Term } from './terms.js';
 
 const MAX_LINES = 60;
-
-export const termsOf = ({ returns, value, stops }: Behaviour): Term[] => [returns, value, ...stops.values()];
 
 /** A symbolic result as lines of text. A term that is used twice is given a name. */
 export function show(behaviour: Behaviour): string[] {

@@ -1,3 +1,4 @@
+import { hull, type Range } from './range.js';
 import type { Term, Terms } from './terms.js';
 
 /** An integer, or a text such as a message or the address of a frame, which is only ever passed on. */
@@ -9,6 +10,8 @@ export interface State {
   guard: Term;
   /** The SSA names of the running subprogram. */
   names: Map<string, Value>;
+  /** For some of those, the range that they have on this path. */
+  bounds: Map<string, Range>;
   /** The components of every frame, by their paths. */
   memory: Map<string, Value>;
 }
@@ -16,12 +19,25 @@ export interface State {
 /** Thrown for a construct that the evaluator does not fully understand. */
 export class Unsupported extends Error {}
 
-export function fork({ names, memory }: State, guard: Term): State {
-  return { guard, names: new Map(names), memory: new Map(memory) };
+export const newState = (terms: Terms): State => ({
+  guard: terms.true,
+  names: new Map(),
+  bounds: new Map(),
+  memory: new Map(),
+});
+
+export function fork({ names, bounds, memory }: State, guard: Term): State {
+  return { guard, names: new Map(names), bounds: new Map(bounds), memory: new Map(memory) };
 }
 
 /** Joins `other` into `state`. What only one of them has set is unset from here on. */
 export function join(terms: Terms, state: State, other: State): State {
+  for (const name of new Set([...state.bounds.keys(), ...other.bounds.keys()])) {
+    const ours = state.bounds.get(name) ?? state.names.get(name);
+    const theirs = other.bounds.get(name) ?? other.names.get(name);
+    if (typeof ours !== 'object' || typeof theirs !== 'object') state.bounds.delete(name);
+    else if (ours !== theirs) state.bounds.set(name, hull([ours, theirs]));
+  }
   for (const part of ['names', 'memory'] as const) {
     for (const [key, value] of state[part]) {
       const theirs = other[part].get(key);

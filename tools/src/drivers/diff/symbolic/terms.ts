@@ -74,10 +74,12 @@ export class Terms {
   }
 
   private make(key: string, shape: Shape, range: () => Range): Term {
-    return remember(this.known, key, () => {
-      const { low, high } = range();
-      return low === high ? this.constant(low) : { ...shape, low, high, id: this.count };
-    });
+    const known = this.known.get(key);
+    if (known) return known;
+    const { low, high } = range();
+    const term = low === high ? this.constant(low) : Object.assign(shape, { low, high, id: this.count });
+    this.known.set(key, term);
+    return term;
   }
 
   /** A constant operand of an operator that commutes is `b`. */
@@ -121,22 +123,23 @@ export class Terms {
 
 /** Every term that these are made of, each after its operands. */
 export function partsOf(roots: readonly Term[]): Term[] {
-  const parts = new Set(roots);
-  for (const part of parts) for (const operand of part.args) parts.add(operand);
-  return [...parts].sort((a, b) => a.id - b.id);
+  const byId = new Array<Term | undefined>(roots.reduce((count, { id }) => Math.max(count, id + 1), 0));
+  for (const root of roots) byId[root.id] = root;
+  for (let id = byId.length - 1; id >= 0; id--) for (const operand of byId[id]?.args ?? []) byId[operand.id] = operand;
+  return byId.filter((term) => term !== undefined);
 }
 
 /** Makes a function that gives the values of `roots` for concrete inputs. */
 export function evaluator(roots: readonly Term[]): (input: (name: string) => bigint) => bigint[] {
   const parts = partsOf(roots);
   return (input) => {
-    const values = new Map<Term, bigint>();
-    const of = (term: Term): bigint => values.get(term) ?? term.low;
+    const values = new Array<bigint | undefined>((parts.at(-1)?.id ?? 0) + 1);
+    const of = (term: Term): bigint => values[term.id] ?? term.low;
     for (const part of parts) {
-      if (part.op === 'input') values.set(part, input(part.name));
-      else if (part.op === 'wrap') values.set(part, wrapped(of(part.args[0]), part.layout));
-      else if (part.op === 'if') values.set(part, of(part.args[of(part.args[0]) ? 1 : 2]));
-      else if (part.op !== 'constant') values.set(part, OPERATORS[part.op].apply(of(part.args[0]), of(part.args[1])));
+      if (part.op === 'input') values[part.id] = input(part.name);
+      else if (part.op === 'wrap') values[part.id] = wrapped(of(part.args[0]), part.layout);
+      else if (part.op === 'if') values[part.id] = of(part.args[of(part.args[0]) ? 1 : 2]);
+      else if (part.op !== 'constant') values[part.id] = OPERATORS[part.op].apply(of(part.args[0]), of(part.args[1]));
     }
     return roots.map(of);
   };

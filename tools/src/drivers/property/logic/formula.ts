@@ -17,6 +17,12 @@ export const xor = (left: Formula, right: Formula): Formula => exactlyOne([left,
 export const iff = (left: Formula, right: Formula): Formula => not(xor(left, right));
 export const implies = (left: Formula, right: Formula): Formula => some([not(left), right]);
 
+/** The truth of a bound, when so many of its formulas hold and so many are still open. */
+export function truthAt({ least, most }: Exclude<Formula, number>, holding: number, open: number): boolean | undefined {
+  if (holding > most || holding + open < least) return false;
+  return holding >= least && holding + open <= most ? true : undefined;
+}
+
 /** The formula's truth, or undefined while it depends on a property that is still open. */
 export function truthOf(formula: Formula, property: (index: number) => boolean | undefined): boolean | undefined {
   if (typeof formula === 'number') return property(formula);
@@ -27,8 +33,7 @@ export function truthOf(formula: Formula, property: (index: number) => boolean |
     if (truth === undefined) open++;
     else if (truth) holding++;
   }
-  if (holding > formula.most || holding + open < formula.least) return false;
-  return holding >= formula.least && holding + open <= formula.most ? true : undefined;
+  return truthAt(formula, holding, open);
 }
 
 export function holds(formula: Formula, description: Description): boolean {

@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import peggy from 'peggy';
 import { messageOf } from '../../../errors.js';
-import type { Contract } from './contract.js';
+import type { Contract, ContractStep } from './contract.js';
 import * as build from './formula.js';
 
 const GRAMMAR = String.raw`
@@ -61,14 +61,28 @@ export type Names = ReadonlyMap<string, number>;
 
 export class BadSyntax extends Error {}
 
+const MAX_DEPTH = 500;
+const TOO_DEEP = `it is nested too deeply: the limit is ${MAX_DEPTH} levels, and each xor, -> or <-> in a row adds one or two`;
+
+type Part = build.Formula | ContractStep;
+
+function partsOf(part: Part): readonly Part[] {
+  if (typeof part === 'number') return [];
+  return 'of' in part ? part.of : part.kind === 'branches' ? part.branches.flat() : [part.when];
+}
+
 function parse(startRule: string, text: string, names: Names): unknown {
+  let parsed: Part | Part[];
   try {
-    return parser.parse(text, { startRule, build, names, closest });
+    parsed = parser.parse(text, { startRule, build, names, closest }) as Part | Part[];
   } catch (error) {
-    if (error instanceof RangeError) throw new BadSyntax('its brackets are nested too deeply');
+    if (error instanceof RangeError) throw new BadSyntax(TOO_DEEP);
     const { offset } = (error as peggy.parser.SyntaxError).location.start;
     throw new BadSyntax(`${messageOf(error).replace(/\.$/, '')}, at character ${offset + 1} of: ${text.slice(0, 200)}`);
   }
+  for (let level = [parsed].flat(), depth = 0; level.length > 0; level = level.flatMap(partsOf))
+    if (depth++ > MAX_DEPTH) throw new BadSyntax(TOO_DEEP);
+  return parsed;
 }
 
 export const parseFormula = (text: string, names: Names): build.Formula =>

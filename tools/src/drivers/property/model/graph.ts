@@ -1,4 +1,5 @@
 import { TestError } from '../../../errors.js';
+import { remember } from '../../../files/memo.js';
 import type { Random } from '../../../harness/inputs/random.js';
 import { AmbiguousContract, resultOf } from '../logic/contract.js';
 import { holds, type Description } from '../logic/formula.js';
@@ -21,6 +22,9 @@ interface Node {
   arriving: Edge[];
 }
 
+/** The edges from a partition that lead nearer to a target, and those that keep the distance. */
+type Ways = Record<'nearer' | 'level', Edge[]>;
+
 function promiseOf(model: Model, morphism: Morphism, from: Description): Description | undefined {
   if (!holds(morphism.match, from)) return undefined;
   try {
@@ -42,7 +46,7 @@ function promiseOf(model: Model, morphism: Morphism, from: Description): Descrip
 export class PartitionGraph {
   readonly edges: Edge[] = [];
   private readonly nodes: Map<Description, Node>;
-  private latest?: { target: Description; distances: Map<Description, number> };
+  private latest?: { target: Description; distances: Map<Description, number>; ways: Map<Description, Ways> };
 
   constructor(model: Model, partitions: readonly Description[]) {
     const refuse = (problem: string): TestError => new TestError(`${model.locate(['morphisms'])}: ${problem}`);
@@ -69,28 +73,45 @@ export class PartitionGraph {
       throw refuse(`no morphisms lead from ${from} to ${to}. Add one, so that every partition can reach every other.`);
   }
 
+  /** Those whose statements no edge runs. */
+  idle(morphisms: readonly Morphism[]): Morphism[] {
+    const used = new Set(
+      [...new Set(this.edges.map(({ morphism }) => morphism))].flatMap(({ stages }) =>
+        stages.map(({ action }) => action),
+      ),
+    );
+    return morphisms.filter(({ stages }) => stages.length === 1 && !stages.some(({ action }) => used.has(action)));
+  }
+
   edgeFrom(from: Description, morphism: Morphism): Edge | undefined {
     return this.nodes.get(from)?.leaving.get(morphism);
   }
 
+  has(description: Description): boolean {
+    return this.nodes.has(description);
+  }
+
   /** A random path that never moves away from its target. */
   walk(start: Description, target: Description, random: Random): Morphism[] {
-    if (this.latest?.target !== target) this.latest = { target, distances: this.distances(target, 'to') };
-    const { distances } = this.latest;
-    const distance = (partition: Description): number => distances.get(partition) ?? 0;
+    if (this.latest?.target !== target)
+      this.latest = { target, distances: this.distances(target, 'to'), ways: new Map() };
+    const { distances, ways } = this.latest;
     const path: Edge[] = [];
     for (let here = start, detours = DETOURS; here !== target;) {
-      const remaining = distance(here);
-      const isNew = (to: Description): boolean => to !== here && path.every(({ from }) => from !== to);
-      const options = [...this.node(here).leaving.values()].filter(
-        ({ to }) => distance(to) < remaining || (detours > 0 && distance(to) === remaining && isNew(to)),
-      );
-      const edge = random.pick(options);
-      if (distance(edge.to) === remaining) detours--;
+      const { nearer, level } = remember(ways, here, () => this.waysFrom(here, distances));
+      const aside = detours > 0 ? level[random.below(level.length + nearer.length)] : undefined;
+      const edge = aside && path.every(({ from }) => from !== aside.to) ? aside : random.pick(nearer);
+      if (edge === aside) detours--;
       path.push(edge);
       here = edge.to;
     }
     return path.map(({ morphism }) => morphism);
+  }
+
+  private waysFrom(here: Description, distances: Map<Description, number>): Ways {
+    const edges = [...this.node(here).leaving.values()].filter(({ to }) => to !== here);
+    const gain = ({ to }: Edge): number => (distances.get(here) ?? 0) - (distances.get(to) ?? 0);
+    return { nearer: edges.filter((edge) => gain(edge) > 0), level: edges.filter((edge) => gain(edge) === 0) };
   }
 
   private node(partition: Description): Node {

@@ -13,6 +13,8 @@ import { scopeWithin, TOP_SCOPE, type Scope } from './scope.js';
 
 const MAX_PROPERTIES = 1000;
 const MAX_MORPHISMS = 10_000;
+/** Each embedding whose `at` names an input twice doubles the text. */
+const MAX_TEXT = 50_000;
 
 const inputsOf = ({ input }: ModelSettings, key: KeyPath): Input[] =>
   Object.entries(input).map(([name, field]) => readInput(name, field, [...key, 'input', name]));
@@ -129,7 +131,12 @@ class ModelReader {
       type: input.type.text,
       at: places.get(input.name) ?? '',
     }));
-    const scope = scopeWithin(outer, tag, name, components, set);
+    const bounded = (restate: Scope['expression']) => (text: string) =>
+      text.length <= MAX_TEXT
+        ? restate(text)
+        : this.refuse(key, `its Ada text grows past the limit of ${MAX_TEXT} characters`);
+    const above = { ...outer, expression: bounded(outer.expression), statements: bounded(outer.statements) };
+    const scope = scopeWithin(above, tag, name, components, set);
     const { morphisms } = this.flatten(model, scope);
     return embedding.morphisms ? this.select(morphisms, embedding.morphisms, scope, [...key, 'morphisms']) : morphisms;
   }

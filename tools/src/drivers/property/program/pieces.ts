@@ -10,6 +10,8 @@ import { asStatements } from '../model/scope.js';
 // What the harness and an exported case have in common.
 
 export const SHARED_DECLARATIONS = [
+  // Predicates and verdicts are evaluated within assertions, whatever the library's policy for its own.
+  '   pragma Assertion_Policy (Assert => Check);',
   "   function Nx_Wants (Property : Positive) return Boolean is (Nx_Wanted (Property) = '1');",
   '   Nx_Truth : Boolean;',
   '   function Nx_Note (Truth : Boolean) return Boolean is',

@@ -14,6 +14,8 @@ export interface Trial extends Choices {
   /** Where the inputs must end up. Absent if any partition will do. */
   wanted?: Description;
   steps: readonly Morphism[];
+  /** What the solver takes the given scalars for, with `?` for a property that it cannot read. */
+  predicted?: Description;
 }
 
 export class TrialRunner {
@@ -53,9 +55,11 @@ export class TrialRunner {
     if (!this.latest || this.latest.wanted !== wanted) {
       this.latest = { wanted, digits: this.model.properties.map((_, index) => `${wanted?.[index] ?? 0} `).join('') };
     }
-    const actions = steps.flatMap(({ stages }) =>
-      stages.map(({ action }, stage) => (stage > 0 ? -1 : 1) * (action + 1)),
-    );
-    return `${MODES[mode]} ${this.latest.digits}${[actions.length, ...actions].join(' ')} ${encodeChoices(trial, verbose)}`;
+    let [count, actions] = [0, ''];
+    for (const { stages } of steps) {
+      count += stages.length;
+      actions = stages.reduce((text, { action }, stage) => `${text} ${stage > 0 ? '-' : ''}${action + 1}`, actions);
+    }
+    return `${MODES[mode]} ${this.latest.digits}${count}${actions} ${encodeChoices(trial, verbose)}`;
   }
 }

@@ -1,4 +1,4 @@
-import { combinations, type Pool, type Range } from '../../../harness/inputs/pools.js';
+import { pointsOf, volumeOf, type Pool, type Range } from '../../../harness/inputs/pools.js';
 import type { Random } from '../../../harness/inputs/random.js';
 import { smtInteger } from '../../../toolchain/z3.js';
 import { smtInput, type Point } from './terms.js';
@@ -9,8 +9,9 @@ export interface Region {
   axes: readonly number[];
   /** For every scalar input, bounds that all the points keep. */
   ranges: readonly Range[];
+  /** For a point within `ranges`. */
   contains: (point: Point) => boolean;
-  /** The same as `contains`, for the solver. */
+  /** The same for the solver, and for any point. */
   smt: string;
   /** The constants of its predicates, near which inner boundaries lie. */
   landmarks: readonly bigint[];
@@ -88,10 +89,7 @@ class Surveyor {
   }
 
   private volume(): number {
-    return this.region.axes.reduce(
-      (product, axis) => product * Number(this.side(axis).high - this.side(axis).low + 1n),
-      1,
-    );
+    return volumeOf(this.region.axes.map((axis) => this.side(axis)));
   }
 
   private async solve(condition: string): Promise<Point | undefined> {
@@ -168,10 +166,9 @@ class Surveyor {
 
   private enumerate(): Survey {
     const { axes, contains } = this.region;
-    const sizes = axes.map((axis) => Number(this.side(axis).high - this.side(axis).low + 1n));
     const [edge, inner]: [Point[], Point[]] = [[], []];
-    for (const offsets of combinations(sizes, Infinity)) {
-      const point = this.box.map(({ low }, axis) => low + BigInt(offsets[axes.indexOf(axis)] ?? 0));
+    for (const own of pointsOf(axes.map((axis) => this.side(axis)))) {
+      const point = this.box.map(({ low }, axis) => own[axes.indexOf(axis)] ?? low);
       if (!contains(point)) continue;
       const isEdge = axes.every((axis) => {
         const value = point[axis] ?? 0n;

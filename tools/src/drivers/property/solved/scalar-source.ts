@@ -1,5 +1,5 @@
 import { remember } from '../../../files/memo.js';
-import { combine } from '../../../harness/inputs/pools.js';
+import { combine, type Range } from '../../../harness/inputs/pools.js';
 import { Random } from '../../../harness/inputs/random.js';
 import { smtInteger, type Solver } from '../../../toolchain/z3.js';
 import { conjunctsOf, propertiesIn, toSmt, type Description, type Formula } from '../logic/formula.js';
@@ -26,6 +26,10 @@ interface Translated {
 }
 
 const smtProperty = (index: number): string => `p${index}`;
+const smtWithin = (axis: number, { low, high }: Range): string =>
+  `(<= ${smtInteger(low)} ${smtInput(axis)} ${smtInteger(high)})`;
+const smtOf = (conditions: readonly Condition[], partition: Description): string =>
+  `(and true ${conditions.map(({ property }) => (partition[property] === '1' ? smtProperty(property) : `(not ${smtProperty(property)})`)).join(' ')})`;
 const isTranslated = ({ term }: Condition): boolean => term !== undefined;
 const keyOf = (conditions: readonly Condition[], description: Description): string =>
   conditions.map(({ property }) => description[property]).join('');
@@ -37,6 +41,7 @@ export class ScalarSource {
   private readonly translated: Map<number, Translated>;
   /** By group and by the truth of its translated properties; then by the truth of them all. */
   private readonly known = new Map<string, { nothing: Survey; surveys: Map<string, Survey> }>();
+  private readonly solid = new WeakMap<Survey, boolean>();
   private kept = 0;
 
   constructor(
@@ -54,10 +59,8 @@ export class ScalarSource {
     this.landmarks = [...new Set([...this.translated.values()].flatMap(({ landmarks }) => landmarks))];
     solver.send(`(set-option :rlimit ${SOLVER_EFFORT})(set-option :timeout ${SOLVER_MILLISECONDS})`);
     solver.send(`(set-option :smt.arith.nl.nra false)\n${SMT_OPERATORS}`);
-    for (const [axis, { low, high }] of scalars.ranges.entries()) {
-      solver.send(
-        `(declare-const ${smtInput(axis)} Int)(assert (<= ${smtInteger(low)} ${smtInput(axis)} ${smtInteger(high)}))`,
-      );
+    for (const [axis, range] of scalars.ranges.entries()) {
+      solver.send(`(declare-const ${smtInput(axis)} Int)(assert ${smtWithin(axis, range)})`);
     }
     for (const { property, term } of terms)
       solver.send(`(define-fun ${smtProperty(property)} () Bool (= 1 ${termToSmt(term)}))`);
@@ -72,6 +75,13 @@ export class ScalarSource {
       if (typeof answer !== 'string') strays.push(answer);
     }
     return strays;
+  }
+
+  /** What the translated predicates say of a point. */
+  describe(point: Point, properties: number): Description {
+    return Array.from({ length: properties }, (_, index) => this.translated.get(index)?.evaluate(point) ?? '?').join(
+      '',
+    );
   }
 
   /** Boundaries first. With `complete`, the partition has no other values. */
@@ -120,28 +130,42 @@ export class ScalarSource {
     random: Random,
   ): Promise<Survey> {
     const translated = conditions.filter(isTranslated);
-    const demands = translated.map(({ property }) => ({
+    const demands = translated.map(({ property, axes: named }) => ({
       property,
+      named,
       ...(this.translated.get(property) as Translated),
       truth: partition[property] === '1' ? 1n : 0n,
     }));
     // What each of several inputs can be by itself is shared by many partitions, and bounds what they can be together.
     const alone = new Map<number, Survey>();
+    let checked = demands;
     for (const axis of axes.length > 1 ? axes : []) {
       const own = translated.filter((condition) => condition.axes.every((named) => named === axis));
-      alone.set(axis, await this.surveyOf({ axes: [axis], conditions: own }, partition));
+      const found = await this.surveyOf({ axes: [axis], conditions: own }, partition);
+      alone.set(axis, found);
+      if (await this.isSolid(found, axis, smtOf(own, partition)))
+        checked = checked.filter(({ named }) => named.some((other) => other !== axis));
     }
     const { ranges } = this.scalars;
     const hints = alone.size > 0 ? combine([...alone.values()], count, random) : [];
     const region = {
       axes,
       ranges: ranges.map((range, axis) => alone.get(axis)?.box[axis] ?? range),
-      contains: (point: Point) => demands.every(({ evaluate, truth }) => evaluate(point) === truth),
-      smt: `(and true ${demands.map(({ property, truth }) => (truth ? smtProperty(property) : `(not ${smtProperty(property)})`)).join(' ')})`,
+      contains: (point: Point) => checked.every(({ evaluate, truth }) => evaluate(point) === truth),
+      smt: smtOf(translated, partition),
       landmarks: [...new Set(demands.flatMap(({ landmarks }) => landmarks))],
       hints: hints.map((parts) => ranges.map(({ low }, axis) => parts[axes.indexOf(axis)]?.[axis] ?? low)),
     };
     return survey(region, this.ask, count, random);
+  }
+
+  /** Whether an input's conditions hold throughout its box, so that no point of the box needs them checked. */
+  private async isSolid(found: Survey, axis: number, smt: string): Promise<boolean> {
+    if (!this.solid.has(found)) {
+      const within = smtWithin(axis, found.box[axis] as Range);
+      this.solid.set(found, (await this.ask(`(and ${within} (not ${smt}))`)) === 'unsat');
+    }
+    return this.solid.get(found) === true;
   }
 
   /** Shares out candidates by what the compiled predicates say of them. */

@@ -59,6 +59,14 @@ export function evaluator(term: Term): (point: Point) => bigint {
   return (point) => operate(first(point), second(point));
 }
 
+/** Whether it has at most so many nodes when it is written out. */
+export function isWithin(term: Term, nodes: number): boolean {
+  const found = [term];
+  for (const part of found)
+    if (typeof part === 'object' && found.push(...(part.slice(1) as Term[])) > nodes) return false;
+  return true;
+}
+
 export function constantsIn(term: Term): bigint[] {
   if (typeof term !== 'object') return typeof term === 'bigint' ? [term] : [];
   const [, ...operands] = term;

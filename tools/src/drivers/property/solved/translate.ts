@@ -1,6 +1,7 @@
 import { readExpression, type Expression } from '../../../ada/expression.js';
 import { namesUsedIn } from '../../../ada/names.js';
-import type { Operator, Term } from './terms.js';
+import { tokenize } from '../../../ada/tokens.js';
+import { isWithin, type Operator, type Term } from './terms.js';
 
 export interface Scalar {
   name: string;
@@ -16,6 +17,9 @@ export type Constants = (ada: string) => bigint | undefined;
 const BOOLEAN = 'Boolean';
 const UNIVERSAL = '';
 const MAX_POWER = 8n;
+/** A larger predicate is left to the compiled one. A power or a mask repeats its operand, so nodes can far exceed tokens. */
+const MAX_TOKENS = 4000;
+const MAX_NODES = 20_000;
 const RELATIONS = ['=', '/=', '<', '<=', '>', '>=', 'in'];
 const ARITHMETIC: Record<string, Operator | undefined> = {
   '+': 'add',
@@ -183,7 +187,9 @@ class Translator {
 /** A predicate over scalar inputs as a term, or undefined if it goes beyond arithmetic and logic. */
 export function translate(predicate: string, scalars: readonly Scalar[], constants: Constants): Term | undefined {
   try {
-    return new Translator(scalars, constants).term(readExpression(predicate), BOOLEAN);
+    if (tokenize(predicate).length > MAX_TOKENS) return undefined;
+    const term = new Translator(scalars, constants).term(readExpression(predicate), BOOLEAN);
+    return isWithin(term, MAX_NODES) ? term : undefined;
   } catch (error) {
     if (error instanceof Untranslatable) return undefined;
     throw error;

@@ -2,7 +2,7 @@ import { withComparison } from '#src/drivers/diff/comparison.js';
 import { SIDES } from '#src/drivers/diff/operations/operation.js';
 import { askAs } from '#src/drivers/diff/oracles/ask.js';
 import { openSymbolic } from '#src/drivers/diff/oracles/judge.js';
-import { isUndecided } from '#src/drivers/diff/symbolic/evaluate-program.js';
+import { isUndecided } from '#src/drivers/diff/symbolic/behaviour.js';
 import { BITS } from '#src/drivers/diff/symbolic/smt-bits.js';
 import { INTEGERS } from '#src/drivers/diff/symbolic/smt-integers.js';
 import { evaluator } from '#src/drivers/diff/symbolic/terms.js';
