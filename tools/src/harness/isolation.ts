@@ -16,7 +16,7 @@ const SELF_CONTAINED = new RegExp(
     '__gnat_(rcheck_|raise_|reraise|malloc$|free$|(begin|end)_handler|personality|(all_)?others_value|set_exception_parameter)',
     'ada__(assertions|calendar|characters|containers|exceptions|finalization|io_exceptions|numerics|streams(?!__stream_io)|strings|tags)_',
     'ada__(\\w+_)?text_io__(put|new_line)|interfaces__(?!c_streams)',
-    'system__(arith_|assertions|atomic_|bit_?|boolean_array|compare_array|concat_|exception_table|exn_|exp_|fat_|finalization_|fore_)',
+    'system__(arith_|assertions|atomic_|bignums__|bit_?|boolean_array|compare_array|concat_|exception_table|exn_|exp_|fat_|finalization_|fore_)',
     'system__(img_|pack_|pool_|put_images|return_stack|scalar_values|secondary_stack|soft_links|standard_library|storage_|stream_attr)',
     'system__(strings__|val_|wch_|wid_)',
   ].join('|')})`,

@@ -13,7 +13,8 @@ test('package state, its heap and the stack are fresh for each case, with no new
     'procedure Touch; procedure Junk;',
     `package Lists is new Ada.Containers.Vectors (Positive, Integer);
      Count : Natural := 0; Cell : access Integer := new Integer'(5); List : Lists.Vector := Lists.To_Vector (1, 2);
-     procedure Touch is begin
+     procedure Touch is pragma Overflow_Mode (General => Strict, Assertions => Eliminated); begin
+        pragma Assert (Long_Long_Integer (Cell.all) ** Cell.all > 0);
         pragma Assert (Count = 0 and Cell.all = 5 and List.Last_Index = 2 and List (1) = 1);
         Count := 1; Cell.all := 6; List (1) := 2; List.Append (3, 100); Cell := new Integer'(7);
         Ada.Text_IO.Put_Line ("P1 ");
