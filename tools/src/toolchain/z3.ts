@@ -12,6 +12,10 @@ export type SExpression = string | SExpression[];
 export type Satisfiability = 'sat' | 'unsat' | 'unknown';
 
 const END_OF_ANSWER = 'nx-ada:end';
+/** What Z3 says in place of an answer when a tactic reaches its limit while it builds the model. */
+const LATE_LIMIT = /^\(error "tactic failed: (max\. resource limit exceeded|canceled)"\)$/m;
+/** An error may also come in the middle of another answer. */
+const REFUSAL = /\(error "[^]*|^unsupported$/m;
 
 export function readSExpressions(text: string): SExpression[] {
   const open: SExpression[][] = [];
@@ -68,14 +72,15 @@ export class Solver {
       if (line.includes(END_OF_ANSWER)) break;
       text += `${line}\n`;
     }
-    const answers = readSExpressions(text);
-    const refusal = answers.find((answer) => answer === 'unsupported' || answer[0] === 'error');
-    if (refusal) throw new TestError(`z3 refused a command: ${[refusal].flat().join(' ')}`);
-    return answers;
+    text = text.replace(LATE_LIMIT, 'unknown');
+    const [refusal] = REFUSAL.exec(text) ?? [];
+    if (refusal) throw new TestError(`z3 refused a command: ${refusal.trim()}`);
+    return readSExpressions(text);
   }
 
-  async check(command = '(check-sat)'): Promise<Satisfiability> {
-    const answer = (await this.ask(command)).at(-1);
+  /** `steps` limits Z3's own count of work, unless it is 0. Left in force, it would make other commands fail. */
+  async check(command = '(check-sat)', steps = 0): Promise<Satisfiability> {
+    const answer = (await this.ask(`(set-option :rlimit ${steps})${command}(set-option :rlimit 0)`)).at(-1);
     return answer === 'sat' || answer === 'unsat' ? answer : 'unknown';
   }
 
@@ -87,8 +92,9 @@ export class Solver {
   }
 
   /** Values of `terms` for which `condition` holds too. The condition is then forgotten. */
-  async solve(condition: string, terms: readonly string[]): Promise<bigint[] | 'unsat' | 'unknown'> {
-    const answer = await this.check(`(push 1)(assert ${condition})(check-sat)`);
+  async solve(condition: string, terms: readonly string[], steps = 0): Promise<bigint[] | 'unsat' | 'unknown'> {
+    this.send(`(push 1)(assert ${condition})`);
+    const answer = await this.check('(check-sat)', steps);
     const result = answer === 'sat' ? await this.values(terms) : answer;
     this.send('(pop 1)');
     return result;

@@ -28,3 +28,31 @@ test('a refused command or an early end is never taken for an answer', async () 
   await expect(solver.solve('(= undeclared 1)', [])).rejects.toThrow(/z3 refused a command.*undeclared/);
   await expect(solver.check('(exit)')).rejects.toThrow('z3 ended before it answered');
 });
+
+describe('wherever the limit on steps falls', () => {
+  /** The answers under each limit from 1 up, until there have been 20 solutions in a row. */
+  async function answersByLimit(declarations, ask) {
+    const solver = startSolver();
+    solver.send(declarations);
+    const answers = new Set();
+    for (let steps = 1, solved = 0; solved < 20; steps++) {
+      const answer = String(await ask(solver, steps));
+      answers.add(answer);
+      solved = answer === 'unknown' ? 0 : solved + 1;
+    }
+    await solver.close();
+    return [...answers];
+  }
+
+  test('a question is solved or unknown', async () => {
+    const condition = '(and (= (mod x 7) 3) (< 4 x 11) (= y (- 1 x)))';
+    const ask = (solver, steps) => solver.solve(condition, ['x', 'y'], steps);
+    expect(await answersByLimit('(declare-const x Int)(declare-const y Int)', ask)).toEqual(['unknown', '10,-9']);
+  });
+
+  test('so it is for a tactic', async () => {
+    const declarations = '(declare-const a (_ BitVec 3))(assert (= (bvmul a a) #b100))';
+    const ask = (solver, steps) => solver.check('(check-sat-using qfbv)', steps);
+    expect(await answersByLimit(declarations, ask)).toEqual(['unknown', 'sat']);
+  });
+});

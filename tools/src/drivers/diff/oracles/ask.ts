@@ -26,8 +26,7 @@ export async function askAs(
   const steps = 'steps' in budget ? budget.steps : 0;
   // Flattened, a power of a power has exponentially many factors, and no limit of ours stops that work.
   solver.send(`(set-option :rewriter.flat false)(push 1)${commands}`);
-  // The limit on steps would also stop the commands that follow.
-  const verdict = await solver.check(`(set-option :rlimit ${steps})(check-sat-using ${tactic})(set-option :rlimit 0)`);
+  const verdict = await solver.check(`(check-sat-using ${tactic})`, steps);
   let answer: Answer = 'none';
   if (verdict === 'sat') {
     const values = await solver.values(free.map(symbolOf));

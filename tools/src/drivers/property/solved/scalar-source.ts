@@ -57,7 +57,7 @@ export class ScalarSource {
       terms.map(({ property, term }) => [property, { evaluate: evaluator(term), landmarks: constantsIn(term) }]),
     );
     this.landmarks = [...new Set([...this.translated.values()].flatMap(({ landmarks }) => landmarks))];
-    solver.send(`(set-option :rlimit ${SOLVER_EFFORT})(set-option :timeout ${SOLVER_MILLISECONDS})`);
+    solver.send(`(set-option :timeout ${SOLVER_MILLISECONDS})`);
     solver.send(`(set-option :smt.arith.nl.nra false)\n${SMT_OPERATORS}`);
     for (const [axis, range] of scalars.ranges.entries()) {
       solver.send(`(declare-const ${smtInput(axis)} Int)(assert ${smtWithin(axis, range)})`);
@@ -100,7 +100,7 @@ export class ScalarSource {
 
   private readonly ask: Ask = async (condition) => {
     const start = performance.now();
-    const answer = await this.solver.solve(condition, [...this.scalars.ranges.keys()].map(smtInput));
+    const answer = await this.solver.solve(condition, [...this.scalars.ranges.keys()].map(smtInput), SOLVER_EFFORT);
     if (answer === 'unknown' && performance.now() - start >= SOLVER_MILLISECONDS) this.settings.onTimeout();
     return answer;
   };
