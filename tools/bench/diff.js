@@ -1,21 +1,16 @@
-// The figures of docs/diff.md. Usage: node tools/bench/diff.js needle|evaluator|programs [sub_iterations]
-import { readFileSync } from 'node:fs';
+// The figures of docs/diff.md. Usage: node tools/bench/diff.js needle|evaluator|scale|programs [sub_iterations]
 import { crossCheck } from '../test/drivers/diff/support/cross-check.js';
 import { logOf, runDiff } from '../test/drivers/diff/support/diff-test.js';
 import { NEEDLE, packages } from '../test/drivers/diff/support/packages.js';
+import { randomPackages } from '../test/drivers/diff/support/random-ada.js';
 import { removeTempFolders } from '../test/support/folders.js';
 import { TestWorkspace } from '../test/support/workspace.js';
-
-/** Of this process and the children that have ended: fields 14 to 17, in hundredths. */
-function cpuSeconds() {
-  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ');
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / 100;
-}
+import { cpuSeconds } from './cpu.js';
 
 async function measured(label, work) {
-  const before = cpuSeconds();
-  const figures = await work();
-  console.log(label, { ...figures, cpuSeconds: Number((cpuSeconds() - before).toFixed(1)) });
+  let figures;
+  const seconds = await cpuSeconds(async () => (figures = await work()));
+  console.log(label, { ...figures, cpuSeconds: Number(seconds.toFixed(1)) });
 }
 
 const benchmarks = {
@@ -35,6 +30,19 @@ const benchmarks = {
         const { mismatches, ...tally } = await crossCheck({ seed, ...size });
         return { ...tally, mismatches: mismatches.length, first: mismatches[0] };
       });
+    }
+  },
+
+  async scale() {
+    for (const functions of [11, 110]) {
+      const unlike = randomPackages(9, functions);
+      const copy = (kind) => [`right.${kind}`, unlike[`left.${kind}`].replace(/(?<=package (body )?)left/, 'right')];
+      const alike = { ...unlike, ...Object.fromEntries(['ads', 'adb'].map(copy)) };
+      for (const [label, sources] of Object.entries({ alike, unlike }))
+        await measured(
+          `${functions} functions, ${label}`,
+          async () => (await runDiff({ generate: {} }, sources)).counts,
+        );
     }
   },
 

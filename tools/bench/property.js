@@ -6,6 +6,7 @@ import { parse } from 'yaml';
 import { removeTempFolders, repository } from '../test/support/folders.js';
 import { formulaText, modelCases, propertyTest } from '../test/support/models.js';
 import { TestWorkspace } from '../test/support/workspace.js';
+import { cpuSeconds } from './cpu.js';
 
 const range = (length) => [...Array(length).keys()];
 const embedded = (model, inputs) => Object.fromEntries(inputs.map((at) => [at.toLowerCase(), { model, at }]));
@@ -33,7 +34,16 @@ const bands = {
 const example = parse(readFileSync(`${repository}/tests/property_test/pair_morphisms/test.yaml`, 'utf8'));
 const ring = modelCases.find(({ name }) => name === 'ring');
 
+/** Each value is a partition of its own. */
+const singles = (count) => ({
+  input: { X: 'Integer' },
+  properties: Object.fromEntries(range(count).map((value) => [`p${value}`, `X = ${value}`])),
+  logic: `at_most_one(${range(count).map((value) => `p${value}`)})`,
+});
+
 const MODELS = {
+  hundred: singles(100),
+  thousand: singles(1000),
   independent: bands,
   tied: { ...bands, properties: { far: 'X + Y + Z /= 5000' }, where: 'far' },
   morphisms: { ...bands, models: example.models, embed: embedded('int', ['X', 'Y', 'Z']), where: 'x.small' },
@@ -45,18 +55,13 @@ const MODELS = {
   },
 };
 
-/** Of the processes that this one has waited for. */
-function childSeconds() {
-  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ');
-  return (Number(fields[13]) + Number(fields[14])) / 100;
-}
-
 async function measure(settings) {
   const workspace = TestWorkspace.example();
   workspace.write(propertyTest('model', settings));
   const plan = await workspace.plan();
-  const [before, start] = [childSeconds(), process.cpuUsage()];
-  const { model } = await workspace.run({}, plan);
+  const start = process.cpuUsage();
+  let model;
+  const total = await cpuSeconds(async () => ({ model } = await workspace.run({}, plan)));
   const { user, system } = process.cpuUsage(start);
   const { maxRSS } = process.resourceUsage();
   removeTempFolders();
@@ -66,7 +71,7 @@ async function measure(settings) {
     message,
     size: log.split('\n').at(-1),
     node: (user + system) / 1e6,
-    children: childSeconds() - before,
+    children: total - (user + system) / 1e6,
     maxRSS,
   };
 }

@@ -10,9 +10,10 @@ import { probes } from './programs/probes.js';
 import { alone, type Program } from './programs/program.js';
 import { refuse, type Settings } from './settings.js';
 import { Compiled } from './sides/compiled.js';
-import { harnessProgram, HarnessTable } from './sides/harness-program.js';
+import { harnessProgram } from './sides/harness-program.js';
 import { ModelSide } from './sides/model-side.js';
 import { mayKeepState } from './sides/state.js';
+import { HarnessTable } from './sides/table.js';
 
 /** Two sides that are ready to be compared. */
 export interface Comparison extends Pairing {

@@ -52,7 +52,8 @@ export class Judge {
             this.misplaced(trial, seen, place, expected));
       if (fault) return { ...fault, steps: place };
       const step = steps[place];
-      expected = step && this.graph?.edgeFrom(description, step)?.to;
+      // An expected description is the graph's own string, which is quicker to look up.
+      expected = step && this.graph?.edgeFrom(expected ?? description, step)?.to;
       if (step ? expected === undefined : wanted !== undefined && description !== wanted) {
         const problem = 'the same choices gave two different values. Make every random choice with package Arbitrary';
         return { kind: 'wrong generator', key: ['input'], identity: 'unrepeatable', problem };

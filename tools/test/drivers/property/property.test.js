@@ -175,3 +175,21 @@ test('the exhaustive mode walks every choice of a generator, and a hang ends the
   expect(rowsOf(orders)).toEqual([`failed {} accepted all ${120 - 24}`]);
   expect(hangs).toMatchObject({ status: 'FAIL', message: expect.stringMatching(/no answer within 0.5 s; F = -/) });
 });
+
+test('among many properties, a partition gets exactly its own values', async () => {
+  const names = Array.from({ length: 60 }, (_, value) => `over${value}`);
+  const workspace = new TestWorkspace(
+    propertyTest('many', {
+      input: { X: 'Integer' },
+      properties: Object.fromEntries(names.map((name, value) => [name, `X > ${10 * value}`])),
+      logic: names.slice(1).map((name, index) => `${name} -> ${names[index]}`),
+      where: 'over57',
+    }),
+  );
+  const { many } = await workspace.run();
+  expect(many.tables[0].rows.map(({ verdict, cells }) => `${verdict} ${cells[3]}`)).toEqual([
+    'passed 100',
+    'passed all 10',
+    'passed all 10',
+  ]);
+});

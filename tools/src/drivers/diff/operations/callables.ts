@@ -1,5 +1,5 @@
 import type { Declaration, Parameter } from '../../../ada/package-spec.js';
-import { inAscii, lastPart, type Entity, type Scopes } from './scopes.js';
+import { lastPart, type Entity, type Scopes } from './scopes.js';
 
 export interface AdaType {
   /** Its name in a main procedure. */
@@ -21,7 +21,7 @@ export interface Callable {
   name: string;
   /** As a main procedure names it. */
   subprogram: string;
-  /** The package that declares it, as a main names it. */
+  /** The package that declares it. */
   home: string;
   parameters: (Omit<Parameter, 'type'> & { type: AdaType })[];
   returns?: AdaType;
@@ -44,7 +44,7 @@ export const outputOf = ({ parameters, returns, output }: Callable): AdaType =>
 function typeOf(scopes: Scopes, mark: string, scope: Entity, depth = 0): AdaType {
   const [name = '', attribute] = mark.split("'");
   const found = scopes.find(name, scope);
-  const text = inAscii(typeof found === 'string' ? found : found.name) + (attribute ? `'${attribute}` : '');
+  const text = (typeof found === 'string' ? found : found.name) + (attribute ? `'${attribute}` : '');
   if (typeof found === 'string' || depth > 20) {
     const simple = lastPart(name).toLowerCase();
     const root = scopes.isStaged(text) ? text.toLowerCase() : simple;
@@ -71,7 +71,7 @@ function typeOf(scopes: Scopes, mark: string, scope: Entity, depth = 0): AdaType
 function callablesOf(scopes: Scopes, home: Entity, member: Entity, name: string): Callable[] {
   const opened = scopes.open(member);
   const { parameters: written, result, from } = opened.declaration;
-  const base = { name, subprogram: inAscii(member.name), home: inAscii(home.name), parameters: [] };
+  const base = { name, subprogram: member.name, home: home.name, parameters: [] };
   if (from !== undefined) return [{ ...base, obstacle: `an instance of ${from}, whose profile is not in the library` }];
   if (result === '' || written.some(({ type }) => type === ''))
     return [{ ...base, obstacle: 'an anonymous access type' }];

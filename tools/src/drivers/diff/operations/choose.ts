@@ -63,10 +63,8 @@ export function choose(run: TestRun, settings: Settings): Chosen {
   const written = new Set(settings.programs.flatMap(tokensOf).map((name) => subprogramName({ name })));
   const isChosen = (callable: Callable): boolean =>
     common.has(subprogramName(callable)) && (isListed(settings, callable) || written.has(subprogramName(callable)));
-  return {
-    subjects: ours.callables.filter(isChosen),
-    references: theirs.callables.filter(isChosen),
-    model,
-    context: [...scopes.context],
-  };
+  const [subjects, references] = [ours.callables.filter(isChosen), theirs.callables.filter(isChosen)];
+  const hasAccents = /\P{ASCII}/u.test(JSON.stringify([subjects, references]));
+  const context = [...(hasAccents ? ['pragma Wide_Character_Encoding (UTF8);'] : []), ...scopes.context];
+  return { subjects, references, model, context };
 }

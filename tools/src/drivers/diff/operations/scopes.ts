@@ -16,9 +16,6 @@ export interface Entity {
 
 const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 export const lastPart = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
-/** In the brackets that GNAT reads whatever the encoding of the source. */
-export const inAscii = (name: string): string =>
-  name.replaceAll(/\P{ASCII}/gu, (letter) => `["${(letter.codePointAt(0) ?? 0).toString(16).padStart(4, '0')}"]`);
 /** Ends a chain of renamings that leads round in a circle, which the compiler will refuse. */
 const MAX_STEPS = 20;
 
@@ -81,7 +78,7 @@ export class Scopes {
   private unit(name: string, around?: Entity): Entity | undefined {
     const spec = this.specs.get(name.toLowerCase());
     if (!spec?.declaration) return undefined;
-    this.context.add(`with ${inAscii(spec.declaration.name)};`);
+    this.context.add(`with ${spec.declaration.name};`);
     return { name: spec.declaration.name, declaration: spec.declaration, around, spec };
   }
 

@@ -13,7 +13,7 @@ import type { Run } from '../oracles/runner.js';
 import { callsIn } from '../oracles/shrink-run.js';
 import { spell } from '../programs/program.js';
 import type { Settings } from '../settings.js';
-import type { HarnessTable } from '../sides/harness-program.js';
+import type { HarnessTable } from '../sides/table.js';
 import { isCall, type Call, type Generated, type Value } from '../sides/values.js';
 import { linesOf, shrinkRun } from './disagreements.js';
 

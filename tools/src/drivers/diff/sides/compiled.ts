@@ -12,7 +12,8 @@ import type { Outcome as Answer } from '../../../harness/outcome.js';
 import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
 import { sortOf, type Domain, type Operation, type SideName } from '../operations/operation.js';
 import { lastPart } from '../operations/scopes.js';
-import { FROM_GENERATOR, MARKS, REQUEST, type HarnessTable } from './harness-program.js';
+import { FROM_GENERATOR, MARKS, REQUEST } from './harness-program.js';
+import type { HarnessTable } from './table.js';
 import {
   isCall,
   OUTSIDE,
@@ -23,6 +24,8 @@ import {
   type Side,
   type Value,
 } from './values.js';
+
+const ADDRESS = /\(access [\da-f]+\)/gi;
 
 const said = (answer: Answer): string[] => marked(answer, MARKS.said);
 
@@ -131,9 +134,9 @@ export class Compiled {
         throw new TestError(
           `The results of ${operation.name} cannot be compared: their types differ and have no image.`,
         );
-      } else if ([ours, theirs].every(({ image }) => image?.includes('(access '))) {
+      } else if (ours.image.search(ADDRESS) >= 0) {
         this.opaque.add(operation);
-        return true;
+        return ours.image.replaceAll(ADDRESS, '(access)') === theirs.image.replaceAll(ADDRESS, '(access)');
       }
       return lookAlike(ours, theirs);
     });

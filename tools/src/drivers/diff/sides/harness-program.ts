@@ -1,9 +1,9 @@
-import type { Code, UserCode } from '../../../harness/code.js';
+import type { Code } from '../../../harness/code.js';
 import type { HarnessProgram } from '../../../harness/harness.js';
 import { around, INPUT_CONTEXT, START_CHOICES } from '../../../harness/inputs/input-code.js';
 import { callBlock } from '../operations/call-code.js';
 import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
-import { sortOf } from '../operations/operation.js';
+import type { HarnessTable } from './table.js';
 
 /** The first number of a case. The second is the number of a type, but for `call`, which goes on with `Nx_Calls`. */
 export const REQUEST = { call: 1, describe: 2, generate: 3, compare: 4 } as const;
@@ -13,57 +13,17 @@ export const FROM_GENERATOR = 0;
 export const MARKS = { said: '>', bytes: '~', step: '|' } as const;
 const MAX_LITERALS = 1024;
 
-const BUILT_IN_GENERATORS: Record<string, string | undefined> = {
-  string: 'Arbitrary.Text (0, 12)',
-  float: 'Float (Arbitrary.Real (-1.0E6, 1.0E6))',
-  long_float: 'Arbitrary.Real (-1.0E6, 1.0E6)',
-};
-
-/** Everything that the harness can call or make, numbered from 1. */
-export class HarnessTable {
-  readonly types: AdaType[];
-  private readonly numbers: Map<Callable | string, number>;
-
-  constructor(
-    readonly callables: readonly Callable[],
-    private readonly generators: Record<string, string>,
-  ) {
-    const all = callables.flatMap((callable) => [...inputsOf(callable).map(({ type }) => type), outputOf(callable)]);
-    this.types = [...new Map(all.map((type) => [type.text.toLowerCase(), type])).values()];
-    const keys = [callables, this.types.map(({ text }) => text.toLowerCase())];
-    this.numbers = new Map(keys.flatMap((list) => list.map((key, index) => [key, index + 1] as const)));
-  }
-
-  numberOf(item: AdaType | Callable): number {
-    return this.numbers.get('subprogram' in item ? item : item.text.toLowerCase()) ?? 0;
-  }
-
-  generatorOf(type: AdaType): UserCode | undefined {
-    const key = Object.keys(this.generators).find((name) => name.toLowerCase() === sortOf(type));
-    const text = key === undefined ? BUILT_IN_GENERATORS[type.root] : this.generators[key];
-    return text === undefined ? undefined : { text, key: ['generators', key ?? type.text] };
-  }
-
-  /** A generator sees the names of the first package that has the type, so each side makes its own values. */
-  homeOf(type: AdaType): string {
-    const has = (callable: Callable): boolean =>
-      [...callable.parameters.map((parameter) => parameter.type), outputOf(callable)].some(
-        ({ root }) => root === type.root,
-      );
-    return this.callables.find(has)?.home ?? '';
-  }
-}
-
 /** `bounds` is the type or, as a predicate forbids 'First, its base. */
 function discreteCode({ text: type }: AdaType, n: number, bounds: string): Code {
-  const put = (value: string): string => `Nx_Harness.Put (">" & Nx_Harness.Number'Image (${type}'Pos (${value})));`;
+  const put = (value: string): string =>
+    `Nx_Harness.Put ("${MARKS.said}" & Nx_Harness.Number'Image (${type}'Pos (${value})));`;
   return [
     `subtype Nx_Type_${n} is ${type}'Base;`,
     `function Nx_Get_${n} return ${type}'Base is (${type}'Val (Nx_Harness.Next));`,
     `procedure Nx_Put_${n} (X : ${type}'Base) is begin ${put('X')} end;`,
     `procedure Nx_Describe_${n} is begin ${put(`${bounds}'First`)} ${put(`${bounds}'Last`)}`,
     `   if ${type}'Pos (${type}'Base'First) = 0 and ${type}'Pos (${type}'Base'Last) < ${MAX_LITERALS} then`,
-    `      for X in ${type}'Base loop Nx_Harness.Put (">" & X'Image); end loop;`,
+    `      for X in ${type}'Base loop Nx_Harness.Put ("${MARKS.said}" & X'Image); end loop;`,
     '   end if;',
     'end;',
     `procedure Nx_Compare_${n} is null;`,
@@ -78,7 +38,7 @@ function putWithBytes({ text: type }: AdaType, n: number): Code {
     `procedure Nx_Put_${n} (X : ${type}) is`,
     "   Image : constant String := X'Image;",
     'begin',
-    '   Nx_Harness.Put (">" & Image);',
+    `   Nx_Harness.Put ("${MARKS.said}" & Image);`,
     "   if (for some C of Image => C = '.') then declare",
     '      Stream : aliased Ada.Streams.Storage.Unbounded.Stream_Type;',
     `   begin ${type}'Write (Stream'Access, X);`,
@@ -110,7 +70,7 @@ function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
     {
       oneOf: [
         ...(comparedByImage(type) ? [putWithBytes(type, n)] : []),
-        `procedure Nx_Put_${n} (X : ${type.text}) is begin Nx_Harness.Put (">" & X'Image); end;`,
+        `procedure Nx_Put_${n} (X : ${type.text}) is begin Nx_Harness.Put ("${MARKS.said}" & X'Image); end;`,
         `procedure Nx_Put_${n} (X : ${type.text}) is null;`,
       ],
     },
@@ -122,7 +82,7 @@ function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
     '   Before_B : constant Boolean := Nx_Calls;',
     `   B : constant ${type.text} := Nx_Get_${n};`,
     // Not a number is not equal to itself.
-    `begin Nx_Harness.Put (if A = B then ">TRUE" elsif A /= A and B /= B then ">NAN" else ">FALSE"); end;`,
+    `begin Nx_Harness.Put (if A = B then "${MARKS.said}TRUE" elsif A /= A and B /= B then "${MARKS.said}NAN" else "${MARKS.said}FALSE"); end;`,
   ];
 }
 

@@ -1,5 +1,4 @@
 import { TestError } from '../../../errors.js';
-import { remember } from '../../../files/memo.js';
 import type { Random } from '../../../harness/inputs/random.js';
 import { AmbiguousContract, resultOf } from '../logic/contract.js';
 import { holds, type Description } from '../logic/formula.js';
@@ -17,13 +16,24 @@ export interface Edge {
   morphism: Morphism;
 }
 
+type Link = Edge & { end: Node };
+
 interface Node {
-  leaving: Map<Morphism, Edge>;
-  arriving: Edge[];
+  leaving: Map<Morphism, Link>;
+  arriving: Node[];
+  /** In the latest measure. */
+  distance: number;
+  /** The edges that shorten that distance, and those that keep it. */
+  ways?: Record<'nearer' | 'level', Link[]>;
 }
 
-/** The edges from a partition that lead nearer to a target, and those that keep the distance. */
-type Ways = Record<'nearer' | 'level', Edge[]>;
+function waysFrom(node: Node): NonNullable<Node['ways']> {
+  const edges = [...node.leaving.values()];
+  return {
+    nearer: edges.filter(({ end }) => end.distance < node.distance),
+    level: edges.filter(({ end }) => end !== node && end.distance === node.distance),
+  };
+}
 
 function promiseOf(model: Model, morphism: Morphism, from: Description): Description | undefined {
   if (!holds(morphism.match, from)) return undefined;
@@ -46,7 +56,7 @@ function promiseOf(model: Model, morphism: Morphism, from: Description): Descrip
 export class PartitionGraph {
   readonly edges: Edge[] = [];
   private readonly nodes: Map<Description, Node>;
-  private latest?: { target: Description; distances: Map<Description, number>; ways: Map<Description, Ways> };
+  private goal?: Node;
 
   constructor(model: Model, partitions: readonly Description[]) {
     const refuse = (problem: string): TestError => new TestError(`${model.locate(['morphisms'])}: ${problem}`);
@@ -55,14 +65,16 @@ export class PartitionGraph {
         `${partitions.length} partitions times ${model.morphisms.length} morphisms is over the limit of ${MAX_PAIRS}.`,
       );
     }
-    this.nodes = new Map(partitions.map((partition) => [partition, { leaving: new Map(), arriving: [] }]));
-    for (const [from, { leaving }] of this.nodes) {
+    this.nodes = new Map(
+      partitions.map((partition) => [partition, { leaving: new Map(), arriving: [], distance: 0, ways: undefined }]),
+    );
+    for (const [from, node] of this.nodes) {
       for (const morphism of model.morphisms) {
         const to = promiseOf(model, morphism, from);
         if (to === undefined || !this.nodes.has(to)) continue;
-        const edge = { from, to, morphism };
-        leaving.set(morphism, edge);
-        this.node(to).arriving.push(edge);
+        const edge = { from, to, morphism, end: this.node(to) };
+        node.leaving.set(morphism, edge);
+        edge.end.arriving.push(node);
         this.edges.push(edge);
       }
     }
@@ -93,47 +105,45 @@ export class PartitionGraph {
 
   /** A random path that never moves away from its target. */
   walk(start: Description, target: Description, random: Random): Morphism[] {
-    if (this.latest?.target !== target)
-      this.latest = { target, distances: this.distances(target, 'to'), ways: new Map() };
-    const { distances, ways } = this.latest;
-    const path: Edge[] = [];
-    for (let here = start, detours = DETOURS; here !== target;) {
-      const { nearer, level } = remember(ways, here, () => this.waysFrom(here, distances));
+    const goal = this.node(target);
+    if (this.goal !== goal) this.measure((this.goal = goal), 'to');
+    const path: Morphism[] = [];
+    let left: Node | undefined;
+    for (let here = this.node(start), detours = DETOURS; here !== goal;) {
+      const { nearer, level } = (here.ways ??= waysFrom(here));
       const aside = detours > 0 ? level[random.below(level.length + nearer.length)] : undefined;
-      const edge = aside && path.every(({ from }) => from !== aside.to) ? aside : random.pick(nearer);
+      const edge = aside && aside.end !== left ? aside : random.pick(nearer);
       if (edge === aside) detours--;
-      path.push(edge);
-      here = edge.to;
+      path.push(edge.morphism);
+      [left, here] = [here, edge.end];
     }
-    return path.map(({ morphism }) => morphism);
-  }
-
-  private waysFrom(here: Description, distances: Map<Description, number>): Ways {
-    const edges = [...this.node(here).leaving.values()].filter(({ to }) => to !== here);
-    const gain = ({ to }: Edge): number => (distances.get(here) ?? 0) - (distances.get(to) ?? 0);
-    return { nearer: edges.filter((edge) => gain(edge) > 0), level: edges.filter((edge) => gain(edge) === 0) };
+    return path;
   }
 
   private node(partition: Description): Node {
     return this.nodes.get(partition) as Node;
   }
 
-  private distances(origin: Description, direction: 'to' | 'from'): Map<Description, number> {
-    const distances = new Map([[origin, 0]]);
-    for (const [partition, distance] of distances) {
-      const { arriving, leaving } = this.node(partition);
-      const next = direction === 'to' ? arriving.map(({ from }) => from) : [...leaving.values()].map(({ to }) => to);
-      for (const neighbour of next) if (!distances.has(neighbour)) distances.set(neighbour, distance + 1);
+  /** Gives each node its distance to or from `origin`. */
+  private measure(origin: Node, direction: 'to' | 'from'): void {
+    for (const node of this.nodes.values()) [node.distance, node.ways] = [Infinity, undefined];
+    origin.distance = 0;
+    const reached = [origin];
+    for (const { arriving, leaving, distance } of reached) {
+      for (const next of direction === 'to' ? arriving : [...leaving.values()].map(({ end }) => end)) {
+        if (next.distance < Infinity) continue;
+        next.distance = distance + 1;
+        reached.push(next);
+      }
     }
-    return distances;
   }
 
   /** Two partitions with no path from the first to the second, or none. */
   private unconnected(partitions: readonly Description[]): Description[] {
     const [root = ''] = partitions;
     for (const direction of ['from', 'to'] as const) {
-      const reached = this.distances(root, direction);
-      const other = partitions.find((partition) => !reached.has(partition));
+      this.measure(this.node(root), direction);
+      const other = partitions.find((partition) => this.node(partition).distance === Infinity);
       if (other !== undefined) return direction === 'from' ? [root, other] : [other, root];
     }
     return [];

@@ -11,8 +11,6 @@ export interface Region {
   ranges: readonly Range[];
   /** For a point within `ranges`. */
   contains: (point: Point) => boolean;
-  /** The same for the solver, and for any point. */
-  smt: string;
   /** The constants of its predicates, near which inner boundaries lie. */
   landmarks: readonly bigint[];
   /** Points that may well lie in it, which can save asking the solver. */
@@ -26,7 +24,7 @@ export interface Survey extends Pool<Point> {
   box: readonly Range[];
 }
 
-/** A point at which a condition in SMT-LIB holds. */
+/** A point of the region at which a condition in SMT-LIB holds. */
 export type Ask = (condition: string) => Promise<Point | 'unsat' | 'unknown'>;
 
 /** A box of up to this many points is searched point by point. */
@@ -94,7 +92,7 @@ class Surveyor {
 
   private async solve(condition: string): Promise<Point | undefined> {
     if (this.stumped) return undefined;
-    const answer = await this.ask(`(and ${this.region.smt} ${condition})`);
+    const answer = await this.ask(condition);
     this.stumped = answer === 'unknown';
     return typeof answer === 'string' ? undefined : answer;
   }

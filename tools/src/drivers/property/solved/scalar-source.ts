@@ -14,6 +14,7 @@ const SOLVER_MILLISECONDS = 10_000;
 /** Values made for each one needed, where the compiled predicates must pick among them. */
 const CANDIDATES_PER_VALUE = 50;
 const CANDIDATES = { least: 5000, most: 100_000 };
+const MANY_CONDITIONS = 50;
 /** Values kept for later partitions. */
 const MAX_KEPT = 500_000;
 
@@ -152,11 +153,23 @@ export class ScalarSource {
       axes,
       ranges: ranges.map((range, axis) => alone.get(axis)?.box[axis] ?? range),
       contains: (point: Point) => checked.every(({ evaluate, truth }) => evaluate(point) === truth),
-      smt: smtOf(translated, partition),
       landmarks: [...new Set(demands.flatMap(({ landmarks }) => landmarks))],
       hints: hints.map((parts) => ranges.map(({ low }, axis) => parts[axes.indexOf(axis)]?.[axis] ?? low)),
     };
-    return survey(region, this.ask, count, random);
+    // Of many properties most are false, and follow from the few that are true. So the solver first gets only those.
+    const few = smtOf(
+      translated.filter(({ property }) => partition[property] === '1'),
+      partition,
+    );
+    let triesFew = translated.length > MANY_CONDITIONS;
+    const ask: Ask = async (condition) => {
+      const answer = triesFew ? await this.ask(`(and ${few} ${condition})`) : 'unknown';
+      triesFew =
+        answer === 'unsat' ||
+        (answer !== 'unknown' && demands.every(({ evaluate, truth }) => evaluate(answer) === truth));
+      return triesFew ? answer : this.ask(`(and ${smtOf(translated, partition)} ${condition})`);
+    };
+    return survey(region, ask, count, random);
   }
 
   /** Whether an input's conditions hold throughout its box, so that no point of the box needs them checked. */
