@@ -1,6 +1,6 @@
 import { EventEmitter, on } from 'node:events';
 import { join } from 'node:path';
-import { takeCoverage } from 'node:v8';
+import { setFlagsFromString, takeCoverage } from 'node:v8';
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { UsageError } from '../errors.js';
 import { readCatalogue } from '../plan/catalogue.js';
@@ -116,6 +116,8 @@ export async function* runBatch(
   _overrides: unknown,
   context: ExecutorContext,
 ): AsyncGenerator<{ task: string; result: TaskResult }> {
+  // Each tool starts as a fork of this process, at a cost that grows with its memory.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const follows = followerTest(context);
   const tasks = Object.values(graph.tasks).map(({ id, target }) => ({
     ...options[id],
