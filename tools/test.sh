@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make
+tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make curl=curl openssl=openssl ip=iproute2
 # Debian has no actionlint. Without it, the one test that needs it is skipped.
 actionlint=$PWD/node_modules/.cache/actionlint
 if ! command -v actionlint >/dev/null && [ ! -d "$actionlint" ] && command -v micromamba >/dev/null; then

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Draft 7 is the newest that the YAML language server reads in full. */
 const TARGET = 'draft-7';

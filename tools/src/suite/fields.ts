@@ -1,5 +1,5 @@
 import { isAbsolute, normalize } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 // YAML scalars reach these schemas as the text that was typed, so that `On` or `1.10` stay what they are.
 

@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Each costs a search of the file for its line. */
 const MOST_SHOWN = 5;

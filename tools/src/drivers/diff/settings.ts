@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { TestError } from '../../errors.js';
 import { adaText } from '../../harness/inputs/input.js';
 import { harnessFields, unitName } from '../../harness/needs.js';

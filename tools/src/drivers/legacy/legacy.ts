@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { TestError } from '../../errors.js';
 import { writeInstalledTree } from '../../library/installed-tree.js';
 import { workspaceSparklib } from '../../library/libraries.js';

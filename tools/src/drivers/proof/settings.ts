@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { boolean, commonFields, innerPath, integer, list, scenarioFields, text } from '../../suite/fields.js';
 import { mapping } from '../../suite/validate.js';
 

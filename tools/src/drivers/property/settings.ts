@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { adaText, inputField } from '../../harness/inputs/input.js';
 import { harnessFields } from '../../harness/needs.js';
 import { boolean, commonFields, integer, list, text } from '../../suite/fields.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { TestError } from '../../errors.js';
 import { harnessFields } from '../../harness/needs.js';
 import { commonFields, integer, positiveNumber, text } from '../../suite/fields.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { textOf } from '../../baseline/compare.js';
 import { TestError } from '../../errors.js';
 import { remove } from '../../files/write.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { text } from '../../suite/fields.js';
 import { mapping, type KeyPath } from '../../suite/validate.js';
 import type { UserCode } from '../code.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readRunFile } from './read-run-file.js';
 
 const schema = z.object({ tests: z.array(z.object({ name: z.string(), seconds: z.number().nonnegative() })) });

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../../errors.js';
 import { isFolder, listFolder } from '../../files/read.js';
 import { writeAtomically } from '../../files/write.js';

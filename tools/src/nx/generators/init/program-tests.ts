@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, parse, relative } from 'node:path';
 import { stringify } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { objectFolder } from '../../../ada/project.js';
 import { sourceText, tokenize } from '../../../ada/tokens.js';
 import { TestError } from '../../../errors.js';
