@@ -3,8 +3,12 @@ import fc from 'fast-check';
 import { startConversation } from '#src/process/run-process.js';
 import { readSExpressions, smtInteger, Solver, valueOf, Z3_ARGS } from '#src/toolchain/z3.js';
 
+const started = [];
+afterEach(() => started.splice(0).forEach(({ stop }) => stop()));
+
 function startSolver() {
   const conversation = startConversation({ program: 'z3', args: Z3_ARGS, cwd: tmpdir(), env: process.env });
+  started.push(conversation);
   return new Solver({ ...conversation, finish: () => conversation.ending });
 }
 
@@ -35,7 +39,7 @@ describe('wherever the limit on steps falls', () => {
     const solver = startSolver();
     solver.send(declarations);
     const answers = new Set();
-    for (let steps = 1, solved = 0; solved < 20; steps++) {
+    for (let steps = 1, solved = 0; solved < 20 && steps < 5000; steps++) {
       const answer = String(await ask(solver, steps));
       answers.add(answer);
       solved = answer === 'unknown' ? 0 : solved + 1;
