@@ -1,27 +1,26 @@
 import type { PreTasksExecutionContext } from '@nx/devkit';
 import { UsageError } from '../errors.js';
 import { isFolder } from '../files/read.js';
-import { readCatalogue, type Entry } from '../plan/catalogue.js';
 import { Planner } from '../plan/planner.js';
-import { issueTickets, type RunPlan } from '../run/run-plan.js';
-import { mustExecute } from '../suite/run-options.js';
+import { surveyOf, type RunPlan, type Survey } from '../run/run-plan.js';
+import { mustExecute, type RunOptions } from '../suite/run-options.js';
 import { isReadOnly } from '../suite/state-folder.js';
-import { DEFAULT_TESTS, loadWorkspace } from '../suite/workspace.js';
+import { DEFAULT_TESTS, loadWorkspace, type Workspace } from '../suite/workspace.js';
 import { refuseUntestedChanges } from './affected-guard.js';
 import { refuseStaleGraph } from './graph-record.js';
+import { takeEarlySurvey } from './head-start.js';
 import { storeFolderFor } from './internals.js';
 import { readInvocation, storeLimitBytes } from './invocation.js';
 import { publishKeys } from './key-files.js';
 import { keepStateOutOfGit, RUN_VARIABLE, RunFolder } from './run-folder.js';
 import { findNxProcess } from './terminal.js';
 
-export async function planRun(planner: Planner, entries: readonly Entry[]): Promise<RunPlan> {
+export function planRun(workspace: Workspace, options: RunOptions, survey: Survey): RunPlan {
   return {
-    options: planner.options,
-    storeFolder: storeFolderFor(planner.workspace.root, process.env),
+    options,
+    storeFolder: storeFolderFor(workspace.root, process.env),
     storeLimitBytes: storeLimitBytes(process.env),
-    missingRequiredTools: planner.missingRequiredTools(),
-    tickets: await issueTickets(planner, entries),
+    ...survey,
   };
 }
 
@@ -41,12 +40,19 @@ export async function beforeRun({
   }
   keepStateOutOfGit(workspace);
   const options = readInvocation(argv, process.env, workspace.root);
-  const planner = await Planner.open(workspace, options, process.env, options.noCache);
-  const entries = readCatalogue(planner.libraries);
-  refuseStaleGraph(workspace, entries);
-  await refuseUntestedChanges(argv, planner.libraries, nxJsonConfiguration.defaultBase ?? 'main');
+  let survey = takeEarlySurvey(workspace, options);
+  // An early survey is of the very library that the graph follows.
+  if (!survey) {
+    const planner = await Planner.open(workspace, options, process.env, options.noCache);
+    await refuseUntestedChanges(argv, planner.libraries, nxJsonConfiguration.defaultBase ?? 'main');
+    survey = await surveyOf(planner);
+  }
+  refuseStaleGraph(
+    workspace,
+    Object.values(survey.tickets).flatMap((ticket) => ticket?.entry ?? []),
+  );
 
-  const plan = await planRun(planner, entries);
+  const plan = planRun(workspace, options, survey);
   const nxPid = findNxProcess(argv, workspace.root);
   const lease = await publishKeys(workspace, plan, nxPid);
   new RunFolder(workspace, id).write({ ...plan, lease, nxPid });

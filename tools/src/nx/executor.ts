@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { setFlagsFromString, takeCoverage } from 'node:v8';
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { UsageError } from '../errors.js';
-import { readCatalogue } from '../plan/catalogue.js';
 import { Planner } from '../plan/planner.js';
 import { isAlive } from '../process/lock.js';
-import type { RunPlan, Ticket } from '../run/run-plan.js';
+import { surveyOf, type RunPlan, type Ticket } from '../run/run-plan.js';
 import { runTickets } from '../run/run-tickets.js';
 import { loadWorkspace, type Workspace } from '../suite/workspace.js';
 import { planRun } from './before-run.js';
@@ -42,10 +41,7 @@ export function exitWithNx(): void {
 async function planAlone(workspace: Workspace, tasks: readonly Task[]): Promise<RunPlan> {
   const planner = await Planner.open(workspace, readInvocation([], process.env, workspace.root), process.env);
   const roots = new Set(tasks.map(({ root }) => root));
-  return planRun(
-    planner,
-    readCatalogue(planner.libraries).filter(({ root }) => roots.has(root)),
-  );
+  return planRun(workspace, planner.options, await surveyOf(planner, roots));
 }
 
 async function runTasks(

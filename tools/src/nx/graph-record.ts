@@ -6,18 +6,20 @@ import type { Entry } from '../plan/catalogue.js';
 import type { Workspace } from '../suite/workspace.js';
 import { keepStateOutOfGit } from './run-folder.js';
 
+type Tasks = Pick<Entry, 'root' | 'targets'>;
+
 const fileOf = ({ stateFolder }: Workspace): string => join(stateFolder, 'graph.txt');
-const linesOf = (entries: readonly Entry[]): string[] =>
+const linesOf = (entries: readonly Tasks[]): string[] =>
   entries.flatMap(({ root, targets }) => targets.map((target) => `${root}:${target}`));
 
-export function recordGraph(workspace: Workspace, entries: readonly Entry[]): void {
+export function recordGraph(workspace: Workspace, entries: readonly Tasks[]): void {
   const text = linesOf(entries).join('\0');
   keepStateOutOfGit(workspace);
   if (readIfPresent(fileOf(workspace))?.toString() !== text) writeAtomically(fileOf(workspace), text);
 }
 
 /** The daemon does not watch linked or ignored folders, so a test added there would silently not run. */
-export function refuseStaleGraph(workspace: Workspace, entries: readonly Entry[]): void {
+export function refuseStaleGraph(workspace: Workspace, entries: readonly Tasks[]): void {
   const recorded = readIfPresent(fileOf(workspace))?.toString().split('\0');
   const known = new Set(recorded);
   const unseen = recorded && linesOf(entries).find((line) => !known.has(line));

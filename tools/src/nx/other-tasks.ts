@@ -2,9 +2,8 @@
 // may then write a test's inputs.
 
 import type { ExecutorContext } from '@nx/devkit';
-import { readCatalogue } from '../plan/catalogue.js';
 import { Planner } from '../plan/planner.js';
-import { issueTickets, type RunPlan } from '../run/run-plan.js';
+import { surveyOf, type RunPlan } from '../run/run-plan.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { Workspace } from '../suite/workspace.js';
 
@@ -27,8 +26,7 @@ export async function reissueTickets(
 ): Promise<RunPlan['tickets']> {
   if (roots.size === 0) return {};
   const planner = await Planner.open(workspace, options, process.env);
-  const entries = readCatalogue(planner.libraries).filter(({ root }) => roots.has(root));
-  const tickets = await issueTickets(planner, entries);
+  const { tickets } = await surveyOf(planner, roots);
   for (const ticket of Object.values(tickets)) if (ticket) ticket.isLate = true;
   return tickets;
 }

@@ -5,10 +5,10 @@ import type {
   PostTasksExecution,
   PreTasksExecution,
 } from '@nx/devkit';
-import { loadWorkspace } from '../suite/workspace.js';
 import { afterRun } from './after-run.js';
 import { beforeRun } from './before-run.js';
-import { inferProjects, type AdaMetadata } from './projects.js';
+import { inferProjects } from './head-start.js';
+import type { AdaMetadata } from './projects.js';
 import { refuseConditionsInTargets } from './target-options.js';
 
 // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the enum itself would load all of devkit
@@ -20,7 +20,7 @@ export const name = 'nx-ada';
 // and deleting one test would affect all the others.
 export const createNodes: CreateNodes = [
   'nx.json',
-  (_files, _options, { workspaceRoot }) => [['nx.json', { projects: inferProjects(loadWorkspace(workspaceRoot)) }]],
+  async (_files, _options, { workspaceRoot }) => [['nx.json', { projects: await inferProjects(workspaceRoot) }]],
 ];
 export const createNodesV2 = createNodes;
 

@@ -4,12 +4,12 @@ import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
 import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
 import { Libraries, workspaceSparklib } from '../library/libraries.js';
-import { readCatalogue, WORKSPACE_PROJECT, type Entry } from '../plan/catalogue.js';
+import { WORKSPACE_PROJECT, type Entry } from '../plan/catalogue.js';
 import { allFiles, gatherInputs, type Inputs } from '../plan/inputs.js';
+import type { Environment } from '../process/run-process.js';
 import { recordPath } from '../run/record.js';
 import { STATE_FOLDER } from '../suite/state-folder.js';
 import type { Workspace } from '../suite/workspace.js';
-import { recordGraph } from './graph-record.js';
 import { readInvocation } from './invocation.js';
 import { keyPath } from './key-files.js';
 
@@ -20,7 +20,7 @@ export const SHARED_EXECUTOR = 'suite';
 export const COVERAGE_REPORT = 'coverage-report';
 
 /** Nx takes the project at the root when a command names none, as in `nx coverage-report`. */
-const ROOT_PROJECT: ProjectConfiguration = {
+export const ROOT_PROJECT = {
   name: WORKSPACE_PROJECT,
   root: '.',
   targets: {
@@ -32,7 +32,7 @@ const ROOT_PROJECT: ProjectConfiguration = {
       metadata: { description: 'Runs the tests of coverage.manifest instrumented, and merges what they cover.' },
     },
   },
-};
+} satisfies ProjectConfiguration;
 
 export interface AdaMetadata {
   /** The roots of the projects that this one has an edge to. */
@@ -144,24 +144,30 @@ function projectOf(entry: Entry, fileInputs: string[], uses: string[]): ProjectC
   };
 }
 
-/** A project for each test, for each library and for the workspace, by root. */
-export function inferProjects(workspace: Workspace): Record<string, ProjectConfiguration> {
-  // Only the workspace's own files can show in a git diff, so its own SPARKlib is the one to follow.
-  const source = workspaceSparklib(workspace)?.root ?? readInvocation([], process.env, workspace.root).sparklibSource;
-  const libraries = new Libraries(workspace, process.env, { source });
-  const entries = readCatalogue(libraries);
-  recordGraph(workspace, entries);
+/** Only the workspace's own files can show in a git diff, so its own SPARKlib is the one to follow. */
+function followedSource(workspace: Workspace, env: Environment): string | true | undefined {
+  return workspaceSparklib(workspace)?.root ?? readInvocation([], env, workspace.root).sparklibSource;
+}
+
+export function graphLibraries(workspace: Workspace, env: Environment): Libraries {
+  return new Libraries(workspace, env, { source: followedSource(workspace, env) });
+}
+
+/** Gives what makes the project of one of the entries, from its inputs if those have been gathered. */
+export function projectMaker(
+  libraries: Libraries,
+  entries: readonly Entry[],
+  env: Environment,
+): (entry: Entry, inputs?: Inputs) => ProjectConfiguration {
   const roots = new Map(entries.map(({ library, test, root }) => [library ?? test.folder, root]));
-  const affected = new AffectedInputs(workspace);
+  const affected = new AffectedInputs(libraries.workspace);
   // A SPARKlib that only the run will find is no fault of the tests, so then not every file selects them.
-  const lacksSparklib = libraries.presetName !== undefined && source === undefined;
+  const lacksSparklib = libraries.presetName !== undefined && followedSource(libraries.workspace, env) === undefined;
   const anyInput = `{workspaceRoot}/**/*${lacksSparklib ? '.{ads,adb,gpr,mlw}' : ''}`;
-  const projects = entries.map((entry) => {
-    const inputs = tryGather(entry, libraries);
+  return (entry, inputs = tryGather(entry, libraries)) => {
     const fileInputs = affected.of(entry, inputs);
     // Without its inputs there is no telling what would mend a test, or which deletion broke it.
     const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, anyInput];
     return projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));
-  });
-  return Object.fromEntries([ROOT_PROJECT, ...projects].map((project) => [project.root, project]));
+  };
 }

@@ -3,7 +3,7 @@ import type { Entry } from '../plan/catalogue.js';
 import type { Planner } from '../plan/planner.js';
 import type { TestResult } from '../report/result.js';
 import { byName } from '../run/conclude.js';
-import { openStore } from '../run/run-plan.js';
+import { openStore, surveyOf } from '../run/run-plan.js';
 import { runTickets } from '../run/run-tickets.js';
 import { mustExecute, type RunOptions } from '../suite/run-options.js';
 import { planRun } from './before-run.js';
@@ -26,7 +26,7 @@ export async function runRemainder(
     targets.some((name) => projects[project]?.targets?.[name]?.dependsOn?.length),
   );
   if (waits || mustExecute(options) || hasRemoteCache(workspace.root)) return undefined;
-  const plan = { ...(await planRun(planner, entries)), options };
+  const plan = planRun(workspace, options, await surveyOf(planner, new Set(entries.map(({ root }) => root))));
   const store = openStore(plan);
   const tickets = Object.values(plan.tickets).filter((ticket) => ticket !== undefined);
   const due = tickets.filter(({ test }) => !store.has('results', test.key));

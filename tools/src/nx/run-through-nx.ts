@@ -11,6 +11,7 @@ import { byName } from '../run/conclude.js';
 import { EventLog, type RunEvent } from '../run/events.js';
 import type { RunOptions } from '../suite/run-options.js';
 import { isReadOnly, stateFolderOf } from '../suite/state-folder.js';
+import { giveHeadStart, HEAD_START_VARIABLE } from './head-start.js';
 import { nxScriptFor } from './internals.js';
 import { OPTIONS_VARIABLE } from './invocation.js';
 import { UPDATE_SESSION } from './projects.js';
@@ -18,7 +19,13 @@ import { UPDATE_SESSION } from './projects.js';
 const POLL_MS = 100;
 
 /** The settings under which Nx starts fastest, and leaves nothing behind. */
-export const QUICK_NX = { NX_DAEMON: 'false', NX_ISOLATE_PLUGINS: 'false', NX_TUI: 'false', FORCE_COLOR: '0' };
+export const QUICK_NX = {
+  NX_DAEMON: 'false',
+  NX_ISOLATE_PLUGINS: 'false',
+  NX_TUI: 'false',
+  FORCE_COLOR: '0',
+  NO_COLOR: '1',
+};
 
 /** Nx keeps its own data in the workspace unless told otherwise. */
 function writableFolders(root: string): Record<string, string> {
@@ -41,14 +48,18 @@ export async function withNx<T>(
 ): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'nx-ada-run-'));
   const log = join(folder, 'nx.log');
+  const firstPass = join(folder, 'first-pass.json');
   const nx = async (args: string[], options: RunOptions): Promise<NxEnding> => {
     const env = {
       ...writableFolders(workspaceRoot),
       ...process.env,
       ...QUICK_NX,
       [OPTIONS_VARIABLE]: JSON.stringify(options),
+      [HEAD_START_VARIABLE]: firstPass,
     };
-    const status = await runScript(nxScriptFor(workspaceRoot), args, workspaceRoot, env, log);
+    const ending = runScript(nxScriptFor(workspaceRoot), args, workspaceRoot, env, log);
+    await giveHeadStart(firstPass, workspaceRoot, env, options);
+    const status = await ending;
     const failure = (detail: string): UsageError => {
       const said = stripVTControlCharacters(readFileSync(log, 'utf8')).trim().split('\n').slice(-40).join('\n');
       return new UsageError(`Nx ended with status ${status}, ${detail}. It said:\n${said}`);

@@ -41,6 +41,12 @@ export function findNxProcess(argv: readonly string[], workspaceRoot: string): n
   return clients.length === 1 ? Number(clients[0]) : process.pid;
 }
 
+/** The command line of `nx`, where this process lives for that one command. */
+export function ownCommandLine(): string[] | undefined {
+  if (isUnderDaemon()) return undefined;
+  return globals.NX_PLUGIN_WORKER ? commandLineOf(process.ppid) : process.argv;
+}
+
 /** The daemon sends a hook's output to its own log, so under it this writes straight to the output of `nx`. */
 export async function printToUser(text: string, nxPid: number): Promise<void> {
   try {

@@ -82,7 +82,7 @@ export class Planner {
   /** `relearn` distrusts what earlier runs found out about the tools. */
   static async open(workspace: Workspace, options: RunOptions, base: Environment, relearn = false): Promise<Planner> {
     const env = toolEnvironment(workspace, await launcherEnvironment(workspace, base));
-    const tools = new Toolbox(env, join(workspace.stateFolder, 'tools.json'), relearn);
+    const tools = new Toolbox(env, join(workspace.stateFolder, 'tools.json'), relearn, workspace.root);
     const facts = (await tools.find(gnat))?.facts;
     const libraries = new Libraries(workspace, env, {
       source: options.sparklibSource,

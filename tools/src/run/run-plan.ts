@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { Store } from '../cache/store.js';
 import { readJsonIfSound } from '../files/read.js';
 import { writeAtomically } from '../files/write.js';
-import type { Entry } from '../plan/catalogue.js';
-import type { Planner } from '../plan/planner.js';
+import { readCatalogue, type Entry } from '../plan/catalogue.js';
+import type { Plan, Planner } from '../plan/planner.js';
 import type { Resources } from '../process/scheduler.js';
 import type { TestIdentity, TestResult } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
@@ -22,14 +22,18 @@ export interface Ticket extends Resources {
   isLate?: boolean;
 }
 
-/** Passes from the start of a run to its executors and to its end. */
-export interface RunPlan {
-  options: RunOptions;
-  storeFolder: string;
-  storeLimitBytes?: number;
+/** What planning finds out. */
+export interface Survey {
   missingRequiredTools: string[];
   /** By project root. */
   tickets: Record<string, Ticket | undefined>;
+}
+
+/** Passes from the start of a run to its executors and to its end. */
+export interface RunPlan extends Survey {
+  options: RunOptions;
+  storeFolder: string;
+  storeLimitBytes?: number;
 }
 
 type History = Record<string, number | undefined>;
@@ -48,12 +52,17 @@ export function rememberDurations(workspace: Workspace, results: readonly TestRe
   writeAtomically(historyFile(workspace), JSON.stringify(history));
 }
 
-export async function issueTickets(planner: Planner, entries: readonly Entry[]): Promise<RunPlan['tickets']> {
+export async function issueTickets(
+  planner: Planner,
+  entries: readonly Entry[],
+  onPlan?: (plan: Plan) => void,
+): Promise<RunPlan['tickets']> {
   const { workspace, options } = planner;
   const history = readHistory(workspace);
   const tickets: RunPlan['tickets'] = {};
   for (const entry of entries) {
     const plan = await planner.plan(entry);
+    onPlan?.(plan);
     const { project, root, targets, library, test } = entry;
     const needs = 'decided' in plan ? undefined : plan.needs;
     const cores = coresFor(plan, options.cores);
@@ -68,6 +77,12 @@ export async function issueTickets(planner: Planner, entries: readonly Entry[]):
     };
   }
   return tickets;
+}
+
+/** Plans the projects at `roots`, or all. */
+export async function surveyOf(planner: Planner, roots?: ReadonlySet<string>): Promise<Survey> {
+  const entries = readCatalogue(planner.libraries).filter(({ root }) => roots?.has(root) ?? true);
+  return { missingRequiredTools: planner.missingRequiredTools(), tickets: await issueTickets(planner, entries) };
 }
 
 export function openStore({ options, storeFolder, storeLimitBytes }: RunPlan): Store {

@@ -69,11 +69,12 @@ export class Toolbox {
   private readonly known: Known;
   private learnt = false;
 
-  /** With `relearn`, what `stateFile` holds is not trusted. */
+  /** With `relearn`, what `stateFile` holds is not trusted. Relative folders on PATH start at `cwd`. */
   constructor(
     readonly env: Environment,
     private readonly stateFile: string,
     relearn: boolean,
+    private readonly cwd = '.',
   ) {
     this.known = {
       files: {},
@@ -86,7 +87,7 @@ export class Toolbox {
     remember(this.paths, name, () =>
       (this.env.PATH ?? '')
         .split(delimiter)
-        .map((folder) => resolve(folder, name))
+        .map((folder) => resolve(this.cwd, folder, name))
         .find(isProgram),
     );
 
