@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 
 const FOLDER = 'dist/bundle';
 const COMMANDS = ['nx-ada', 'run-tests', 'update-session-test'].map((name) => `cli/bin/${name}.js`);
-const EXECUTORS = ['nx/executor.js', 'nx/coverage-executor.js'];
+const EXECUTORS = ['nx/executors/executor.js', 'nx/executors/coverage-executor.js'];
 const ENTRIES = ['nx/plugin.js', ...EXECUTORS, ...COMMANDS];
 /** The libraries that every run loads. The others load on demand, from node_modules. */
 const INLINED = ['commander', 'fastest-levenshtein', 'jsonc-parser', 'yaml', 'zod'];

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Project } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { runProcess, succeeded, type Command, type Ending, type Environment } from '../process/run-process.js';
-import type { BuildOptions } from '../steps/build-project.js';
+import type { BuildOptions } from '../steps/test-run.js';
 import type { MeasuredFile } from './library-files.js';
 import type { Coverage } from './model.js';
 

@@ -1,8 +1,8 @@
 import type { Project } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import type { Ending, Environment } from '../process/run-process.js';
-import { compileProject, rootProject, type BuildOptions } from '../steps/build-project.js';
-import type { Instrumenter, TestRun } from '../steps/test-run.js';
+import { compileProject, rootProject } from '../steps/build-project.js';
+import type { BuildOptions, Instrumenter, TestRun } from '../steps/test-run.js';
 import type { BackEnd, Build } from './back-end.js';
 import { Gcov } from './gcov/gcov.js';
 import { Gnatcov } from './gnatcov/gnatcov.js';

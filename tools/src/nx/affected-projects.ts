@@ -3,7 +3,7 @@ import type { TaskGraph } from '@nx/devkit';
 import { TARGETS } from '../drivers/driver.js';
 import { readJsonIfSound } from '../files/read.js';
 import type { Planner } from '../plan/planner.js';
-import { refuseUntestedChanges } from './affected-guard.js';
+import { refuseUntestedChanges } from './hooks/affected-guard.js';
 import { withNx } from './run-through-nx.js';
 
 /** nx.json may have comments, so Nx reads it. */

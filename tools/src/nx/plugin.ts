@@ -5,11 +5,11 @@ import type {
   PostTasksExecution,
   PreTasksExecution,
 } from '@nx/devkit';
-import { afterRun } from './after-run.js';
-import { beforeRun } from './before-run.js';
-import { inferProjects } from './head-start.js';
-import type { AdaMetadata } from './projects.js';
-import { refuseConditionsInTargets } from './target-options.js';
+import { afterRun } from './hooks/after-run.js';
+import { beforeRun } from './hooks/before-run.js';
+import { inferProjects } from './graph/head-start.js';
+import type { AdaMetadata } from './graph/projects.js';
+import { refuseConditionsInTargets } from './graph/target-options.js';
 
 // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the enum itself would load all of devkit
 const IMPLICIT = 'implicit' as DependencyType.implicit;

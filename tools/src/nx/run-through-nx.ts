@@ -11,10 +11,10 @@ import { byName } from '../run/conclude.js';
 import { EventLog, type RunEvent } from '../run/events.js';
 import type { RunOptions } from '../suite/run-options.js';
 import { isReadOnly, stateFolderOf } from '../suite/state-folder.js';
-import { giveHeadStart, HEAD_START_VARIABLE } from './head-start.js';
+import { giveHeadStart, HEAD_START_VARIABLE } from './graph/head-start.js';
 import { nxScriptFor } from './internals.js';
 import { OPTIONS_VARIABLE } from './invocation.js';
-import { UPDATE_SESSION } from './projects.js';
+import { UPDATE_SESSION } from './graph/projects.js';
 
 const POLL_MS = 100;
 

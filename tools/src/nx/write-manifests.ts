@@ -7,7 +7,7 @@ import { jsonText, writeFile } from '../files/write.js';
 import { testJsonSchema, workspaceJsonSchema } from '../suite/editor-schema.js';
 import { workspaceSchema } from '../suite/workspace.js';
 import type { GeneratorModule } from './generators/generator-module.js';
-import { COVERAGE_REPORT, SHARED_EXECUTOR } from './projects.js';
+import { COVERAGE_REPORT, SHARED_EXECUTOR } from './graph/projects.js';
 
 function writeJson(path: string, value: unknown): void {
   writeFile(join(packageRoot, 'dist', path), jsonText(value));

@@ -6,6 +6,8 @@ export interface Resources {
 export interface Job extends Resources {
   /** From history. A job that never ran is taken to be long. */
   expectedSeconds?: number;
+  /** Of two jobs that are otherwise alike, the heavier starts first. */
+  weight?: number;
   run: () => Promise<void>;
 }
 
@@ -51,7 +53,7 @@ export async function schedule(jobs: readonly Job[], budget: Resources): Promise
       cores: Math.min(job.cores, budget.cores),
       memoryMb: Math.min(job.memoryMb, budget.memoryMb),
     }))
-    .sort((a, b) => durationOf(b) - durationOf(a) || b.cores - a.cores);
+    .sort((a, b) => durationOf(b) - durationOf(a) || b.cores - a.cores || (b.weight ?? 0) - (a.weight ?? 0));
   const free = { ...budget };
   const running = new Map<Running, Promise<Running>>();
   while (queue.length > 0 || running.size > 0) {

@@ -18,6 +18,8 @@ export interface Ticket extends Resources {
   /** A sound test with a directory to itself, which can be read again without discovering the others. */
   isPlain: boolean;
   expectedSeconds?: number;
+  /** Orders the tests that never ran. */
+  weight: number;
   /** Issued after Nx hashed the task, whose hash therefore says nothing about the inputs. */
   isLate?: boolean;
 }
@@ -52,6 +54,12 @@ export function rememberDurations(workspace: Workspace, results: readonly TestRe
   writeAtomically(historyFile(workspace), JSON.stringify(history));
 }
 
+/** Proofs take longest, and the more so the more text they have. */
+function weightOf(plan: Plan): number {
+  if ('decided' in plan || plan.driver.target !== 'prove') return 0;
+  return [...plan.client.files.values()].reduce((sum, { bytes }) => sum + bytes.length, 0);
+}
+
 export async function issueTickets(
   planner: Planner,
   entries: readonly Entry[],
@@ -73,6 +81,7 @@ export async function issueTickets(
       memoryMb: cores * (needs?.memoryMbPerCore ?? 0),
       isPlain: entry.runnable !== undefined && library === undefined && test.variant === undefined,
       uncached: needs?.uncached === true,
+      weight: weightOf(plan),
       expectedSeconds: needs ? history[test.name] : 0,
     };
   }

@@ -103,7 +103,7 @@ export async function runTickets({
       release?.();
       finish(ticket, record);
     };
-    return { ...wanted, expectedSeconds: ticket.expectedSeconds, run };
+    return { ...wanted, expectedSeconds: ticket.expectedSeconds, weight: ticket.weight, run };
   });
   try {
     await schedule(jobs, budget);

@@ -9,16 +9,7 @@ import type { Ending, Environment } from '../process/run-process.js';
 import { gnat } from '../toolchain/gnat.js';
 import { refuseMissedSource, refuseUnhashedHeaders, refuseUnhashedSources } from './closure-gaps.js';
 import { forgetOtherBuilds, objectFolders } from './earlier-builds.js';
-import type { TestRun } from './test-run.js';
-
-export interface BuildOptions {
-  /** More arguments for gprbuild. */
-  args?: string[];
-  env?: Environment;
-  cores?: number;
-  /** `quiet` shares only the units that compile with no message. `none` is for objects that hold their own path. */
-  sharing?: 'all' | 'quiet' | 'none';
-}
+import type { BuildOptions, TestRun } from './test-run.js';
 
 const OWN_TOOLCHAIN = /^(runtime|target$|toolchain|required_toolchain|config_prj_file)/;
 

@@ -23,7 +23,6 @@ import type { Findings } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { TestCase } from '../suite/test-case.js';
 import type { Toolbox } from '../toolchain/toolbox.js';
-import type { BuildOptions } from './build-project.js';
 
 const FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGXFSZ'];
 const MACHINE_FAULT = /No space left on device|(Killed|Terminated|Interrupt) signal terminated program/;
@@ -57,6 +56,15 @@ export interface ExecOptions {
   timeoutSeconds?: number;
   /** Do not fail the test for a non-zero status or a crash. */
   anyStatus?: boolean;
+}
+
+export interface BuildOptions {
+  /** More arguments for gprbuild. */
+  args?: string[];
+  env?: Environment;
+  cores?: number;
+  /** `quiet` shares only the units that compile with no message. `none` is for objects that hold their own path. */
+  sharing?: 'all' | 'quiet' | 'none';
 }
 
 /** Stands between a driver and its builds and processes, in a run that measures coverage. */

@@ -1,4 +1,4 @@
-import { conditionsOf, readWorkspace } from '#src/nx/first-pass.js';
+import { conditionsOf, readWorkspace } from '#src/nx/graph/first-pass.js';
 import { defaultRunOptions } from '#src/suite/run-options.js';
 import { loadWorkspace } from '#src/suite/workspace.js';
 import { TestWorkspace } from '../support/workspace.js';

@@ -52,3 +52,10 @@ test('a small job fills a free core only while that cannot delay a wide one', ()
   expect(nextJob(queue, running, job(1), 0)).toBe(2);
   expect(nextJob(queue, running, job(1), 8)).toBe(-1);
 });
+
+test('of jobs that never ran, the heaviest starts first', async () => {
+  const order = [];
+  const jobs = [1, 30, 2].map((weight) => ({ ...job(1), weight, run: async () => void order.push(weight) }));
+  await schedule([{ ...job(1, 5), weight: 99, run: async () => void order.push('known') }, ...jobs], job(1));
+  expect(order).toEqual([30, 2, 1, 'known']);
+});

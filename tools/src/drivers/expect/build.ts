@@ -5,9 +5,9 @@ import { TestError, TestFailure } from '../../errors.js';
 import { remove } from '../../files/write.js';
 import { CHECKS_ON } from '../../harness/assertions.js';
 import { lendShippedObjects, runtimeArgs } from '../../harness/shipped.js';
-import { buildProject, rootProject, type BuildOptions } from '../../steps/build-project.js';
+import { buildProject, rootProject } from '../../steps/build-project.js';
 import { DEFAULT_PROJECT } from '../../steps/client-project.js';
-import type { TestRun } from '../../steps/test-run.js';
+import type { BuildOptions, TestRun } from '../../steps/test-run.js';
 import type { Member } from './group.js';
 
 export function programOf(run: TestRun, { file, name }: Member): string {

@@ -2,17 +2,17 @@ import { EventEmitter, on } from 'node:events';
 import { join } from 'node:path';
 import { setFlagsFromString, takeCoverage } from 'node:v8';
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
-import { UsageError } from '../errors.js';
-import { Planner } from '../plan/planner.js';
-import { isAlive } from '../process/lock.js';
-import { surveyOf, type RunPlan, type Ticket } from '../run/run-plan.js';
-import { runTickets } from '../run/run-tickets.js';
-import { loadWorkspace, type Workspace } from '../suite/workspace.js';
-import { planRun } from './before-run.js';
-import { readInvocation } from './invocation.js';
-import { endLease } from './key-files.js';
+import { UsageError } from '../../errors.js';
+import { Planner } from '../../plan/planner.js';
+import { isAlive } from '../../process/lock.js';
+import { surveyOf, type RunPlan, type Ticket } from '../../run/run-plan.js';
+import { runTickets } from '../../run/run-tickets.js';
+import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
+import { planRun } from '../hooks/before-run.js';
+import { readInvocation } from '../invocation.js';
+import { endLease } from '../hooks/key-files.js';
 import { followerTest, reissueTickets } from './other-tasks.js';
-import { RUN_VARIABLE, RunFolder } from './run-folder.js';
+import { RUN_VARIABLE, RunFolder } from '../hooks/run-folder.js';
 import { handOver, type TaskResult } from './task-result.js';
 
 interface TaskOptions {

@@ -1,11 +1,11 @@
 import { join, relative } from 'node:path';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../../errors.js';
 import { realpathSync } from 'node:fs';
-import { isWithin } from '../files/paths.js';
-import { workspaceSparklib, type Libraries } from '../library/libraries.js';
-import { gitLines } from '../process/git.js';
-import type { Environment } from '../process/run-process.js';
-import { flagValues } from './invocation.js';
+import { isWithin } from '../../files/paths.js';
+import { workspaceSparklib, type Libraries } from '../../library/libraries.js';
+import { gitLines } from '../../process/git.js';
+import type { Environment } from '../../process/run-process.js';
+import { flagValues } from '../invocation.js';
 
 /** The files that `nx affected` takes as changed, relative to the workspace. */
 async function changedFiles(

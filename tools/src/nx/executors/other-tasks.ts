@@ -2,10 +2,10 @@
 // may then write a test's inputs.
 
 import type { ExecutorContext } from '@nx/devkit';
-import { Planner } from '../plan/planner.js';
-import { surveyOf, type RunPlan } from '../run/run-plan.js';
-import type { RunOptions } from '../suite/run-options.js';
-import type { Workspace } from '../suite/workspace.js';
+import { Planner } from '../../plan/planner.js';
+import { surveyOf, type RunPlan } from '../../run/run-plan.js';
+import type { RunOptions } from '../../suite/run-options.js';
+import type { Workspace } from '../../suite/workspace.js';
 
 /** Tells whether a task waited for one that is not ours, directly or through others. */
 export function followerTest({ taskGraph, projectsConfigurations }: ExecutorContext): (id: string) => boolean {

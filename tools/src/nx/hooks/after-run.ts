@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import type { PostTasksExecutionContext } from '@nx/devkit';
-import type { Store } from '../cache/store.js';
-import { UsageError } from '../errors.js';
-import { remarkLines, resultLine, statusLines } from '../report/console.js';
-import { plainResult, type TestResult } from '../report/result.js';
-import { writeReports } from '../report/write-reports.js';
-import { byName, concludeDrivers, reasonsToFail } from '../run/conclude.js';
-import { asCached, isReusable, readLastRecord, readLastResult, storedRecord } from '../run/record.js';
-import { openStore, rememberDurations, type Ticket } from '../run/run-plan.js';
-import { loadWorkspace, type Workspace } from '../suite/workspace.js';
+import type { Store } from '../../cache/store.js';
+import { UsageError } from '../../errors.js';
+import { remarkLines, resultLine, statusLines } from '../../report/console.js';
+import { plainResult, type TestResult } from '../../report/result.js';
+import { writeReports } from '../../report/write-reports.js';
+import { byName, concludeDrivers, reasonsToFail } from '../../run/conclude.js';
+import { asCached, isReusable, readLastRecord, readLastResult, storedRecord } from '../../run/record.js';
+import { openStore, rememberDurations, type Ticket } from '../../run/run-plan.js';
+import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
 import { endLease, retireKey } from './key-files.js';
-import { UPDATE_SESSION } from './projects.js';
+import { UPDATE_SESSION } from '../graph/projects.js';
 import { RunFolder, type NxRun } from './run-folder.js';
-import { printToUser } from './terminal.js';
+import { printToUser } from '../terminal.js';
 
 /** Nx's word that a task succeeded counts only if the result that came with it has this run's key. */
 function resultOfSuccess(workspace: Workspace, run: NxRun, store: Store, { entry, test }: Ticket): TestResult {

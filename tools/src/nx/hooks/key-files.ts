@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { digestOfJson } from '../files/digest.js';
-import { namesIn, readIfPresent } from '../files/read.js';
-import { remove, writeAtomically } from '../files/write.js';
-import { isAlive } from '../process/lock.js';
-import { fileNameOf } from '../run/record.js';
-import type { RunPlan } from '../run/run-plan.js';
-import type { Workspace } from '../suite/workspace.js';
+import { digestOfJson } from '../../files/digest.js';
+import { namesIn, readIfPresent } from '../../files/read.js';
+import { remove, writeAtomically } from '../../files/write.js';
+import { isAlive } from '../../process/lock.js';
+import { fileNameOf } from '../../run/record.js';
+import type { RunPlan } from '../../run/run-plan.js';
+import type { Workspace } from '../../suite/workspace.js';
 
 // Nx cannot see links, ignored files, tools or a library outside the workspace. So before it hashes anything,
 // each test's own key is written to a file that is an input of the test's task.

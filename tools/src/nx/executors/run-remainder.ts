@@ -1,12 +1,12 @@
 import type { ProjectsConfigurations } from '@nx/devkit';
-import type { Entry } from '../plan/catalogue.js';
-import type { Planner } from '../plan/planner.js';
-import type { TestResult } from '../report/result.js';
-import { byName } from '../run/conclude.js';
-import { openStore, surveyOf } from '../run/run-plan.js';
-import { runTickets } from '../run/run-tickets.js';
-import { mustExecute, type RunOptions } from '../suite/run-options.js';
-import { planRun } from './before-run.js';
+import type { Entry } from '../../plan/catalogue.js';
+import type { Planner } from '../../plan/planner.js';
+import type { TestResult } from '../../report/result.js';
+import { byName } from '../../run/conclude.js';
+import { openStore, surveyOf } from '../../run/run-plan.js';
+import { runTickets } from '../../run/run-tickets.js';
+import { mustExecute, type RunOptions } from '../../suite/run-options.js';
+import { planRun } from '../hooks/before-run.js';
 import { hasRemoteCache } from './remote-cache.js';
 
 /**

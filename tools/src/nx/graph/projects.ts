@@ -1,17 +1,17 @@
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
-import { remember } from '../files/memo.js';
-import { isWithin } from '../files/paths.js';
-import { Libraries, workspaceSparklib } from '../library/libraries.js';
-import { WORKSPACE_PROJECT, type Entry } from '../plan/catalogue.js';
-import { allFiles, gatherInputs, type Inputs } from '../plan/inputs.js';
-import type { Environment } from '../process/run-process.js';
-import { recordPath } from '../run/record.js';
-import { STATE_FOLDER } from '../suite/state-folder.js';
-import type { Workspace } from '../suite/workspace.js';
-import { readInvocation } from './invocation.js';
-import { keyPath } from './key-files.js';
+import { remember } from '../../files/memo.js';
+import { isWithin } from '../../files/paths.js';
+import { Libraries, workspaceSparklib } from '../../library/libraries.js';
+import { WORKSPACE_PROJECT, type Entry } from '../../plan/catalogue.js';
+import { allFiles, gatherInputs, type Inputs } from '../../plan/inputs.js';
+import type { Environment } from '../../process/run-process.js';
+import { recordPath } from '../../run/record.js';
+import { STATE_FOLDER } from '../../suite/state-folder.js';
+import type { Workspace } from '../../suite/workspace.js';
+import { readInvocation } from '../invocation.js';
+import { keyPath } from '../hooks/key-files.js';
 
 export const UPDATE_SESSION = 'update-session';
 /** Nx runs the batches of different executors one after another, so all drivers share one, and one budget. */

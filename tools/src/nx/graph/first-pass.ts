@@ -1,13 +1,13 @@
 import type { ProjectConfiguration } from '@nx/devkit';
-import { digestOfJson } from '../files/digest.js';
-import type { Libraries } from '../library/libraries.js';
-import { readCatalogue } from '../plan/catalogue.js';
-import { Planner } from '../plan/planner.js';
-import type { Environment } from '../process/run-process.js';
-import { issueTickets, type Survey } from '../run/run-plan.js';
-import type { RunOptions } from '../suite/run-options.js';
-import type { Workspace } from '../suite/workspace.js';
-import { toolEnvironment } from '../toolchain/environment.js';
+import { digestOfJson } from '../../files/digest.js';
+import type { Libraries } from '../../library/libraries.js';
+import { readCatalogue } from '../../plan/catalogue.js';
+import { Planner } from '../../plan/planner.js';
+import type { Environment } from '../../process/run-process.js';
+import { issueTickets, type Survey } from '../../run/run-plan.js';
+import type { RunOptions } from '../../suite/run-options.js';
+import type { Workspace } from '../../suite/workspace.js';
+import { toolEnvironment } from '../../toolchain/environment.js';
 import { recordGraph } from './graph-record.js';
 import { graphLibraries, projectMaker, ROOT_PROJECT } from './projects.js';
 

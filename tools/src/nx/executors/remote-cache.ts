@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readIfPresent } from '../files/read.js';
+import { readIfPresent } from '../../files/read.js';
 
 /** Errs towards yes. */
 export function hasRemoteCache(root: string): boolean {

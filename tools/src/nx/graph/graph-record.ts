@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { UsageError } from '../errors.js';
-import { readIfPresent } from '../files/read.js';
-import { writeAtomically } from '../files/write.js';
-import type { Entry } from '../plan/catalogue.js';
-import type { Workspace } from '../suite/workspace.js';
-import { keepStateOutOfGit } from './run-folder.js';
+import { UsageError } from '../../errors.js';
+import { readIfPresent } from '../../files/read.js';
+import { writeAtomically } from '../../files/write.js';
+import type { Entry } from '../../plan/catalogue.js';
+import type { Workspace } from '../../suite/workspace.js';
+import { keepStateOutOfGit } from '../hooks/run-folder.js';
 
 type Tasks = Pick<Entry, 'root' | 'targets'>;
 

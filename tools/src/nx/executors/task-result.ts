@@ -1,8 +1,8 @@
-import { failureDetails, printable, resultLine } from '../report/console.js';
-import type { TestResult } from '../report/result.js';
-import type { RunPlan, Ticket } from '../run/run-plan.js';
-import { asArguments } from '../suite/run-options.js';
-import { retireKey } from './key-files.js';
+import { failureDetails, printable, resultLine } from '../../report/console.js';
+import type { TestResult } from '../../report/result.js';
+import type { RunPlan, Ticket } from '../../run/run-plan.js';
+import { asArguments } from '../../suite/run-options.js';
+import { retireKey } from '../hooks/key-files.js';
 import { hasRemoteCache } from './remote-cache.js';
 
 /** What Nx takes from a batch for each task. */

@@ -1,19 +1,19 @@
 import type { PreTasksExecutionContext } from '@nx/devkit';
-import { UsageError } from '../errors.js';
-import { isFolder } from '../files/read.js';
-import { Planner } from '../plan/planner.js';
-import { surveyOf, type RunPlan, type Survey } from '../run/run-plan.js';
-import { mustExecute, type RunOptions } from '../suite/run-options.js';
-import { isReadOnly } from '../suite/state-folder.js';
-import { DEFAULT_TESTS, loadWorkspace, type Workspace } from '../suite/workspace.js';
+import { UsageError } from '../../errors.js';
+import { isFolder } from '../../files/read.js';
+import { Planner } from '../../plan/planner.js';
+import { surveyOf, type RunPlan, type Survey } from '../../run/run-plan.js';
+import { mustExecute, type RunOptions } from '../../suite/run-options.js';
+import { isReadOnly } from '../../suite/state-folder.js';
+import { DEFAULT_TESTS, loadWorkspace, type Workspace } from '../../suite/workspace.js';
 import { refuseUntestedChanges } from './affected-guard.js';
-import { refuseStaleGraph } from './graph-record.js';
-import { takeEarlySurvey } from './head-start.js';
-import { storeFolderFor } from './internals.js';
-import { readInvocation, storeLimitBytes } from './invocation.js';
+import { refuseStaleGraph } from '../graph/graph-record.js';
+import { takeEarlySurvey } from '../graph/head-start.js';
+import { storeFolderFor } from '../internals.js';
+import { readInvocation, storeLimitBytes } from '../invocation.js';
 import { publishKeys } from './key-files.js';
 import { keepStateOutOfGit, RUN_VARIABLE, RunFolder } from './run-folder.js';
-import { findNxProcess } from './terminal.js';
+import { findNxProcess } from '../terminal.js';
 
 export function planRun(workspace: Workspace, options: RunOptions, survey: Survey): RunPlan {
   return {

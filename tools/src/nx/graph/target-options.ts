@@ -1,5 +1,5 @@
 import type { ProjectConfiguration } from '@nx/devkit';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../../errors.js';
 
 /** The settings that decide what a run checks, with their variables. */
 const CONDITIONS = {

@@ -3,15 +3,15 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readJsonIfSound } from '../files/read.js';
-import { writeAtomically } from '../files/write.js';
-import type { Environment } from '../process/run-process.js';
-import type { Survey } from '../run/run-plan.js';
-import type { RunOptions } from '../suite/run-options.js';
-import { loadWorkspace, type Workspace } from '../suite/workspace.js';
+import { readJsonIfSound } from '../../files/read.js';
+import { writeAtomically } from '../../files/write.js';
+import type { Environment } from '../../process/run-process.js';
+import type { Survey } from '../../run/run-plan.js';
+import type { RunOptions } from '../../suite/run-options.js';
+import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
 import { conditionsOf, readWorkspace, type FirstPass } from './first-pass.js';
-import { readInvocation } from './invocation.js';
-import { ownCommandLine } from './terminal.js';
+import { readInvocation } from '../invocation.js';
+import { ownCommandLine } from '../terminal.js';
 
 /** Names the file that `giveHeadStart` writes. */
 export const HEAD_START_VARIABLE = 'NX_ADA_HEAD_START';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readJsonIfSound } from '../files/read.js';
-import { remove, writeAtomically, writeFile } from '../files/write.js';
-import { isAlive } from '../process/lock.js';
-import { EventLog } from '../run/events.js';
-import type { RunPlan } from '../run/run-plan.js';
-import type { Workspace } from '../suite/workspace.js';
+import { namesIn, readJsonIfSound } from '../../files/read.js';
+import { remove, writeAtomically, writeFile } from '../../files/write.js';
+import { isAlive } from '../../process/lock.js';
+import { EventLog } from '../../run/events.js';
+import type { RunPlan } from '../../run/run-plan.js';
+import type { Workspace } from '../../suite/workspace.js';
 
 /** Tells executors which run they belong to. */
 export const RUN_VARIABLE = 'NX_ADA_RUN';
