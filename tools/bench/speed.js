@@ -107,9 +107,9 @@ const RUN_MANY = [NX, 'run-many', '-t', 'test'];
 
 async function trivial(tests) {
   const run = await node(generated(trivialSuite(tests), { libraries: {} }), RUN_MANY, { sampled: true });
-  const perTest = ((run.ownCpu * 1000) / tests).toFixed(1);
+  const [all, executor] = [run.nodeCpu, run.executorCpu].map((seconds) => ((seconds * 1000) / tests).toFixed(1));
   console.log(
-    `${tests} trivial tests, cold: ${run.seconds.toFixed(1)} s, ${perTest} ms of Node's CPU each, ${run.peakMib.toFixed(0)} MiB`,
+    `${tests} trivial tests, cold: ${run.seconds.toFixed(1)} s, ${all} ms of Node's CPU each (${executor} in our executor), ${run.peakMib.toFixed(0)} MiB`,
   );
   return run;
 }

@@ -11,7 +11,8 @@ function sampleNodeProcesses(mark, cpuByPid) {
       const [, name, rest] = /\((.*)\) (.*)/s.exec(readFileSync(`/proc/${pid}/stat`, 'latin1'));
       if (!/^(node|nx)/.test(name) || !readFileSync(`/proc/${pid}/environ`).includes(mark)) continue;
       const fields = rest.split(' ').map(Number);
-      cpuByPid.set(pid, (fields[11] + fields[12]) / TICKS_PER_SECOND);
+      const isExecutor = readFileSync(`/proc/${pid}/cmdline`).includes('run-batch');
+      cpuByPid.set(pid, { isExecutor, seconds: (fields[11] + fields[12]) / TICKS_PER_SECOND });
       mebibytes += fields[21] / 256;
     } catch {
       // The process has just ended.
@@ -35,12 +36,14 @@ export async function measure(program, args, { sampled, ...options }) {
     extendEnv: false,
   });
   clearInterval(sampler);
+  const cpuOf = (samples) => samples.reduce((sum, { seconds }) => sum + seconds, 0);
   return {
     seconds: durationMs / 1000,
     exitCode,
     output: all,
     peakMib,
-    ownCpu: [...cpuByPid.values()].reduce((a, b) => a + b, 0),
+    nodeCpu: cpuOf([...cpuByPid.values()]),
+    executorCpu: cpuOf([...cpuByPid.values()].filter(({ isExecutor }) => isExecutor)),
   };
 }
 
