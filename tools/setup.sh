@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prepares a fresh Debian or Ubuntu machine, then builds the plugin. It needs Node 20 or later.
+# Prepares a fresh Debian or Ubuntu machine, then builds the plugin. It needs Node 20.19, 22.12 or later.
 # Arguments name more programs to install, as program=package.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -31,6 +31,9 @@ export async function beforeRun({
   argv,
   nxJsonConfiguration,
 }: PreTasksExecutionContext): Promise<void> {
+  // Nx loads executors with require, and ours are ES modules.
+  if (!process.features.require_module)
+    throw new UsageError(`nx-ada needs Node 20.19 or 22.12 at least, but this is ${process.version}. Upgrade Node.`);
   const workspace = loadWorkspace(workspaceRoot);
   // Nx exits with 0 when it finds nothing to run.
   if (!isFolder(workspace.testsRoot) && workspace.tests !== DEFAULT_TESTS) {
