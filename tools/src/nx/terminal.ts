@@ -34,9 +34,16 @@ function isClient(pid: string, argv: readonly string[], workspaceRoot: string): 
   }
 }
 
+const ownNxProcess = (): number => (globals.NX_PLUGIN_WORKER ? process.ppid : process.pid);
+
+/** Nx gives one id to two runs that start in the same millisecond with the same arguments. */
+export function runIdOf(id: string): string {
+  return isUnderDaemon() ? id : `${id}-${ownNxProcess()}`;
+}
+
 /** The process of the `nx` command that a hook was called for. Where that cannot be told, one that outlives it. */
 export function findNxProcess(argv: readonly string[], workspaceRoot: string): number {
-  if (!isUnderDaemon()) return globals.NX_PLUGIN_WORKER ? process.ppid : process.pid;
+  if (!isUnderDaemon()) return ownNxProcess();
   const clients = namesIn('/proc').filter((name) => /^\d+$/.test(name) && isClient(name, argv, workspaceRoot));
   return clients.length === 1 ? Number(clients[0]) : process.pid;
 }

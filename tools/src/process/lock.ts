@@ -1,4 +1,5 @@
 import { readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../errors.js';
 
 export function isAlive(pid: number): boolean {
@@ -38,4 +39,11 @@ export function tryLock(path: string): (() => void) | undefined {
   if (isAbandoned(path)) rmSync(path, { force: true });
   endClearing();
   return tryLock(path);
+}
+
+/** Waits until it has the lock. */
+export async function lock(path: string): Promise<() => void> {
+  let release: (() => void) | undefined;
+  while (!(release = tryLock(path))) await sleep(10);
+  return release;
 }

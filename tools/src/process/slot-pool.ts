@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tryLock } from './lock.js';
+import { lock, tryLock } from './lock.js';
 import type { Resources } from './scheduler.js';
 
 const POLL_MS = 25;
@@ -12,8 +12,7 @@ export async function takeSlots(folder: string, wanted: Resources, budget: Resou
   const count = Math.min(budget.cores, Math.max(wanted.cores, forMemory));
   mkdirSync(folder, { recursive: true });
   // One taker at a time collects slots, so that two wide tests cannot each hold half.
-  let leaveGate: (() => void) | undefined;
-  while (!(leaveGate = tryLock(join(folder, 'gate')))) await sleep(POLL_MS);
+  const leaveGate = await lock(join(folder, 'gate'));
   const held: (() => void)[] = [];
   for (let slot = 0; held.length < count; slot = (slot + 1) % budget.cores) {
     const release = tryLock(join(folder, String(slot)));

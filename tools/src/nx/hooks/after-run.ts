@@ -12,7 +12,7 @@ import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
 import { endLease, retireKey } from './key-files.js';
 import { UPDATE_SESSION } from '../graph/projects.js';
 import { RunFolder, type NxRun } from './run-folder.js';
-import { printToUser } from '../terminal.js';
+import { printToUser, runIdOf } from '../terminal.js';
 
 /** Nx's word that a task succeeded counts only if the result that came with it has this run's key. */
 function resultOfSuccess(workspace: Workspace, run: NxRun, store: Store, { entry, test }: Ticket): TestResult {
@@ -37,7 +37,7 @@ function resultOfSuccess(workspace: Workspace, run: NxRun, store: Store, { entry
 /** Runs after the last task, and gives every test of the run exactly one result. */
 export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExecutionContext): Promise<void> {
   const workspace = loadWorkspace(workspaceRoot);
-  const folder = new RunFolder(workspace, id);
+  const folder = new RunFolder(workspace, runIdOf(id));
   const run = folder.read();
   if (!run)
     throw new UsageError(`${folder.path} was removed during the run, so its results cannot be trusted. Run it again.`);

@@ -13,7 +13,7 @@ import { storeFolderFor } from '../internals.js';
 import { readInvocation, storeLimitBytes } from '../invocation.js';
 import { publishKeys } from './key-files.js';
 import { keepStateOutOfGit, RUN_VARIABLE, RunFolder } from './run-folder.js';
-import { findNxProcess } from '../terminal.js';
+import { findNxProcess, runIdOf } from '../terminal.js';
 
 export function planRun(workspace: Workspace, options: RunOptions, survey: Survey): RunPlan {
   return {
@@ -58,8 +58,8 @@ export async function beforeRun({
   const plan = planRun(workspace, options, survey);
   const nxPid = findNxProcess(argv, workspace.root);
   const lease = await publishKeys(workspace, plan, nxPid);
-  new RunFolder(workspace, id).write({ ...plan, lease, nxPid });
-  process.env[RUN_VARIABLE] = id;
+  new RunFolder(workspace, runIdOf(id)).write({ ...plan, lease, nxPid });
+  process.env[RUN_VARIABLE] = runIdOf(id);
   // Nx cannot see the keys of a read-only checkout, so there only our own store may answer.
   if (mustExecute(options) || isReadOnly(workspace.root)) process.env.NX_SKIP_NX_CACHE = 'true';
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digestOfJson } from '../../files/digest.js';
 import { namesIn, readIfPresent } from '../../files/read.js';
-import { remove, writeAtomically } from '../../files/write.js';
-import { isAlive } from '../../process/lock.js';
+import { remove, writeAtomically, writeFile } from '../../files/write.js';
+import { isAlive, lock } from '../../process/lock.js';
 import { fileNameOf } from '../../run/record.js';
 import type { RunPlan } from '../../run/run-plan.js';
 import type { Workspace } from '../../suite/workspace.js';
@@ -31,14 +32,26 @@ export function retireKey(plan: RunPlan, key: string): void {
  * Runs of one workspace share the key files. A run holds a lease until Nx has hashed them, and waits for the
  * earlier leases of runs that wrote other keys.
  */
-async function awaitTurn(workspace: Workspace, lease: string, digest: string): Promise<void> {
+async function takeLease(workspace: Workspace, pid: number, digest: string): Promise<string> {
+  const folder = leaseFolder(workspace);
+  mkdirSync(folder, { recursive: true });
+  // One run at a time joins the queue, so that of any two, one is sure to see the other.
+  const leaveGate = await lock(join(folder, '.gate'));
+  const lease = `${Date.now()}-${pid}-${digest}`;
+  let earlier: string[];
+  try {
+    earlier = namesIn(folder).filter((name) => !name.startsWith('.'));
+    writeFile(join(folder, lease), '');
+  } finally {
+    leaveGate();
+  }
   const blocks = (other: string): boolean => {
-    const [started, pid, wanted] = other.split('-');
-    if (Date.now() - Number(started) < LEASE_MS && isAlive(Number(pid))) return other < lease && wanted !== digest;
-    if (other !== lease) remove(join(leaseFolder(workspace), other));
-    return false;
+    const [started, holder, wanted] = other.split('-');
+    if (Date.now() - Number(started) >= LEASE_MS || !isAlive(Number(holder))) endLease(workspace, other);
+    return wanted !== digest && existsSync(join(folder, other));
   };
-  while (namesIn(leaseFolder(workspace)).some((name) => !name.startsWith('.') && blocks(name))) await sleep(20);
+  while (earlier.some(blocks)) await sleep(20);
+  return lease;
 }
 
 /** Returns the lease, which is to be ended once Nx has hashed. `pid` is that of Nx. */
@@ -54,10 +67,7 @@ export async function publishKeys(workspace: Workspace, plan: RunPlan, pid: numb
         : '';
     return [[keyPath(ticket.entry.project), `${key}${salt ?? ''}\n`] as const];
   });
-  const digest = digestOfJson(files);
-  const lease = `${Date.now()}-${pid}-${digest}`;
-  writeAtomically(join(leaseFolder(workspace), lease), '');
-  await awaitTurn(workspace, lease, digest);
+  const lease = await takeLease(workspace, pid, digestOfJson(files));
   for (const [path, content] of files) {
     if (readIfPresent(join(workspace.stateFolder, path))?.toString() !== content)
       writeAtomically(join(workspace.stateFolder, path), content);
