@@ -8,6 +8,11 @@ const FOREIGN_SUFFIXES = ['.c', '.h', '.cc', '.cpp', '.cxx', '.hh', '.hpp', '.in
 const lower = (names: string[]): string[] => names.map((name) => basename(name).toLowerCase());
 const indexOf = (key: string): string => key.slice(key.indexOf('(') + 1, -1);
 
+/** Their lower-case names. */
+export function filesWithProofSwitches(project: Project): string[] {
+  return attributesLike(project, /^prove\.proof_switches\((?!ada\))/).map(([key]) => indexOf(key));
+}
+
 /** Which files, outside the test's own folder, are one project's sources, and which units they hold. */
 export class ProjectSources {
   /** Every source folder, the test's own included. */
@@ -17,8 +22,6 @@ export class ProjectSources {
   readonly excludedFolders: string[];
   /** Lower-case names of the files that the project file mentions, and that must therefore exist. */
   readonly mentioned: string[];
-  /** gnatprove insists that these exist too. */
-  readonly bodiesWithProofSwitches: string[];
   readonly excluded: ReadonlySet<string>;
   readonly index: SourceIndex;
   /** The place in `Source_Dirs` of each folder. */
@@ -82,13 +85,10 @@ export class ProjectSources {
     this.suffixes = [...new Set([spec, body, suffix(/^naming\.separate_suffix/, body)])];
     this.longestFirst = this.suffixes.toSorted((a, b) => b.length - a.length);
     this.dot = attribute(project, 'naming.dot_replacement')[0] ?? '-';
-    const withProofSwitches = attributesLike(project, /^prove\.proof_switches\((?!ada\))/).map(([key]) => indexOf(key));
-    this.bodiesWithProofSwitches = withProofSwitches.filter((name) => name.endsWith(body));
     this.mentioned = [
       ...(this.listed ?? []),
       ...[...this.exceptions.values()].flat(),
       ...lower(attribute(project, 'main')).flatMap((main) => [main, main + body]),
-      ...withProofSwitches.filter((name) => !name.endsWith(body)),
     ];
   }
 

@@ -13,7 +13,7 @@ import { factsOf } from '../ada/source-facts.js';
 import type { InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import { MOUNT_ROOT } from './disk-view.js';
-import type { ProjectSources } from './project-sources.js';
+import { filesWithProofSwitches, type ProjectSources } from './project-sources.js';
 import type { ProjectTree } from './project-tree.js';
 import { possibleReferences } from './references.js';
 import { UnitClosure } from './unit-closure.js';
@@ -35,8 +35,8 @@ export interface LibraryFile {
 export interface SourceTree {
   projects: ProjectTree;
   files: Map<string, LibraryFile>;
-  /** Stand-ins for files that must exist but are never compiled. */
-  placeholders: Map<string, string>;
+  /** Sources that a project file names, so that they must exist, but that nothing compiles. A key has only their names. */
+  bystanders: Map<string, LibraryFile>;
   sourceFolders: string[];
   /** Real paths, with `*` and `**`, at which a new or deleted file matters. */
   watched: string[];
@@ -46,16 +46,13 @@ export interface SourceTree {
   leavesOut: (name: string) => boolean;
 }
 
-/** gprbuild never compiles a subunit by itself, even in a project that it compiles whole. */
-const UNUSED_SUBUNIT = 'separate (Nx_Ada_Unused)\nprocedure Unused is\nbegin\n   null;\nend Unused;\n';
-
 function isInstalled({ libraries }: ProjectTree, project: Project): boolean {
   const { path } = project;
   if (isWithin(MOUNT_ROOT, path) || isWithin(libraries.workspace.root, path)) return false;
   return isExternallyBuilt(project) || libraries.systemFolders.some((folder) => isWithin(folder, path));
 }
 
-/** A project that the tool compiles as a whole cannot have stand-ins for the sources that it mentions. */
+/** A project that the tool compiles as a whole has no bystanders: every source that is staged gets compiled. */
 function isCompiledWhole(tree: ProjectTree, project: Project): boolean {
   const { compiles, onlyFiles } = tree.needs;
   return (compiles !== 'mains' && !onlyFiles) || attribute(tree.ownerOf(project), 'library_name').length > 0;
@@ -69,6 +66,12 @@ function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
   if (provesImports && [...tree.requested].some((root) => attribute(root, 'main').length === 0)) return true;
   if (!tree.requested.has(owner) || onlyFiles) return false;
   return compiles === 'project' || attribute(owner, 'main').length === 0;
+}
+
+/** The files that must exist because a project names them. Only gnatprove looks at Proof_Switches, and only the root's. */
+function namedSources({ needs, requested }: ProjectTree, sources: ProjectSources): string[] {
+  const withSwitches = needs.tool === 'gnatprove' ? [...requested].flatMap(filesWithProofSwitches) : [];
+  return [...sources.mentioned, ...withSwitches];
 }
 
 function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
@@ -97,42 +100,32 @@ function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
   }
   for (const sources of all) {
     if (needsEveryUnit(tree, sources)) closure.addWhole(sources);
-    else if (isCompiledWhole(tree, sources.project)) for (const name of sources.mentioned) closure.addFileNamed(name);
+    else if (isCompiledWhole(tree, sources.project))
+      for (const name of namedSources(tree, sources)) closure.addFileNamed(name);
+  }
+  closure.complete();
+  // The tools refuse a project with no source.
+  const reached = new Set(closure.files.values());
+  for (const sources of all.filter((each) => !reached.has(each) && !isInstalled(tree, each.project))) {
+    const isLent = [...reached].some(({ folders }) => folders.some((folder) => sources.folders.includes(folder)));
+    const [unit] = isLent ? [] : sources.units().sort();
+    if (unit !== undefined) closure.addUnit(unit);
   }
   closure.complete();
   return closure;
 }
 
-function placeholdersFor(
-  tree: ProjectTree,
-  all: ProjectSources[],
-  files: Map<string, LibraryFile>,
-): Map<string, string> {
-  const placeholders = new Map<string, string>();
-  const used = new Set([...files].flatMap(([path, { isSource }]) => (isSource ? [dirname(path)] : [])));
-  for (const sources of all.filter(({ project }) => !isInstalled(tree, project))) {
-    for (const name of [...sources.mentioned, ...sources.excluded]) {
+/** Every file that is named, or excluded by name, with the project whose folders hold it. */
+function namedFiles(tree: ProjectTree, all: ProjectSources[]): [path: string, project: Project][] {
+  return all
+    .filter(({ project }) => !isInstalled(tree, project))
+    .flatMap((sources) => {
       // An extending project may mention what it inherits.
-      const paths = all.flatMap((other) =>
-        lineage(sources.project).includes(other.project) ? other.filesNamed(name) : [],
+      const holders = all.filter(({ project }) => lineage(sources.project).includes(project));
+      return [...namedSources(tree, sources), ...sources.excluded].flatMap((name) =>
+        holders.flatMap((holder) => holder.filesNamed(name).map((path): [string, Project] => [path, holder.project])),
       );
-      for (const path of paths) if (!files.has(path)) placeholders.set(path, '');
-    }
-    for (const path of sources.bodiesWithProofSwitches.flatMap((name) => sources.sourcesNamed(name))) {
-      if (!files.has(path)) placeholders.set(path, UNUSED_SUBUNIT);
-    }
-    const [folder] = sources.folders;
-    // gprbuild refuses a project with no source.
-    if (folder && sources.index.size > 0 && !sources.folders.some((each) => used.has(each))) {
-      const unit = `Nx_Ada_Unused_${sources.project.name.replaceAll('.', '_')}`;
-      placeholders.set(
-        join(folder, sources.fileNames(unit.toLowerCase())[0] ?? ''),
-        `package ${unit} is\nend ${unit};\n`,
-      );
-      used.add(folder);
-    }
-  }
-  return placeholders;
+    });
 }
 
 /** What an externally built project brings ready-made, and the recorded proofs of a library that is proved in place. */
@@ -156,13 +149,14 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
   const all = projects.map((project) => tree.sourcesOf(project));
   const closure = reachUnits(tree, all);
   const files = new Map<string, LibraryFile>();
-  const add = (path: string, project: Project, isSource: boolean): void => {
+  const bystanders = new Map<string, LibraryFile>();
+  const add = (path: string, project: Project, isSource: boolean, to = files): void => {
     const file = client.holds(path) || files.has(path) ? undefined : libraries.view.file(path);
     if (!file) return;
     const place = isWithin(MOUNT_ROOT, path)
       ? path.split('/').slice(3).join('/')
       : `${project.name}/${relative(project.folder, path)}`;
-    files.set(path, { label: `library/${place}`, file, project, isSource, inPlace: isInstalled(tree, project) });
+    to.set(path, { label: `library/${place}`, file, project, isSource, inPlace: isInstalled(tree, project) });
   };
   for (const [path, { project }] of closure.files) add(path, project, true);
   const absent: string[] = [];
@@ -172,11 +166,12 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
     // Most values of switches are no files, but one with an extension may be a file that has just been deleted.
     absent.push(...references.filter((path) => extname(path) && !files.has(path)));
   }
+  for (const [path, project] of namedFiles(tree, all)) add(path, project, true, bystanders);
   const watched = [...closure.watched, ...tree.sought, ...absent].filter((path) => !client.holds(path));
   return {
     projects: tree,
     files,
-    placeholders: placeholdersFor(tree, all, files),
+    bystanders,
     sourceFolders: all.flatMap(({ project, folders, excludedFolders }) =>
       isInstalled(tree, project) ? [] : [...folders, ...excludedFolders],
     ),

@@ -101,7 +101,7 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
   }
   for (const [path, { file, inPlace }] of tree.files)
     if (!inPlace) write(locate(path), contentOf(path, file), file.executable);
-  for (const [path, content] of tree.placeholders) write(locate(path), content);
+  for (const [path, { file }] of tree.bystanders) write(locate(path), file.bytes);
   const staged = Object.fromEntries(
     Object.entries(scenario).map(([name, value]) => [name, redirect(value).replaceAll(WORKING_DIR, workDir)]),
   );

@@ -191,6 +191,7 @@ export class Planner {
       parts[`test/${path}`] = executable ? `${digest}+x` : digest;
     for (const path of client.folders) parts[`test/${path}/`] = '';
     for (const { label, file } of tree?.files.values() ?? []) parts[label] = (parts[label] ?? '') + file.digest;
+    for (const { label } of tree?.bystanders.values() ?? []) parts[`present/${label}`] = '';
     return { ...this.keyed(entry, parts), ...inputs, ...runnable, control, tools, toolchainKey, coverage };
   }
 

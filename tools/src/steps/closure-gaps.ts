@@ -28,9 +28,7 @@ export function refuseUnhashedSources(run: TestRun, alis: readonly string[], roo
     );
   }
   const { client } = run.setting;
-  const hashed = new Set(
-    [...client.files.keys(), ...run.tree.files.keys(), ...run.tree.placeholders.keys()].map((path) => basename(path)),
-  );
+  const hashed = new Set([...client.files.keys(), ...run.tree.files.keys()].map((path) => basename(path)));
   for (const ali of alis.filter((file) => !basename(file).startsWith('b__'))) {
     const gap = readAli(readFileSync(ali, 'utf8')).dependencies.find((path) => {
       const source = basename(path);
