@@ -6,8 +6,11 @@ with System.Storage_Elements; use System.Storage_Elements;
 package body Expect.Heap is
    use System;
 
-   Attach : constant String := "system__finalization_masters__attach_unprotected";
-   pragma Linker_Options ("-Wl,--wrap=" & Attach);
+   --  What puts a controlled object on its type's finalization list: the first
+   --  up to GNAT 14, and the second from GNAT 15 on.
+   Attach  : constant String := "system__finalization_masters__attach_unprotected";
+   Collect : constant String := "system__finalization_primitives__attach_object_to_collection";
+   pragma Linker_Options ("-Wl,--wrap=" & Attach & ",--wrap=" & Collect);
    pragma Linker_Options ("-pthread");
 
    --  The allocator runs before this package is elaborated, so all of its state
@@ -159,6 +162,19 @@ package body Expect.Heap is
       Free (Memory);
    end Deallocate;
 
+   procedure Mark_Listed (Node : Address) is
+   begin
+      Lock;
+      if Capacity > 0 then
+         declare
+            Place : Block with Import, Address => Entry_Of (Hide (Node));
+         begin
+            Place.Listed := Place.Hidden /= 0;
+         end;
+      end if;
+      Unlock;
+   end Mark_Listed;
+
    procedure Wrap_Attach (Node, List : Address)
      with Export, Convention => C, External_Name => "__wrap_" & Attach;
    procedure Real_Attach (Node, List : Address)
@@ -178,16 +194,33 @@ package body Expect.Heap is
       begin
          Original (Node, List);
       end;
-      Lock;
-      if Capacity > 0 then
-         declare
-            Place : Block with Import, Address => Entry_Of (Hide (Node));
-         begin
-            Place.Listed := Place.Hidden /= 0;
-         end;
-      end if;
-      Unlock;
+      Mark_Listed (Node);
    end Wrap_Attach;
+
+   procedure Wrap_Collect (Object, Finalize, Collection : Address)
+     with Export, Convention => C, External_Name => "__wrap_" & Collect;
+   procedure Real_Collect (Object, Finalize, Collection : Address)
+     with Import, Convention => C, External_Name => "__real_" & Collect;
+
+   Collect_Code : Address := Null_Address;
+
+   procedure Wrap_Collect (Object, Finalize, Collection : Address) is
+      --  The node comes just before the object: its finalizer, its collection
+      --  and two links.
+      Node_Size : constant Storage_Offset := 4 * Storage_Offset (Word_Size);
+   begin
+      Machine_Code.Asm (".weak " & Collect & "; .set " & Collect & ", __wrap_" & Collect, Volatile => Standard.True);
+      if Collect_Code = Null_Address then
+         Collect_Code := Nx_Tasks.Original (Collect & ASCII.NUL, Real_Collect'Address);
+      end if;
+      declare
+         procedure Original (Object, Finalize, Collection : Address)
+           with Import, Convention => C, Address => Collect_Code;
+      begin
+         Original (Object, Finalize, Collection);
+      end;
+      Mark_Listed (Object - Node_Size);
+   end Wrap_Collect;
 
    function Live return Natural is (Natural (Count));
 

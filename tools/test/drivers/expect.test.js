@@ -102,6 +102,37 @@ test("blocks are counted, the run-time library's too, and only lost ones are unr
   expect(g.output).toContain('Source recreated from tree');
 });
 
+test('a controlled object of any shape is unreachable once it is lost, and not before', async () => {
+  const allocators = {
+    plain: ['Guard', 'new Guard'],
+    class_wide: ["Guard'Class", "new Child'(Guard with 1)"],
+    component: ['Holder', 'new Holder (3)'],
+    constrained: ['Pair', 'new Pair'],
+    unconstrained: ['Guards', 'new Guards (1 .. 3)'],
+    built_in_place: ["Only'Class", "new Only'Class'(Make)"],
+  };
+  const kinds = `with Ada.Finalization; use Ada.Finalization; package Kinds is
+    type Guard is new Controlled with null record;
+    type Child is new Guard with record N : Integer; end record;
+    type Guards is array (Positive range <>) of Guard;
+    type Pair is array (1 .. 2) of Guard;
+    type Holder (N : Natural) is record Items : Guards (1 .. N); end record;
+    type Only is new Limited_Controlled with null record;
+    function Make return Only'Class is (Only'(Limited_Controlled with null record));
+    end Kinds;`;
+  const steps = Object.entries(allocators).map(
+    ([name, [type, allocator]], lost) => `declare type Owner is access ${type}; Owned : Owner;
+      procedure Fill is begin Owned := ${allocator}; end;
+      begin Fill; Equal (Unreachable, ${lost}); Owned := null; That (Unreachable = ${lost + 1}, "${name}"); end;`,
+  );
+  const { g } = await new TestWorkspace({
+    ...group('g'),
+    'tests/g/kinds.ads': kinds,
+    ...main('g', 'lost', steps.join('\n'), '', 'with Kinds; use Kinds;'),
+  }).run();
+  expect(g).toMatchObject({ status: 'PASS', message: '' });
+});
+
 test("a file's first line overrides the group, which overrides the command line", async () => {
   const workspace = new TestWorkspace({
     ...group('g', 'options: --budget=0.001 --test=slow --test=quick --test=off'),
