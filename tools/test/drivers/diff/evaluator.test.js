@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { compute } from '#src/drivers/diff/symbolic/arithmetic.js';
 import { narrowed } from '#src/drivers/diff/symbolic/bounds.js';
 import { OPERATORS } from '#src/drivers/diff/symbolic/operators.js';
 import { spanning, wrapped } from '#src/drivers/diff/symbolic/range.js';
@@ -61,6 +62,31 @@ test('folding keeps the value of a term, and its range holds that value', () => 
       numRuns: 5000,
     },
   );
+});
+
+test('a product with a reciprocal is taken for a remainder only where it is one', () => {
+  const byte = { bits: 8, signed: false };
+  let recognised = 0;
+  const check = (high, divisor, before, after, error) => {
+    const terms = new Terms();
+    const step = (operator, a, b) => compute(terms, operator, byte, a, terms.constant(BigInt(b))).value;
+    const factor = Math.min(255, Math.max(1, Math.ceil(2 ** (8 + after + before) / divisor) + error));
+    const x = terms.input('x', { low: 0n, high: BigInt(high) });
+    const multiple = step('*', step('>>', step('h*', step('>>', x, before), factor), after), divisor);
+    const { value } = compute(terms, '-', byte, x, multiple);
+    if (value.op === 'rem') recognised++;
+    const valueAt = evaluator([value]);
+    return Array.from({ length: high + 1 }).every(
+      (_, n) =>
+        Number(valueAt(() => BigInt(n))[0]) === ((n - (((n >> before) * factor) >> (8 + after)) * divisor) & 255),
+    );
+  };
+  const between = (min, max) => fc.integer({ min, max });
+  fc.assert(fc.property(between(1, 255), between(2, 40), between(0, 2), between(0, 4), between(-1, 1), check), {
+    seed: 1,
+    numRuns: 2000,
+  });
+  expect(recognised).toBeGreaterThan(50);
 });
 
 test('a comparison narrows two ranges to the values that can give its result', () => {

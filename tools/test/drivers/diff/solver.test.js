@@ -140,6 +140,35 @@ describe('each kind of result', () => {
   });
 });
 
+test('the solver follows the remainders of modular types, which newer compilers work out by multiplying', async () => {
+  const byDivision = (type, divisor) => ({
+    [`function By_${divisor} (X : ${type}) return ${type}`]: [
+      `is (X mod ${divisor})`,
+      `is (X - X / ${divisor} * ${divisor})`,
+    ],
+  });
+  const sources = packages(
+    {
+      ...byDivision('Unsigned_8', 14),
+      ...byDivision('Unsigned_32', 7),
+      ...byDivision('Unsigned_64', 10),
+      ...byDivision('Unsigned_64', 28),
+      'function Times (X, Y : Prime) return Prime': [
+        'is (X * Y)',
+        'is (Prime (Long_Integer (X) * Long_Integer (Y) rem (2 ** 31 - 1)))',
+      ],
+      'function Rare (X : Unsigned_32) return Unsigned_32': [
+        'is (X mod 1_000_003)',
+        'is (if X = 77_777_777 then 0 else X mod 1_000_003)',
+      ],
+    },
+    'type Prime is mod 2 ** 31 - 1;',
+  );
+  const { records, counts } = await runDiff({}, sources);
+  expect(counts).toMatchObject({ agree: 5, disagree: 1, undecided: 0 });
+  expect(records['Rare (X)'].difference).toMatchObject({ inputs: 'X = 77777777', subject: 'returns 777546' });
+});
+
 test('a question that times out fails the test, and is never stored', async () => {
   const sources = packages({
     'function Product (A, B : Unsigned_64) return Unsigned_64': [

@@ -1,4 +1,5 @@
 import { layoutOf, rangeOf, type Layout } from './range.js';
+import { remainderOf } from './remainder.js';
 import { isConstant, type Term, type Terms } from './terms.js';
 
 /** A result, unless `fault` holds. */
@@ -34,8 +35,9 @@ function shift(terms: Terms, operator: string, layout: Layout, a: Term, count: T
 function exact(terms: Terms, operator: string, a: Term, b: Term): Term | undefined {
   const negative = (): Term => terms.apply('-', terms.false, a);
   switch (operator) {
-    case '+':
     case '-':
+      return remainderOf(terms, a, b) ?? terms.apply('-', a, b);
+    case '+':
     case '*':
     case '/':
     case '&':
@@ -67,6 +69,9 @@ function exact(terms: Terms, operator: string, a: Term, b: Term): Term | undefin
 /** One of GIMPLE's operators. Its fault is what GCC leaves undefined, such as a signed overflow with no check. */
 export function compute(terms: Terms, operator: string, layout: Layout, a: Term, b: Term): Computed | undefined {
   if (/^r?(<<|>>)$/.test(operator)) return shift(terms, operator, layout, a, b);
+  // The high half of a product, which always fits.
+  if (operator === 'h*')
+    return { value: terms.apply('>>', terms.apply('*', a, b), terms.constant(BigInt(layout.bits))) };
   const value = exact(terms, operator, a, b);
   if (!value) return undefined;
   const faults = layout.signed ? [terms.outside(value, rangeOf(layout))] : [];
