@@ -1,20 +1,29 @@
+import { assertionFacts, withDependents, type AssertionFacts } from '../ada/assertion-facts.js';
 import { isExternallyBuilt } from '../ada/project.js';
-import { tokenize, type Token } from '../ada/tokens.js';
+import { TokenCursor } from '../ada/token-cursor.js';
+import { tokenize } from '../ada/tokens.js';
 import { TestError } from '../errors.js';
+import { fewOf } from '../report/console.js';
 import type { TestRun } from '../steps/test-run.js';
-import { declarationOf, stagedSources } from './sources.js';
+import { declarationOf, stagedSources, type StagedSource } from './sources.js';
 
 /** Arguments for gprbuild that undo a library's -gnatp, which only a later switch can. */
 export const CHECKS_ON = ['-cargs:Ada', '-gnat-p', '-gargs'];
 
-const TURNS_OFF =
-  /^\( (ignore|disable) |[(,] (assertion|pre|post|precondition|postcondition|type_invariant|invariant|contract_cases|(static_|dynamic_)?predicate|default_initial_condition) (' class )?(=>|,) (ignore|disable) /;
+type Source = StagedSource & AssertionFacts;
 
-function turnsContractsOff(tokens: readonly Token[]): boolean {
-  return tokens.some(({ value }, index) => {
-    if (!/^(assertion|check)_policy$/.test(value) || tokens[index - 1]?.value !== 'pragma') return false;
-    const words = tokens.slice(index + 1, index + 200).map((token) => token.value);
-    return TURNS_OFF.test(words.slice(0, words.indexOf(';')).join(' '));
+const namesOf = (sources: readonly Source[]): string => fewOf(sources.map(({ name }) => name));
+
+/** The specs of a unit: its own and, for an instance or a renaming, those of the unit that it stands for. */
+function specsOf(sources: readonly Source[], unit: string, seen: readonly string[] = []): Source[] {
+  if (seen.includes(unit)) return [];
+  return sources.flatMap((source) => {
+    const position = declarationOf(source, unit);
+    if (position < 0) return [];
+    const cursor = new TokenCursor(source.tokens, position + 1);
+    cursor.name();
+    const isAlias = cursor.accept('renames') || (cursor.accept('is') && cursor.accept('new'));
+    return [source, ...(isAlias ? specsOf(sources, cursor.name(), [...seen, unit]) : [])];
   });
 }
 
@@ -31,13 +40,40 @@ export function requireAssertions(run: TestRun, units: readonly string[], declar
     );
   }
   const own = { name: 'test.yaml', tokens: tokenize(declarations), isConfiguration: true };
-  for (const source of [own, ...stagedSources(run)].filter(({ tokens }) => turnsContractsOff(tokens))) {
-    if (source.isConfiguration || units.some((unit) => declarationOf(source, unit) >= 0)) {
+  const sources = [own, ...stagedSources(run)].map((source): Source => ({
+    ...source,
+    ...assertionFacts(source.tokens),
+  }));
+  const tested = new Set([...sources.slice(0, 1), ...units.flatMap((unit) => specsOf(sources, unit))]);
+  const levels = sources.flatMap((source) => source.levels);
+  const neverRun = withDependents(['static'], levels);
+  const note = (text: string): void => {
+    if (!run.findings.notes.includes(text)) run.findings.notes.push(text);
+  };
+
+  for (const source of sources) {
+    const declared = source.ignoredNames.filter((name) => levels.some(([level]) => level === name));
+    const off = withDependents(declared, levels);
+    const losesContracts = ({ contractLevels }: Source): boolean =>
+      contractLevels.some((level) => off.has(level) && !neverRun.has(level));
+    const governed = source.isConfiguration ? sources : [source];
+    const losers = source.ignoresContracts ? governed : governed.filter(losesContracts);
+    if (losers.some((loser) => tested.has(loser))) {
+      const which = source.ignoresContracts ? 'contracts' : `the contracts of the level ${declared.join(', ')}`;
       throw new TestError(
-        `Assertions are off: a policy pragma in ${source.name} ignores contracts, so no case could fail them. ` +
+        `Assertions are off: a policy pragma in ${source.name} ignores ${which}, so no case could fail them. ` +
           'Make the policy Check, or choose a scenario that does.',
       );
     }
-    run.findings.notes.push(`A policy pragma in ${source.name} turns contracts off there.`);
+    if (losers.length > 0)
+      note(
+        `A policy pragma in ${source.name} turns contracts off ${source.isConfiguration ? `in ${namesOf(losers)}` : 'there'}.`,
+      );
   }
+
+  // No switch or pragma can turn these on, so there is nothing to refuse.
+  const unchecked = [...new Set([...tested, ...sources])].filter(({ contractLevels }) =>
+    contractLevels.some((level) => neverRun.has(level)),
+  );
+  if (unchecked.length > 0) note(`Not checked: the static contracts in ${namesOf(unchecked)}, which never run.`);
 }

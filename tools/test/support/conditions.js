@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { repository } from './folders.js';
@@ -13,3 +14,7 @@ export const which = (tool) =>
 /** `test`, or `test.skip` where the data or the real tool is absent. */
 export const testWithSharedData = (...args) => (existsSync(sharedData) ? test : test.skip)(...args);
 export const testWithTool = (tool) => (which(tool) ? test : test.skip);
+
+/** `test`, or `test.skip` where the compiler is older than this release. */
+export const testFromGnat = (release) =>
+  parseInt(execFileSync('gcc', ['-dumpversion'], { encoding: 'utf8' })) >= release ? test : test.skip;
