@@ -1,20 +1,7 @@
+import type { ProofDetails } from './assurance.js';
+
 export const STATUSES = ['PASS', 'FAIL', 'XFAIL', 'XPASS', 'SKIP', 'ERROR'] as const;
 export type Status = (typeof STATUSES)[number];
-
-/** A message of a prover about a check that it could not prove. */
-export interface UnprovedCheck {
-  /** Relative to the workspace where the file is in it, else the base name. */
-  file: string;
-  line: number;
-  column: number;
-  severity: string;
-  message: string;
-}
-
-export interface ProofDetails {
-  units: { name: string; checks: number; unproved: number }[];
-  unproved: UnprovedCheck[];
-}
 
 /** Rows that a driver wants shown with its result, such as the cases of a trace. Every cell is plain text. */
 export interface DetailTable {

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { remember } from '../files/memo.js';
+import type { Gap } from './assurance.js';
 import { pathInRepository } from './repository.js';
-import type { TestResult, UnprovedCheck } from './result.js';
+import type { TestResult } from './result.js';
 import type { RunFacts } from './run-report.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 
 interface Finding {
-  check: UnprovedCheck;
+  check: Gap;
   tests: [TestResult, ...TestResult[]];
 }
 
@@ -16,7 +17,7 @@ interface Finding {
 function findingsOf(results: readonly TestResult[]): Finding[] {
   const findings = new Map<string, Finding>();
   for (const test of results) {
-    for (const check of test.proof?.unproved ?? []) {
+    for (const check of test.proof?.gaps ?? []) {
       const id = JSON.stringify([check.file, check.line, check.column, check.message]);
       const { tests } = remember(findings, id, (): Finding => ({ check, tests: [test] }));
       if (tests.at(-1) !== test) tests.push(test);
@@ -26,8 +27,11 @@ function findingsOf(results: readonly TestResult[]): Finding[] {
 }
 
 /** The message without names, values and hints, such as "overflow check might fail". */
-function kindOf({ message }: UnprovedCheck): string {
-  const [head = ''] = message.replaceAll(/"[^"]*"/g, '').split(/[,[(]/, 1);
+function kindOf({ message }: Gap): string {
+  const [head = ''] = message
+    .replace(/^\w+: /, '')
+    .replaceAll(/"[^"]*"/g, '')
+    .split(/[,[(]/, 1);
   return (head.toLowerCase().match(/[a-z]+/g) ?? ['unproved', 'check']).join(' ');
 }
 
@@ -51,13 +55,13 @@ export function sarifLog(results: readonly TestResult[], { root, problems }: Run
     },
   });
   const resultOf = ({ check, tests }: Finding): object => {
-    const { file, line, column, severity, message } = check;
+    const { file, line, column, message } = check;
     const failed = tests.filter(({ failsRun }) => failsRun);
     // A check in an installed library has no line in the repository, so it is shown at its test.
     const isHere = remember(isOurs, file, () => !isAbsolute(file) && existsSync(join(root, file)));
     const names = (failed.length > 0 ? failed : tests).map(({ name }) => name).join(', ');
     const text =
-      `${isHere ? '' : `${file}:${line}:${column}: `}${severity}: ${message}. ` +
+      `${isHere ? '' : `${file}:${line}:${column}: `}${message}. ` +
       `${failed.length > 0 ? 'Failing' : 'Expected by'}: ${names}.`;
     return {
       ruleId: ruleIdOf(kindOf(check)),

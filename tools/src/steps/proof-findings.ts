@@ -1,13 +1,17 @@
 import { basename, relative } from 'node:path';
 import { splitLines } from '../baseline/normalise.js';
 import { isWithin } from '../files/paths.js';
-import type { ProofDetails } from '../report/result.js';
+import type { Gap } from '../report/assurance.js';
 import type { TestRun } from './test-run.js';
 
 const UNPROVED_MESSAGE = /^(.+?):(\d+):(\d+): (low|medium|high): (.*)$/;
 
 /** Records a proof's counts, and its unproved checks with the paths of the user's own files. */
-export function recordProof(run: TestRun, units: ProofDetails['units'], output: string): void {
+export function recordProof(
+  run: TestRun,
+  units: { name: string; checks: number; unproved: number }[],
+  output: string,
+): void {
   const { client, tree, libraries } = run.setting;
   const { root } = libraries.workspace;
   const files = [...[...(tree?.files.values() ?? [])].map(({ file }) => file), ...client.files.values()];
@@ -16,15 +20,30 @@ export function recordProof(run: TestRun, units: ProofDetails['units'], output: 
       origin && isWithin(root, origin.path) ? [[basename(origin.path), origin.path]] : [],
     ),
   );
-  const unproved = splitLines(output).flatMap((text) => {
+  const gaps = splitLines(output).flatMap((text): Gap[] => {
     const [, name, line, column, severity = '', message = ''] = UNPROVED_MESSAGE.exec(text) ?? [];
     if (name === undefined) return [];
     const path = paths.get(basename(name));
     return [
-      { file: path ? relative(root, path) : name, line: Number(line), column: Number(column), severity, message },
+      {
+        standing: 'unproved',
+        kind: 'check',
+        unit: basename(name).replace(/\.[^.]*$/, ''),
+        subprogram: '',
+        file: path ? relative(root, path) : name,
+        line: Number(line),
+        column: Number(column),
+        message: `${severity}: ${message}`,
+        isNew: true,
+      },
     ];
   });
-  run.findings.proof = { units, unproved };
+  const subprograms = units.map(({ name, checks, unproved }) => ({
+    unit: name,
+    subprogram: '',
+    proved: checks - unproved,
+  }));
+  run.findings.proof = { subprograms, gaps };
   run.findings.counts = {
     checks: units.reduce((sum, unit) => sum + unit.checks, 0),
     unproved: units.reduce((sum, unit) => sum + unit.unproved, 0),

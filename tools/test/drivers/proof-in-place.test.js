@@ -148,7 +148,7 @@ testWithTool('gnatprove').each([
       p__plain: 'SKIP',
     };
     expect(each(split, 'status')).toEqual(statuses);
-    const unproved = (...results) => results.flatMap(({ proof }) => proof.unproved.map(({ file }) => file)).sort();
+    const unproved = (...results) => results.flatMap(({ proof }) => proof.gaps.map(({ file }) => file)).sort();
     expect(unproved(whole)).toEqual(['src/c-halve.adb', 'src/g.ads']);
     expect(unproved(...Object.values(split))).toEqual(unproved(whole));
     expect(await workspace.git('status', '--short')).toBe('');

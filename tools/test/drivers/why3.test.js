@@ -23,7 +23,7 @@ test('Z3 proves a true model, and an unproved goal is a line of the baseline', a
   });
   expect(await workspace.run()).toMatchObject({
     right: { status: 'PASS', counts: { checks: 2, unproved: 0 } },
-    wrong: { status: 'FAIL', proof: { unproved: [{ file: 'tests/wrong/model.mlw', line: 5 }] } },
+    wrong: { status: 'FAIL', proof: { gaps: [{ file: 'tests/wrong/model.mlw', line: 5 }] } },
     known: { status: 'PASS', counts: { checks: 2, unproved: 1 } },
     empty: { status: 'ERROR', message: expect.stringContaining('no goal') },
     malformed: { status: 'FAIL', log: expect.stringContaining('syntax error') },

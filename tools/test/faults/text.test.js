@@ -5,7 +5,7 @@ import { parse } from 'csv-parse/sync';
 import { conclude } from '#src/drivers/expect/conclude.js';
 import { filesUnder } from '#src/files/walk.js';
 import { BENCHMARK_COLUMNS, benchmarkTable } from '#src/report/benchmarks.js';
-import { reportsOf, result } from '../report/results.js';
+import { gap, reportsOf, result } from '../report/results.js';
 import { checks, unit, WITH_LIBRARY } from '../support/ada.js';
 import { tempFolder } from '../support/folders.js';
 import { gpr } from '../support/projects.js';
@@ -47,8 +47,8 @@ test('markup and control characters in names, output and sources stay text in ev
 });
 
 test('they stay text in SARIF and CSV, where a formula does not start', () => {
-  const unproved = [{ file: MARKUP, line: 1, column: 1, severity: 'high', message: MARKUP }];
-  const sarif = reportsOf([result(MARKUP, 'FAIL', { proof: { units: [], unproved } })])('unproved.sarif');
+  const gaps = [gap({ file: MARKUP, kind: MARKUP, message: `high: ${MARKUP}` })];
+  const sarif = reportsOf([result(MARKUP, 'FAIL', { proof: { subprograms: [], gaps } })])('unproved.sarif');
   const [{ message, ruleId, locations }] = JSON.parse(readFileSync(sarif, 'utf8')).runs[0].results;
   expect(message.text).toContain(`high: ${MARKUP.replaceAll(/[[\]]/g, '\\$&')}.`);
   expect(ruleId + locations[0].physicalLocation.artifactLocation.uri).toMatch(/^[\w%/.-]+$/);

@@ -1,18 +1,17 @@
 import { hasBrowser, openBrowser } from '../support/browser.js';
-import { reportsOf, result } from './results.js';
+import { gap, reportsOf, result } from './results.js';
 
 const ran = (startedAt, seconds, cores = 1) => ({ seconds, ran: { startedAt: startedAt * 1000, cores } });
 const cases = Array.from({ length: 450 }, (_, index) => ({
   verdict: index % 150 === 0 ? 'failed' : 'passed',
   cells: [`Push (${index})`],
 }));
-const unproved = [{ file: 'src/stacks.adb', line: 7, column: 3, severity: 'medium', message: 'range check' }];
-const units = [
-  { name: 'queues', checks: 5, unproved: 0 },
-  { name: 'stacks', checks: 4, unproved: 1 },
+const subprograms = [
+  { unit: 'queues', subprogram: 'Queues.Put', proved: 5 },
+  { unit: 'stacks', subprogram: 'Stacks.Push', proved: 3 },
 ];
 const RUN = [
-  result('proofs/stack', 'PASS', { driver: 'proof', proof: { units, unproved }, ...ran(100, 2, 2) }),
+  result('proofs/stack', 'PASS', { driver: 'proof', proof: { subprograms, gaps: [gap()] }, ...ran(100, 2, 2) }),
   result('unit/cached', 'PASS', { cached: true, seconds: 9 }),
   result('unit/trace', 'PASS', {
     driver: 'trace',
@@ -72,7 +71,11 @@ const RUN = [
     await press('Checks by unit');
     expect(await texts('.units h2')).toEqual(['8 of 9 checks proved']);
     expect(await texts('.units tbody tr')).toEqual(['stacks31proofs__stackPASS', 'queues50proofs__stackPASS']);
-    expect((await texts('.unproved td')).slice(0, 3)).toEqual(['src/stacks.adb:7:3', 'medium', 'range check']);
+    expect((await texts('.unproved td')).slice(0, 3)).toEqual([
+      'src/stacks.adb:7:3',
+      'unproved',
+      'medium: range check might fail',
+    ]);
 
     expect(await texts('.timeline p')).toEqual(['3 tests ran in 4.00 s, holding 88% of 2 cores']);
     const bars = await page.$$eval('.lanes div', (all) => all.map(({ style }) => [style.top, style.left, style.width]));

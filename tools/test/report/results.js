@@ -14,3 +14,17 @@ export function reportsOf(results, { problems = [], root = tempFolder() } = {}) 
   writeReports(join(root, 'out'), results, { root, problems });
   return (file) => join(root, 'out', file);
 }
+
+/** A known unproved check, unless `more` says otherwise. */
+export const gap = (more = {}) => ({
+  standing: 'unproved',
+  kind: 'range check',
+  unit: 'stacks',
+  subprogram: 'Stacks.Push',
+  file: 'src/stacks.adb',
+  line: 7,
+  column: 3,
+  message: 'medium: range check might fail',
+  isNew: false,
+  ...more,
+});

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { tempFolder } from '../support/folders.js';
 import { testWithTool } from '../support/conditions.js';
 import { TestWorkspace } from '../support/workspace.js';
-import { reportsOf, result } from './results.js';
+import { gap, reportsOf, result } from './results.js';
 
-const check = (file, line, message) => ({ file, line, column: 3, severity: 'medium', message });
-const proof = (path, status, ...unproved) => result(path, status, { proof: { units: [], unproved } });
+const check = (file, line, message) => gap({ file, line, message: `medium: ${message}` });
+const proof = (path, status, ...gaps) => result(path, status, { proof: { subprograms: [], gaps } });
 
 /** The one run of the log, after checking what every reader relies on. */
 function runOf(results, facts) {

@@ -4,9 +4,16 @@ import { button, counted, element, pagedTable, verdictLabel, type Child } from '
 /** The checks of these tests by unit, then those not proved. With `goTo`, each row leads to its test. */
 export function proofTables(tests: readonly PageTest[], goTo?: (test: PageTest) => void): HTMLElement[] {
   const units = tests
-    .flatMap((test) => test.proof?.units.map((unit) => ({ ...unit, test })) ?? [])
+    .flatMap(
+      (test) =>
+        test.proof?.subprograms.map(({ unit, subprogram, proved }) => {
+          const unproved =
+            test.proof?.gaps.filter((gap) => gap.unit === unit && gap.subprogram === subprogram).length ?? 0;
+          return { name: unit, checks: proved + unproved, unproved, test };
+        }) ?? [],
+    )
     .sort((a, b) => b.unproved - a.unproved || Number(!a.checks) - Number(!b.checks) || a.name.localeCompare(b.name));
-  const open = tests.flatMap((test) => test.proof?.unproved.map((check) => ({ ...check, test })) ?? []);
+  const open = tests.flatMap((test) => test.proof?.gaps.map((check) => ({ ...check, test })) ?? []);
   const testColumns = goTo ? ['Test', 'Status'] : [];
   const testCells = (test: PageTest): Child[] =>
     goTo ? [button({ class: 'link' }, test.name, () => goTo(test)), verdictLabel(test.status)] : [];
@@ -28,9 +35,9 @@ export function proofTables(tests: readonly PageTest[], goTo?: (test: PageTest) 
     'section',
     { class: 'unproved' },
     element('h2', {}, 'Unproved checks'),
-    pagedTable(['Place', 'Severity', 'Message', ...testColumns], open, (check) => [
+    pagedTable(['Place', 'Standing', 'Message', ...testColumns], open, (check) => [
       `${check.file}:${check.line}:${check.column}`,
-      check.severity,
+      check.standing,
       check.message,
       ...testCells(check.test),
     ]),
