@@ -7,7 +7,7 @@ import type { TestResult } from '../report/result.js';
 import type { TestRun } from '../steps/test-run.js';
 import type { CommonSettings } from '../suite/fields.js';
 import type { TestCase, Variant } from '../suite/test-case.js';
-import type { ToolSpec } from '../toolchain/toolbox.js';
+import type { Toolbox, ToolSpec } from '../toolchain/toolbox.js';
 
 export const TARGETS = ['test', 'prove', 'build'] as const;
 export type Target = (typeof TARGETS)[number];
@@ -60,6 +60,8 @@ export interface Driver<Settings extends CommonSettings = CommonSettings> {
   /** Splits one directory into several tests, each with its own result and key. */
   variants?(settings: Settings, libraries: Libraries): Variant[];
   needs(settings: Settings, context: PlanningContext): Needs;
+  /** For `doctor`: throws the TestError with which `run` would end on this machine, where that can be told. */
+  foresee?(settings: Settings, tools: Toolbox, libraries: Libraries): Promise<void>;
   /** Sees its tests' results at the end of a run, and returns reasons to fail it. Relative paths start in `folder`. */
   conclude?(
     results: readonly TestResult[],

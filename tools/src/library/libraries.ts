@@ -31,6 +31,8 @@ export class Libraries {
   readonly scenario: Record<string, string>;
   readonly systemFolders: readonly string[];
   readonly target: string | undefined;
+  /** The project path that the environment gives. */
+  readonly listedFolders: string[];
   private readonly namedFolders: string[];
   private readonly installedFolders: string[];
   private selected?: Sparklib;
@@ -53,10 +55,8 @@ export class Libraries {
       ...(listFile?.bytes.toString().match(/^(?!--).+/gm) ?? []),
       ...[env.GPR_PROJECT_PATH, env.ADA_PROJECT_PATH].flatMap((folders) => folders?.split(delimiter) ?? []),
     ];
-    this.namedFolders = [
-      ...this.plain.map(({ project }) => dirname(project)),
-      ...listed.filter(Boolean).map((folder) => resolve(workspace.root, folder)),
-    ];
+    this.listedFolders = listed.filter(Boolean).map((folder) => resolve(workspace.root, folder));
+    this.namedFolders = [...this.plain.map(({ project }) => dirname(project)), ...this.listedFolders];
     // gnatprove finds the projects that it comes with by itself, so those must be in the key too.
     const { gnatprovePath } = choice;
     const ofGnatprove = gnatprovePath

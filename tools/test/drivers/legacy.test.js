@@ -35,6 +35,59 @@ test("legacy tests run through upstream's support library, uncached, or say that
   }
 });
 
+const sparklib = (sources, projects, answer) => ({
+  [`${sources}/spark.ads`]: `package SPARK is Answer : constant := ${answer}; end SPARK;\n`,
+  [`${projects}/sparklib_internal.gpr`]:
+    'project SPARKlib_Internal is for Source_Dirs use ("../../include/spark"); end SPARKlib_Internal;\n',
+});
+
+test('a script gets the checkout, in whichever way it looks for the library', async () => {
+  const installation = tempFolder({
+    ...sparklib('include/spark', 'lib/gnat', 'installed'),
+    'bin/gnatprove': '#!/bin/sh\necho "$0" "$@"\n',
+    'share/spark/theory': 'shared',
+  });
+  const script = `import os, pathlib, shutil, subprocess
+prefix = pathlib.Path(shutil.which("gnatprove")).resolve().parent.parent
+print((prefix / "include/spark/spark.ads").read_text(), (prefix / "share/spark/theory").read_text())
+print(subprocess.getoutput("gprbuild -q -c -P client.gpr -cargs -gnatl | grep -o 'Answer.*;'"))
+print(subprocess.getoutput("gnatprove 'a  b'"))
+`;
+  const workspace = new TestWorkspace(
+    {
+      ...sparklib('checkout/src', 'checkout', 42),
+      'project path': join(installation, 'lib/gnat'),
+      'tests/t/test.py': script,
+      'tests/t/client.gpr': 'project Client extends "sparklib_internal" is end Client;',
+      'tests/t/test.out': `package SPARK is Answer : constant := 42; end SPARK;\n shared
+Answer : constant := 42; end SPARK;\n${installation}/bin/gnatprove a  b\n`,
+    },
+    { libraries: { sparklib: { preset: 'sparklib', source: 'checkout' } } },
+  );
+  Object.assign(workspace.env, {
+    PATH: `${installation}/bin:${workspace.env.PATH}`,
+    GPR_PROJECT_PATH_FILE: workspace.path('project path'),
+    SPARK2014_TESTSUITE_LIB: tempFolder({ 'test_support.py': '' }),
+  });
+  expect((await workspace.run()).t).toMatchObject({ status: 'PASS' });
+  workspace.edit('checkout/src/spark.ads', '42', '0');
+  expect((await workspace.run()).t).toMatchObject({ status: 'FAIL', diff: expect.stringContaining(':= 0;') });
+});
+
+test('doctor foresees a support library that is absent, or that Python cannot load', async () => {
+  const workspace = TestWorkspace.example();
+  useRecordedGnatprove(workspace, 14);
+  workspace.write({ 'tests/old/test.py': 'import test_support\n' });
+  const doctor = (support) =>
+    workspace.command('nx-ada', ['doctor'], {
+      env: { SPARK2014_TESTSUITE_LIB: support && tempFolder({ 'test_support.py': support }) },
+    });
+  const report = (exitCode, pattern) => ({ exitCode, stdout: expect.stringMatching(pattern) });
+  expect(await doctor(undefined)).toMatchObject(report(1, /PROBLEM +1 cannot run .*SPARK2014_TESTSUITE_LIB/));
+  expect(await doctor('import absent')).toMatchObject(report(1, /PROBLEM +1 cannot run .*No module named 'absent'/));
+  expect(await doctor(SUPPORT)).toMatchObject(report(0, /1 can run +old/));
+});
+
 test('the generator migrates what has an equivalent, and leaves the rest', async () => {
   const kept = 'prove_all:\n  filter_output: x\n';
   const workspace = new TestWorkspace({

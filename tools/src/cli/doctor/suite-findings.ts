@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
-import { messageOf } from '../../errors.js';
+import { messageOf, TestError } from '../../errors.js';
 import { remember } from '../../files/memo.js';
 import type { Libraries } from '../../library/libraries.js';
 import type { Entry } from '../../plan/catalogue.js';
-import type { Planner } from '../../plan/planner.js';
+import type { Planner, RunnablePlan } from '../../plan/planner.js';
 import { fewOf } from '../../report/console.js';
 import type { Finding } from './finding.js';
 
@@ -22,6 +22,20 @@ export function libraryFindings(libraries: Libraries): Finding[] {
   });
 }
 
+/** Why a test that could be planned would still end with an ERROR. */
+async function obstacleTo({ tree, driver, settings }: RunnablePlan, planner: Planner): Promise<string | undefined> {
+  const [missing] = tree?.projects.missing ?? [];
+  if (missing !== undefined)
+    return `There is no ${missing}. Install it, or add it to "libraries" or GPR_PROJECT_PATH, or set a "launcher".`;
+  try {
+    await driver.foresee?.(settings, planner.tools, planner.libraries);
+    return undefined;
+  } catch (error) {
+    if (error instanceof TestError) return error.message;
+    throw error;
+  }
+}
+
 /** Plans every test as a run would, and groups those that would not run by the reason. */
 export async function testFindings(planner: Planner, entries: readonly Entry[]): Promise<Finding[]> {
   const ready: string[] = [];
@@ -30,9 +44,8 @@ export async function testFindings(planner: Planner, entries: readonly Entry[]):
   for (const entry of entries.filter(({ library }) => library === undefined)) {
     const plan = await planner.plan(entry);
     if (!('decided' in plan)) {
-      const [missing] = plan.tree?.projects.missing ?? [];
-      const reason = `There is no ${missing ?? ''}. Install it, or add it to "libraries" or GPR_PROJECT_PATH, or set a "launcher".`;
-      (missing === undefined ? ready : remember(errors, reason, () => [])).push(entry.test.name);
+      const obstacle = await obstacleTo(plan, planner);
+      (obstacle === undefined ? ready : remember(errors, obstacle, () => [])).push(entry.test.name);
     } else {
       const { status, message, missingTools } = plan.decided;
       const reason =
