@@ -23,7 +23,8 @@ export function recordProof(
   const gaps = splitLines(output).flatMap((text): Gap[] => {
     const [, name, line, column, severity = '', message = ''] = UNPROVED_MESSAGE.exec(text) ?? [];
     if (name === undefined) return [];
-    const path = paths.get(basename(name));
+    const own = client.files.get(name)?.origin?.path;
+    const path = own && isWithin(root, own) ? own : paths.get(basename(name));
     return [
       {
         standing: 'unproved',

@@ -14,7 +14,9 @@ import {
 import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { why3Command } from '../../steps/why3.js';
-import { installedProver, PROVER_SECONDS, proveFile, SPLIT, type Effort, type Goal } from './prove-file.js';
+import type { Model } from './models.js';
+import { breakdown, listGoals, PROVER_SECONDS, SPLIT, type Effort, type Goal } from './prove-file.js';
+import { Provers } from './provers.js';
 
 const element = (name: string, attributes: XmlElement['attributes'], children: XmlElement[] = []): XmlElement => ({
   name,
@@ -30,12 +32,14 @@ function leavesOf(session: XmlElement): XmlElement[] {
 /** The session of one model in the working directory. */
 class Session {
   readonly path: string;
+  private readonly model: string;
 
   constructor(
     private readonly run: TestRun,
-    readonly model: string,
+    { file, sessionFolder }: Model,
   ) {
-    this.path = join(run.workDir, SESSIONS_FOLDER, model.replace(/\.[^./]+$/, ''), SESSION_FILE);
+    this.model = file;
+    this.path = join(run.workDir, SESSIONS_FOLDER, sessionFolder, SESSION_FILE);
   }
 
   read(): XmlElement {
@@ -44,9 +48,15 @@ class Session {
     return readSession(xml.toString(), relative(this.run.workDir, this.path));
   }
 
+  /** Folders beside them hold the sessions of other models. */
+  private shapeFiles(): string[] {
+    const folder = dirname(this.path);
+    return namesIn(folder).flatMap((name) => (/^why3shapes(\.gz)?$/.test(name) ? join(folder, name) : []));
+  }
+
   /** With no shape file beside it, Why3 takes every proof as obsolete until it has really run it again. */
   write(session: XmlElement): void {
-    remove(dirname(this.path));
+    this.shapeFiles().forEach(remove);
     writeFile(this.path, writeSession(session));
   }
 
@@ -57,9 +67,8 @@ class Session {
     const ending = await this.run.exec(program, [...args, '-f', '-q', '--use-steps', dirname(this.path)], {
       anyStatus: true,
     });
-    if (namesIn(dirname(this.path)).some((name) => name.startsWith('why3shapes'))) return this.read();
-    this.run.requireSuccess(ending);
-    throw new TestError(`Why3 did not replay the session of ${this.model}.`);
+    if (ending.signal || this.shapeFiles().length === 0) throw breakdown(ending, this.model);
+    return this.read();
   }
 }
 
@@ -72,8 +81,9 @@ function requireSameGoals(leaves: readonly XmlElement[], goals: readonly Goal[],
 }
 
 /** Why3 has no command that makes a session, but it fills in the goals of one that names only the model. */
-export async function createSession(run: TestRun, model: string, goals: readonly Goal[]): Promise<void> {
-  const file = new Session(run, model);
+export async function createSession(run: TestRun, source: Model, goals: readonly Goal[]): Promise<void> {
+  const file = new Session(run, source);
+  const model = source.file;
   const steps = relative(dirname(file.path), join(run.workDir, model)).split('/');
   const named = element(
     'file',
@@ -96,29 +106,59 @@ export async function createSession(run: TestRun, model: string, goals: readonly
   file.write(session);
 }
 
-/** Another version of a prover counts other steps, so it gets the test's whole limit. */
-async function fitProvers(run: TestRun, session: XmlElement, { steps }: Effort): Promise<void> {
-  for (const { attributes } of childrenNamed(session, 'prover')) {
-    const { name, version } = await installedProver(run, attributes.name ?? '');
+const proofsBy = (prover: XmlElement, within: XmlElement): XmlElement[] =>
+  descendantsNamed(within, 'proof').filter(({ attributes }) => attributes.prover === prover.attributes.id);
+
+function dropProver(session: XmlElement, prover: XmlElement): void {
+  const dropped = new Set([prover, ...proofsBy(prover, session)]);
+  for (const parent of [session, ...descendantsNamed(session, 'goal')])
+    parent.children = parent.children.filter((child) => !dropped.has(child));
+}
+
+/** Leaves out the provers that are absent. Another version of one counts other steps, so it gets the test's whole limit. */
+function fitProvers(run: TestRun, session: XmlElement, provers: Provers, { steps }: Effort): void {
+  for (const declared of childrenNamed(session, 'prover')) {
+    const { attributes } = declared;
+    const installed = provers.find(attributes.name ?? '');
+    if (!installed) {
+      dropProver(session, declared);
+      continue;
+    }
+    const { name, version } = installed;
     if (version === attributes.version) continue;
-    run.findings.notes.push(`sessions of ${name} ${attributes.version ?? ''} were replayed with ${name} ${version}`);
+    const note = `sessions of ${name} ${attributes.version ?? ''} were replayed with ${name} ${version}`;
+    if (!run.findings.notes.includes(note)) run.findings.notes.push(note);
     attributes.version = version;
-    for (const proof of descendantsNamed(session, 'proof').filter((each) => each.attributes.prover === attributes.id)) {
+    for (const proof of proofsBy(declared, session)) {
       const result = validResult(proof);
       if (result) result.attributes.steps = String(Math.max(steps, Number(result.attributes.steps ?? 0)));
     }
   }
 }
 
+/** What a replay made of a goal. A proof that is still obsolete was not run. */
+function outcomeOf(leaf: XmlElement): Goal['outcome'] {
+  const proofs = childrenNamed(leaf, 'proof');
+  const wasRun = (proof: XmlElement): boolean =>
+    proof.attributes.obsolete !== 'true' &&
+    childrenNamed(proof, 'result').some(({ attributes }) => !attributes.status?.includes('failure'));
+  if (proofs.some((proof) => wasRun(proof) && validResult(proof))) return 'valid';
+  return proofs.every(wasRun) ? 'unproved' : 'crashed';
+}
+
 /** Runs the recorded proofs of a model. A goal with none is unproved, however easy it is. */
-export async function replaySession(run: TestRun, model: string, effort: Effort): Promise<Goal[]> {
-  const file = new Session(run, model);
+export async function replaySession(run: TestRun, source: Model, effort: Effort): Promise<Goal[]> {
+  const model = source.file;
+  // A session holds no locations. This also shows that the model is well formed.
+  const goals = await listGoals(run, model, effort);
+  if (goals.length === 0) return [];
+  const file = new Session(run, source);
   const recorded = file.read();
+  const recordedLeaves = leavesOf(recorded);
+  requireSameGoals(recordedLeaves, goals, model);
+  const provers = await Provers.of(run.setting.tools);
   const staged = structuredClone(recorded);
-  await fitProvers(run, staged, effort);
-  // A session holds no locations. One step is enough to list them, and shows that the model is well formed.
-  const goals = await proveFile(run, model, { provers: effort.provers.slice(0, 1), steps: 1 });
-  requireSameGoals(leavesOf(recorded), goals, model);
+  fitProvers(run, staged, provers, effort);
   const replayed = await file.replay(staged);
   const covered = childrenNamed(replayed, 'file').map((each) =>
     join(dirname(file.path), ...childrenNamed(each, 'path').map(({ attributes }) => attributes.name ?? '')),
@@ -129,12 +169,15 @@ export async function replaySession(run: TestRun, model: string, effort: Effort)
   file.write(recorded);
   const leaves = leavesOf(replayed);
   requireSameGoals(leaves, goals, model);
+  const absent = childrenNamed(recorded, 'prover').filter(({ attributes }) => !provers.find(attributes.name ?? ''));
   return goals.map((goal, index) => {
-    const proofs = leaves[index]?.children ?? [];
-    const crashed = proofs.some((proof) =>
-      childrenNamed(proof, 'result').some(({ attributes }) => attributes.status?.includes('failure')),
-    );
-    const isProved = proofs.some((proof) => validResult(proof) && proof.attributes.obsolete !== 'true');
-    return { ...goal, outcome: isProved ? 'valid' : crashed ? 'crashed' : 'unproved' };
+    const outcome = outcomeOf(leaves[index] as XmlElement);
+    const needed = absent.find((prover) => proofsBy(prover, recordedLeaves[index] as XmlElement).some(validResult));
+    if (needed && outcome !== 'valid')
+      throw provers.lack(
+        needed.attributes.name ?? '',
+        `The session of ${model} proves the goal ${goal.goal} with it. `,
+      );
+    return { ...goal, outcome };
   });
 }

@@ -13,13 +13,17 @@ import { commonFields, innerPath, integer, list, text } from '../../suite/fields
 import { mapping } from '../../suite/validate.js';
 import { why3 as why3Tool } from '../../toolchain/why3.js';
 import type { Driver } from '../driver.js';
+import { modelsOf, type Model } from './models.js';
 import { messageFor, proveFile, type Goal } from './prove-file.js';
+import { Provers } from './provers.js';
 
 const provers = list(text).min(1, { error: 'expected at least one prover' });
 
 const schema = mapping({
   ...commonFields,
-  files: list(innerPath).optional().describe('The models to prove. By default, every .mlw file of the test.'),
+  files: list(innerPath)
+    .optional()
+    .describe('The models to prove. By default, every .mlw and .why file of the test, at any depth.'),
   sources: text.optional().describe("A folder whose files are added to the test's own."),
   provers: provers.default(['z3']).describe('Tried in this order.'),
   steps: integer(0).default(2_000_000).describe('The limit on prover steps for each goal. 0 is no limit.'),
@@ -31,22 +35,14 @@ const schema = mapping({
 
 type Settings = z.output<typeof schema>;
 
-function modelsOf({ files }: Settings, { setting: { client, test } }: TestRun): string[] {
-  const models =
-    files?.map((file) => join(file)) ?? [...client.files.keys()].filter((path) => /^[^/]+\.mlw$/.test(path));
-  const absent = models.find((model) => !client.files.has(model));
-  if (absent !== undefined) throw new TestError(`${test.yaml.label}: files: the test has no file ${absent}.`);
-  return models;
-}
-
-async function goalsOf(settings: Settings, run: TestRun, model: string): Promise<Goal[]> {
-  if (!settings.replay) return proveFile(run, model, settings);
+async function goalsOf(settings: Settings, run: TestRun, model: Model): Promise<Goal[]> {
+  if (!settings.replay) return proveFile(run, model.file, settings);
   const { createSession, replaySession } = await import('./session.js');
   if (run.setting.options.updateSessions) {
     const { provers: chosen = settings.provers, steps = settings.steps } = settings.session_opt;
-    const goals = await proveFile(run, model, { provers: chosen, steps });
-    refuseCrashes(goals, model);
-    await createSession(run, model, goals);
+    const goals = await proveFile(run, model.file, { provers: chosen, steps });
+    refuseCrashes(goals, model.file);
+    if (goals.length > 0) await createSession(run, model, goals);
   }
   return replaySession(run, model, settings);
 }
@@ -69,18 +65,24 @@ export const why3: Driver<Settings> = {
 
   needs: () => ({ tools: [why3Tool], memoryMbPerCore: PROVER_MEMORY_MB }),
 
+  async foresee({ provers: names, replay }, tools) {
+    const installed = await Provers.of(tools);
+    if (replay) installed.any(names);
+    else installed.among(names);
+  },
+
   async run(settings, run) {
     const { updateSessions } = run.setting.options;
     if (updateSessions) remove(join(run.workDir, SESSIONS_FOLDER));
     else if (settings.replay) requireSessions(run);
     const units = [];
     const messages: string[] = [];
-    for (const model of modelsOf(settings, run)) {
+    for (const model of modelsOf(run, settings.files)) {
       const goals = await goalsOf(settings, run, model);
-      refuseCrashes(goals, model);
+      refuseCrashes(goals, model.file);
       const unproved = goals.filter(({ outcome }) => outcome !== 'valid');
-      units.push({ name: model, checks: goals.length, unproved: unproved.length });
-      messages.push(...unproved.map((goal) => messageFor(goal, model)));
+      units.push({ name: model.file, checks: goals.length, unproved: unproved.length });
+      messages.push(...unproved.map((goal) => messageFor(goal, model.file)));
     }
     recordProof(run, units, textOf(messages));
     if (run.findings.counts.checks === 0)
