@@ -1,4 +1,5 @@
 import { shellLine } from '../process/quote.js';
+import { assuranceLines } from './assurance-lines.js';
 import { STATUSES, type TestResult } from './result.js';
 
 /** Keeps a test's output from moving the cursor or recolouring the terminal. */
@@ -47,7 +48,7 @@ export function statusLines(results: readonly TestResult[]): string[] {
 }
 
 /** Why tests were skipped, what was left out of those that ran, and how much came from the cache. */
-export function remarkLines(results: readonly TestResult[]): string[] {
+export function noteLines(results: readonly TestResult[]): string[] {
   const tests = (count: number): string => `${count} ${count === 1 ? 'test' : 'tests'}`;
   const reasons = results.flatMap(({ status, message, missingTools }) => {
     const lacking = missingTools.length > 0 ? `${missingTools.join(', ')} not on PATH` : '';
@@ -60,4 +61,9 @@ export function remarkLines(results: readonly TestResult[]): string[] {
     ...tally(results.flatMap(({ notes }) => notes)).map(([note, count]) => `In ${tests(count)}: ${note}`),
     `${results.filter(({ cached }) => cached).length} of ${tests(results.length)} came from the cache.`,
   ].map(printable);
+}
+
+/** What every ending says beside the count of each status. */
+export function remarkLines(results: readonly TestResult[]): string[] {
+  return [...noteLines(results), ...assuranceLines(results).map(printable)];
 }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { remember } from '../files/memo.js';
+import { entriesOf, type Entry } from './assurance-tally.js';
+import { explanationsOf, placeOf, STANDING_TITLES } from './assurance-words.js';
 import type { Gap } from './assurance.js';
 import { pathInRepository } from './repository.js';
 import type { TestResult } from './result.js';
@@ -8,74 +10,63 @@ import type { RunFacts } from './run-report.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 
-interface Finding {
-  check: Gap;
-  tests: [TestResult, ...TestResult[]];
-}
+const slugOf = (text: string): string => (text.toLowerCase().match(/[a-z0-9]+/g) ?? ['other']).join('-');
 
-/** A check that several tests report is one finding. */
-function findingsOf(results: readonly TestResult[]): Finding[] {
-  const findings = new Map<string, Finding>();
-  for (const test of results) {
-    for (const check of test.proof?.gaps ?? []) {
-      const id = JSON.stringify([check.file, check.line, check.column, check.message]);
-      const { tests } = remember(findings, id, (): Finding => ({ check, tests: [test] }));
-      if (tests.at(-1) !== test) tests.push(test);
-    }
-  }
-  return [...findings.values()];
-}
-
-/** The message without names, values and hints, such as "overflow check might fail". */
-function kindOf({ message }: Gap): string {
-  const [head = ''] = message
-    .replace(/^\w+: /, '')
-    .replaceAll(/"[^"]*"/g, '')
-    .split(/[,[(]/, 1);
-  return (head.toLowerCase().match(/[a-z]+/g) ?? ['unproved', 'check']).join(' ');
-}
-
-const ruleIdOf = (kind: string): string => kind.replaceAll(' ', '-');
+const ruleIdOf = ({ standing, kind }: Gap): string => `${slugOf(standing)}/${slugOf(kind)}`;
 
 /** In a message, brackets make a link and braces a placeholder. */
 const plainText = (text: string): string => text.replaceAll(/[\\[\]]/g, '\\$&').replaceAll(/[{}]/g, '$&$&');
 
-/** The unproved checks of a run as SARIF 2.1.0, with paths from the top of the repository. */
+function rulesOf(gaps: readonly Gap[]): object[] {
+  const titles = new Map(gaps.map((gap) => [ruleIdOf(gap), `${STANDING_TITLES[gap.standing]}: ${gap.kind}`]));
+  return [...titles.keys()].sort().map((id) => ({ id, shortDescription: { text: titles.get(id) } }));
+}
+
+function textOf({ gap, tests, isError }: Entry<TestResult>): string {
+  const verdict = isError ? 'Failing' : gap.isNew ? 'New in' : 'Expected by';
+  const head = `${STANDING_TITLES[gap.standing]} in ${gap.subprogram || gap.unit}: ${gap.message}`;
+  return [head, ...explanationsOf(gap), `${verdict}: ${tests.map(({ name }) => name).join(', ')}.`].join('\n');
+}
+
+/** SARIF wants this list on every result or on none. Viewers hide what is accepted, so a new one is not. */
+function suppressionsOf({ standing, reason, isNew }: Gap): object[] {
+  if (standing !== 'justified') return [];
+  return [{ kind: 'inSource', status: isNew ? 'underReview' : 'accepted', justification: reason }];
+}
+
+function logicalLocationOf({ unit, subprogram }: Gap): object {
+  return { fullyQualifiedName: subprogram || unit, kind: subprogram ? 'function' : 'module' };
+}
+
+/** The gaps in the proofs of a run as SARIF 2.1.0, with paths from the top of the repository. */
 export function sarifLog(results: readonly TestResult[], { root, problems }: RunFacts): object {
-  const findings = findingsOf(results);
+  const entries = entriesOf(results);
   const prefix = pathInRepository(root);
   const isOurs = new Map<string, boolean>();
-  const locationOf = (path: string, line: number, column: number): object => ({
-    physicalLocation: {
-      artifactLocation: {
-        uri: join(prefix, path).split('/').map(encodeURIComponent).join('/'),
-        uriBaseId: '%SRCROOT%',
-      },
-      region: { startLine: Math.max(1, line), startColumn: Math.max(1, column) },
+  const physicalLocationOf = ({ file, line, column }: Pick<Gap, 'file' | 'line' | 'column'>): object => ({
+    artifactLocation: {
+      uri: join(prefix, file).split('/').map(encodeURIComponent).join('/'),
+      uriBaseId: '%SRCROOT%',
     },
+    region: { startLine: Math.max(1, line), startColumn: Math.max(1, column) },
   });
-  const resultOf = ({ check, tests }: Finding): object => {
-    const { file, line, column, message } = check;
-    const failed = tests.filter(({ failsRun }) => failsRun);
-    // A check in an installed library has no line in the repository, so it is shown at its test.
-    const isHere = remember(isOurs, file, () => !isAbsolute(file) && existsSync(join(root, file)));
-    const names = (failed.length > 0 ? failed : tests).map(({ name }) => name).join(', ');
-    const text =
-      `${isHere ? '' : `${file}:${line}:${column}: `}${message}. ` +
-      `${failed.length > 0 ? 'Failing' : 'Expected by'}: ${names}.`;
+  const resultOf = (entry: Entry<TestResult>): object => {
+    const { gap, tests, isError } = entry;
+    const { file, unit, reason, counterexample } = gap;
+    // A gap in an installed library has no line in the repository, so it is shown at its test.
+    const isHere = remember(isOurs, file, () => file !== '' && !isAbsolute(file) && existsSync(join(root, file)));
+    const place = isHere ? gap : { file: join(tests[0].folder, 'test.yaml'), line: 1, column: 1 };
     return {
-      ruleId: ruleIdOf(kindOf(check)),
-      level: failed.length > 0 ? 'error' : 'note',
-      message: { text: plainText(text) },
-      locations: [
-        isHere ? locationOf(file, line, column) : locationOf(join((failed[0] ?? tests[0]).folder, 'test.yaml'), 1, 1),
-      ],
+      ruleId: ruleIdOf(gap),
+      level: isError ? 'error' : 'note',
+      baselineState: gap.isNew ? 'new' : 'unchanged',
+      message: { text: plainText(`${isHere ? '' : `${placeOf(gap)}: `}${textOf(entry)}`) },
+      locations: [{ physicalLocation: physicalLocationOf(place), logicalLocations: [logicalLocationOf(gap)] }],
+      suppressions: suppressionsOf(gap),
+      properties: { unit, reason, counterexample },
     };
   };
-  const rules = [...new Set(findings.map(({ check }) => kindOf(check)))].sort().map((kind) => ({
-    id: ruleIdOf(kind),
-    shortDescription: { text: `Not proved: ${kind}` },
-  }));
+  const rules = rulesOf(entries.map(({ gap }) => gap));
   const executionSuccessful = problems.length === 0 && results.every(({ status }) => status !== 'ERROR');
   return {
     $schema: SCHEMA,
@@ -84,7 +75,7 @@ export function sarifLog(results: readonly TestResult[], { root, problems }: Run
       {
         tool: { driver: { name: 'nx-ada', rules } },
         invocations: [{ executionSuccessful }],
-        results: findings.map(resultOf),
+        results: entries.map(resultOf),
       },
     ],
   };

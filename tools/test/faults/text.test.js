@@ -50,7 +50,7 @@ test('they stay text in SARIF and CSV, where a formula does not start', () => {
   const gaps = [gap({ file: MARKUP, kind: MARKUP, message: `high: ${MARKUP}` })];
   const sarif = reportsOf([result(MARKUP, 'FAIL', { proof: { subprograms: [], gaps } })])('unproved.sarif');
   const [{ message, ruleId, locations }] = JSON.parse(readFileSync(sarif, 'utf8')).runs[0].results;
-  expect(message.text).toContain(`high: ${MARKUP.replaceAll(/[[\]]/g, '\\$&')}.`);
+  expect(message.text).toContain(`high: ${MARKUP.replaceAll(/[[\]]/g, '\\$&')}\n`);
   expect(ruleId + locations[0].physicalLocation.artifactLocation.uri).toMatch(/^[\w%/.-]+$/);
 
   const folder = tempFolder();

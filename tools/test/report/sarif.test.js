@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { tempFolder } from '../support/folders.js';
 import { testWithTool } from '../support/conditions.js';
 import { TestWorkspace } from '../support/workspace.js';
-import { gap, reportsOf, result } from './results.js';
+import { gap, MIXED_PROOFS, proofResult, reportsOf, result } from './results.js';
 
-const check = (file, line, message) => gap({ file, line, message: `medium: ${message}` });
-const proof = (path, status, ...gaps) => result(path, status, { proof: { subprograms: [], gaps } });
+const proof = (path, status, ...gaps) => proofResult(path, status, {}, gaps);
 
 /** The one run of the log, after checking what every reader relies on. */
 function runOf(results, facts) {
@@ -24,25 +23,68 @@ function placeOf({ locations: [{ physicalLocation }] }) {
   return `${artifactLocation.uri}:${region.startLine}:${region.startColumn}`;
 }
 
-test('checks have paths from the top of the repository, and are errors only where a test fails', () => {
+test('gaps have paths from the top of the repository, and one that several tests report is one result', () => {
   const root = join(tempFolder({ '.git/HEAD': '', 'ada/src/a #1.adb': '' }), 'ada');
-  const shared = check('src/a #1.adb', 7, 'overflow check might fail [reason for check: {X}]');
+  const shared = gap({ file: 'src/a #1.adb', message: 'medium: might fail [reason for check: {X}]' });
+  const fresh = { ...shared, isNew: true };
   const { results } = runOf(
     [
-      proof('known', 'PASS', shared, check('src/a #1.adb', 9, '"X" might not be initialized (e.g. when X = 0)')),
-      proof('new', 'FAIL', shared, shared, check('a-cofove.ads', 40, 'precondition might fail, cannot prove X')),
+      proof('known', 'PASS', shared, { ...shared, line: 9 }),
+      proof('new', 'FAIL', fresh, fresh, gap({ file: 'a-cofove.ads', line: 40, isNew: true })),
     ],
     { root },
   );
-  expect(results.map((each) => [each.ruleId, each.level, placeOf(each)])).toEqual([
-    ['overflow-check-might-fail', 'error', 'ada/src/a%20%231.adb:7:3'],
-    ['might-not-be-initialized', 'note', 'ada/src/a%20%231.adb:9:3'],
-    ['precondition-might-fail', 'error', 'ada/tests/new/test.yaml:1:1'],
+  expect(results.map((each) => [each.level, placeOf(each)])).toEqual([
+    ['error', 'ada/src/a%20%231.adb:7:3'],
+    ['error', 'ada/tests/new/test.yaml:1:1'],
+    ['note', 'ada/src/a%20%231.adb:9:3'],
   ]);
   expect(results[0].message.text).toBe(
-    'medium: overflow check might fail \\[reason for check: {{X}}\\]. Failing: new.',
+    'Unproved in Stacks.Push: medium: might fail \\[reason for check: {{X}}\\]\nFailing: new.',
   );
-  expect(results[2].message.text).toMatch(/^a-cofove.ads:40:3: /);
+  expect(results[1].message.text).toMatch(/^a-cofove.ads:40:3: /);
+});
+
+test.each([
+  [true, 'FAIL', 'error', 'new'],
+  [true, 'XFAIL', 'note', 'new'],
+  [false, 'FAIL', 'note', 'unchanged'],
+  [false, 'PASS', 'note', 'unchanged'],
+])('only a new gap of a test that fails the run is an error: %s in %s', (isNew, status, level, baselineState) => {
+  expect(runOf([proof('t', status, gap({ isNew }))]).results).toMatchObject([{ level, baselineState }]);
+});
+
+test('each gap has a rule by standing and kind, its subprogram, its reason and its counterexample', () => {
+  const { results } = runOf(MIXED_PROOFS);
+  const named = (fullyQualifiedName) => [{ logicalLocations: [{ fullyQualifiedName, kind: 'function' }] }];
+  const saying = (text) => ({ text: expect.stringContaining(text) });
+  expect(results).toMatchObject([
+    {
+      ruleId: 'unproved/range-check',
+      locations: named('Stacks.Push'),
+      message: saying('Counterexample: Size = 101'),
+      properties: { counterexample: 'Size = 101' },
+      suppressions: [],
+    },
+    {
+      ruleId: 'justified/range-check',
+      locations: named('Stacks.Pop'),
+      suppressions: [{ kind: 'inSource', status: 'accepted', justification: 'Never empty' }],
+    },
+    { ruleId: 'assumed/pragma-assume', message: saying('Reason: By the hardware'), suppressions: [] },
+    { ruleId: 'not-analysed/body-not-in-spark', locations: named('IO.Dump'), suppressions: [] },
+  ]);
+});
+
+test('a new justification is not yet accepted, and a gap in no subprogram is in its unit', () => {
+  const { results } = runOf([proof('t', 'FAIL', gap({ standing: 'justified', subprogram: '', isNew: true }))]);
+  expect(results).toMatchObject([
+    {
+      level: 'error',
+      suppressions: [{ status: 'underReview' }],
+      locations: [{ logicalLocations: [{ fullyQualifiedName: 'stacks', kind: 'module' }] }],
+    },
+  ]);
 });
 
 test('an empty log tells a clean run from one that could not be judged', () => {

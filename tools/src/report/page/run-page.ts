@@ -1,17 +1,23 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { packageRoot } from '../../files/paths.js';
-import { remarkLines } from '../console.js';
+import { noteLines } from '../console.js';
 import { STATUSES, type TestResult } from '../result.js';
 import { groupOf, type RunFacts } from '../run-report.js';
 import type { PageData } from './page-data.js';
 import { STYLE } from './style.js';
 
-/** The modules of browser/, each after those that it imports. They share one scope in the page. */
-const MODULES = ['dom', 'test-list', 'proofs', 'timeline', 'main'];
+/** The modules of the script, each after those that it imports. They share one scope in the page. */
+const MODULES = [
+  'files/memo',
+  ...['assurance', 'assurance-tally', 'assurance-words'].map((name) => `report/${name}`),
+  ...['dom', 'assurance-tones', 'assurance-tables', 'assurance-view', 'test-list', 'timeline', 'main'].map(
+    (name) => `report/page/browser/${name}`,
+  ),
+];
 
 function pageScript(): string {
-  return MODULES.map((name) => readFileSync(join(packageRoot, 'dist/report/page/browser', `${name}.js`), 'utf8'))
+  return MODULES.map((name) => readFileSync(join(packageRoot, 'dist', `${name}.js`), 'utf8'))
     .join('\n')
     .replaceAll(/^(import .*|\/\/# sourceMappingURL=.*)$/gm, '');
 }
@@ -23,7 +29,7 @@ export function runPage(results: readonly TestResult[], { root, problems }: RunF
     writtenAt: Date.now(),
     statuses: STATUSES,
     problems,
-    remarks: remarkLines(results),
+    remarks: noteLines(results),
     tests: results.map((result) => ({ ...result, group: groupOf(result) })),
   };
   return `<!doctype html>

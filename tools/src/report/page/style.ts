@@ -52,7 +52,19 @@ nav [aria-pressed=true] { border-color: var(--link); color: var(--text); font-we
 .name { margin-right: .75rem; }
 .evidence { padding: 0 0 1rem 4.75rem; }
 .message { white-space: pre-wrap; }
-meter { width: 8rem; }
+
+.assurance { margin-top: .75rem; }
+.assurance table { width: 100%; }
+.assurance th, .assurance td .verdict, .assurance td .link { white-space: nowrap; }
+.units :is(th, td):nth-child(n + 3):nth-child(-n + 8) { text-align: right; }
+.unit td { background: var(--panel); }
+.unit td:first-child { padding-left: 1.25rem; }
+.subprograms td:first-child, .foot td { padding-left: 2.25rem; }
+.foot:has(.more[hidden]) { display: none; }
+.fold { margin-left: -1rem; padding: 0; border: 0; background: none; text-align: left; }
+.fold::before { display: inline-block; width: 1rem; content: '\\25b8'; color: var(--faint); }
+.fold[aria-expanded=true]::before { content: '\\25be'; }
+.why { max-height: 12rem; margin-top: .2rem; padding-left: .5rem; overflow: auto; border-left: 2px solid var(--line); }
 
 .lanes { position: relative; margin-bottom: .35rem; background: var(--panel); }
 .lanes div { position: absolute; min-width: 1px; overflow: hidden; background: var(--tone); color: var(--page);

@@ -5,6 +5,7 @@ import { isFolder, listFolder } from '../../files/read.js';
 import { writeAtomically } from '../../files/write.js';
 import { STATUSES, type TestResult } from '../result.js';
 import { readRunFile } from './read-run-file.js';
+import { migrateResult, proofOfVersion1, type ResultOfVersion1 } from './version-1.js';
 
 /** The `index` counts from 1. */
 export interface Shard {
@@ -25,19 +26,32 @@ export interface ShardRecord extends Shard {
 }
 
 export const MAX_SHARDS = 256;
-const VERSION = 1;
+const VERSION = 2;
 const FILE_NAME = /^shard-(\d+)-of-(\d+)\.json$/;
 
-const schema = z.looseObject({
+const resultSchema = z.looseObject({ name: z.string(), status: z.enum(STATUSES), failsRun: z.boolean() });
+
+const current = z.looseObject({
   version: z.literal(VERSION),
   index: z.int().positive(),
   count: z.int().positive().max(MAX_SHARDS),
   suite: z.array(z.tuple([z.string(), z.string()])),
   own: z.array(z.string()),
-  results: z.array(z.looseObject({ name: z.string(), status: z.enum(STATUSES), failsRun: z.boolean() })),
+  results: z.array(resultSchema),
   problems: z.array(z.string()),
   hasCoverage: z.boolean(),
 });
+
+const version1 = current.extend({
+  version: z.literal(1),
+  results: z.array(
+    resultSchema
+      .extend({ folder: z.string(), notes: z.array(z.string()), proof: proofOfVersion1.optional() })
+      .transform((result) => migrateResult(result as unknown as ResultOfVersion1)),
+  ),
+});
+
+const schema = z.discriminatedUnion('version', [current, version1]);
 
 /** The names differ, so the files of all shards can be unpacked into one folder. */
 export const shardFileName = ({ index, count }: Shard): string => `shard-${index}-of-${count}.json`;
@@ -68,6 +82,6 @@ export function readShards(paths: readonly string[]): Map<string, ShardRecord> {
       `There is no shard-K-of-N.json in ${paths.join(', ')}. Each "run-tests --shard=K/N" writes one to its output folder.`,
     );
   }
-  const expected = 'what "run-tests --shard" of this version of nx-ada writes';
+  const expected = 'what "run-tests --shard" of this or an earlier version of nx-ada writes';
   return new Map(files.map((file) => [file, readRunFile(file, schema, expected) as unknown as ShardRecord]));
 }

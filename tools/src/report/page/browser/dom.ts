@@ -32,8 +32,8 @@ export function button(attributes: Record<string, string>, text: string, onClick
   return made;
 }
 
-export function verdictLabel(verdict: string): HTMLElement {
-  return element('span', { class: 'verdict', 'data-tone': toneOf(verdict) }, verdict);
+export function verdictLabel(verdict: string, tone = toneOf(verdict)): HTMLElement {
+  return element('span', { class: 'verdict', 'data-tone': tone }, verdict);
 }
 
 export function counted(count: number, noun: string): string {
@@ -68,17 +68,29 @@ export function paged<Item>(parent: HTMLElement, items: readonly Item[], render:
   return more;
 }
 
+export function tableHead(columns: string[]): HTMLElement {
+  return element('thead', {}, element('tr', {}, ...columns.map((column) => element('th', {}, column))));
+}
+
+export function tableRow(cells: Child[]): HTMLElement {
+  return element('tr', {}, ...cells.map((cell) => element('td', {}, cell)));
+}
+
 export function pagedTable<Row>(columns: string[], rows: readonly Row[], cellsOf: (row: Row) => Child[]): HTMLElement {
-  const head = element('thead', {}, element('tr', {}, ...columns.map((column) => element('th', {}, column))));
   const body = element('tbody');
-  const more = paged(body, rows, (row) => element('tr', {}, ...cellsOf(row).map((cell) => element('td', {}, cell))));
-  return element('div', { class: 'scroll' }, element('table', {}, head, body), more);
+  const more = paged(body, rows, (row) => tableRow(cellsOf(row)));
+  return element('div', { class: 'scroll' }, element('table', {}, tableHead(columns), body), more);
 }
 
 /** A toggle with a count for each verdict. It keeps `chosen` up to date; with none chosen, all are meant. */
-export function verdictChips(counts: [string, number][], chosen: Set<string>, onChange: () => void): HTMLElement {
+export function verdictChips(
+  counts: [string, number][],
+  chosen: Set<string>,
+  onChange: () => void,
+  toneOfChip = toneOf,
+): HTMLElement {
   const chips = counts.map(([verdict, count]) => {
-    const attributes = { 'data-tone': toneOf(verdict), 'aria-pressed': String(chosen.has(verdict)) };
+    const attributes = { 'data-tone': toneOfChip(verdict), 'aria-pressed': String(chosen.has(verdict)) };
     const chip = button(attributes, `${verdict} ${count.toLocaleString('en')}`, () => {
       if (!chosen.delete(verdict)) chosen.add(verdict);
       chip.ariaPressed = String(chosen.has(verdict));

@@ -1,6 +1,7 @@
 import type { PageData, PageTest } from '../page-data.js';
+import { isEmptyProof } from './assurance-tones.js';
+import { assuranceLine, assuranceView } from './assurance-view.js';
 import { button, counted, element, verdictChips } from './dom.js';
-import { proofTables } from './proofs.js';
 import { testList } from './test-list.js';
 import { timeline } from './timeline.js';
 
@@ -59,10 +60,10 @@ function showMatching(): void {
     'nav',
     {},
     tab('', `${isAll ? '' : `${tests.length.toLocaleString('en')} of `}${counted(run.tests.length, 'test')}`),
-    proofs.length > 0 && tab('proofs', 'Checks by unit'),
+    proofs.length > 0 && tab('proofs', 'Assurance'),
     !isAll && button({ class: 'link' }, 'Clear filters', () => (location.hash = '')),
   );
-  matching.replaceChildren(tabs, ...(showsProofs ? proofTables(proofs, jumpTo) : testList(tests)));
+  matching.replaceChildren(tabs, ...(showsProofs ? [assuranceView(proofs, jumpTo)] : testList(tests)));
 }
 
 function chooser(name: string, first: string, values: string[]): HTMLElement {
@@ -102,6 +103,7 @@ function headline(): [text: string, tone: string] {
   if (failed > 0) return [`Failed: ${failed.toLocaleString('en')} of ${all}`, 'bad'];
   if (run.problems.length > 0) return ['The run failed', 'bad'];
   if (checked === 0) return ['Nothing was checked', 'plain'];
+  if (run.tests.every((test) => test.status === 'SKIP' || isEmptyProof(test))) return ['No check was proved', 'plain'];
   const skipped = run.tests.length - checked;
   return [`No failure in ${counted(checked, 'test')}${skipped > 0 ? `, ${skipped} skipped` : ''}`, 'good'];
 }
@@ -115,6 +117,7 @@ function remarks(): HTMLElement {
   return element('details', { class: 'faint' }, summary, ...others);
 }
 
+const allProofs = run.tests.filter(({ proof }) => proof);
 const [verdict, verdictTone] = headline();
 document.title = `${verdict} · ${run.workspace}`;
 document.body.append(
@@ -124,6 +127,7 @@ document.body.append(
     element('h1', { 'data-tone': verdictTone }, verdict),
     element('p', { class: 'faint' }, `${run.workspace} · ${new Date(run.writtenAt).toLocaleString()}`),
     ...run.problems.map((problem) => element('p', { class: 'problem' }, problem)),
+    allProofs.length > 0 && assuranceLine(allProofs),
     remarks(),
     timeline(run.tests, jumpTo),
   ),

@@ -1,7 +1,10 @@
+import { tallyText } from '../../assurance-words.js';
+import { STANDINGS } from '../../assurance.js';
 import type { DetailTable } from '../../result.js';
 import type { PageTest } from '../page-data.js';
+import { tallyOfTest, toneOfTest } from './assurance-tones.js';
+import { assuranceView } from './assurance-view.js';
 import { duration, element, groupBy, paged, pagedTable, verdictChips, verdictLabel, type Child } from './dom.js';
-import { proofTables } from './proofs.js';
 
 const DIFF_TONES: Record<string, string | undefined> = { '+': 'good', '-': 'bad', '@': 'plain' };
 
@@ -33,8 +36,15 @@ function detailTable({ title, columns, rows }: DetailTable): HTMLElement {
   return element('section', {}, element('h2', {}, title), verdictChips(verdicts, chosen, show), holder);
 }
 
-function countsOf({ counts }: PageTest): string {
-  return Object.entries(counts)
+function countsOf(test: PageTest): string {
+  if (test.proof) {
+    const tally = tallyOfTest(test);
+    return tallyText(
+      tally,
+      STANDINGS.filter((standing) => standing === 'proved' || tally[standing] > 0),
+    );
+  }
+  return Object.entries(test.counts)
     .map(([name, count]) => `${count} ${name.replaceAll('_', ' ')}`)
     .join(', ');
 }
@@ -43,7 +53,13 @@ function evidenceOf(test: PageTest): HTMLElement {
   const { folder, message, notes, diff, output, log, tables = [], shard, ran } = test;
   const titled = (title: string, content: Child): Child[] => (content ? [element('h2', {}, title), content] : []);
   const spent = Object.entries(ran?.spent ?? {}).map(([program, seconds]) => `${program} ${duration(seconds)}`);
-  const facts = [folder, shard && `shard ${shard}`, countsOf(test), ...spent, ran?.keptIn && `kept in ${ran.keptIn}`];
+  const facts = [
+    folder,
+    shard && `shard ${shard}`,
+    !test.proof && countsOf(test),
+    ...spent,
+    ran?.keptIn && `kept in ${ran.keptIn}`,
+  ];
   return element(
     'div',
     { class: 'evidence' },
@@ -52,7 +68,7 @@ function evidenceOf(test: PageTest): HTMLElement {
     ...titled('Diff', diff && diffView(diff)),
     ...titled('Output', output && element('pre', {}, output)),
     ...tables.map(detailTable),
-    ...proofTables([test]),
+    test.proof && assuranceView([test]),
     ...titled('Log', log && element('pre', { class: 'log' }, log)),
   );
 }
@@ -63,7 +79,7 @@ function testRow(test: PageTest, isOpen: boolean): HTMLElement {
   const summary = element(
     'summary',
     {},
-    verdictLabel(status),
+    verdictLabel(status, toneOfTest(test)),
     element(
       'span',
       {},

@@ -1,5 +1,6 @@
 import type { PageTest } from '../page-data.js';
-import { counted, duration, element, groupBy, toneOf } from './dom.js';
+import { toneOfTest } from './assurance-tones.js';
+import { counted, duration, element, groupBy } from './dom.js';
 
 const LANE_PX = 20;
 const CHART_PX = 240;
@@ -38,7 +39,7 @@ function chartOf(label: string, spans: readonly Span[], scale: number, goTo: (te
     for (const lane of lanes) {
       const attributes = {
         class: share < 0.004 ? 'thin' : '',
-        'data-tone': toneOf(test.status),
+        'data-tone': toneOfTest(test),
         title: `${test.status} ${test.name}: ${duration(test.seconds)} on ${counted(lanes.length, 'core')}`,
         style: `left: ${(100 * start) / scale}%; width: ${100 * share}%; top: ${lane * height}px; height: ${height}px`,
       };

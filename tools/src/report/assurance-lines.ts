@@ -1,0 +1,68 @@
+import {
+  entriesOf,
+  hasGap,
+  sortedSubprograms,
+  subprogramsOf,
+  totalOf,
+  type Entry,
+  type ProofTest,
+  type SubprogramRow,
+} from './assurance-tally.js';
+import { explanationsOf, placeOf, STANDING_TITLES, standingText, tallyText } from './assurance-words.js';
+import { STANDINGS } from './assurance.js';
+
+const MOST_ROWS = 10;
+const MOST_CHARACTERS = 300;
+
+/** A counterexample can run to pages, and a line break in a reason could pass for a line of ours. */
+function shortLine(text: string): string {
+  const line = text.replaceAll(/\s+/g, ' ').trim();
+  return line.length > MOST_CHARACTERS ? `${line.slice(0, MOST_CHARACTERS)}...` : line;
+}
+
+const leftOut = ({ length }: readonly unknown[]): string[] =>
+  length > MOST_ROWS ? [`  and ${(length - MOST_ROWS).toLocaleString('en')} more, in report.html`] : [];
+
+function gapTable(rows: readonly SubprogramRow<ProofTest>[]): string[] {
+  if (rows.length === 0) return [];
+  const head = ['Unit', 'Subprogram', ...STANDINGS.map((standing) => STANDING_TITLES[standing]), 'New', 'Test'];
+  const body = rows.slice(0, MOST_ROWS).map(({ unit, subprogram, tally, test }) => {
+    const figures = [...STANDINGS.map((standing) => tally[standing]), tally.new];
+    return [unit, subprogram, ...figures.map((figure) => String(figure || '')), test.name].map(
+      (cell) => shortLine(cell) || '-',
+    );
+  });
+  const table = [head, ...body];
+  const widths = head.map((_, column) => Math.max(...table.map((cells) => cells[column]?.length ?? 0)));
+  const lines = table.map((cells) =>
+    cells
+      .map((cell, column) => `  ${cell.padEnd(widths[column] ?? 0)}`)
+      .join('')
+      .trimEnd(),
+  );
+  return [...lines, ...leftOut(rows)];
+}
+
+function entryLines({ gap, tests: [test, ...others], isError }: Entry<ProofTest>): string[] {
+  const tests = `${test.name}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+  const head = `${placeOf(gap)}: ${standingText(gap.standing)} in ${gap.subprogram || gap.unit}`;
+  return [
+    `  ${shortLine(`${head} (${tests}${isError ? '' : ', not failing the run'})`)}`,
+    ...[gap.message, ...explanationsOf(gap)].map((text) => `    ${shortLine(text)}`),
+  ];
+}
+
+/** The totals of a run's proofs, the subprograms with gaps, and the new entries. Nothing for a run with no proof. */
+export function assuranceLines(results: readonly ProofTest[]): string[] {
+  const proofs = results.filter(({ proof }) => proof);
+  if (proofs.length === 0) return [];
+  const rows = proofs.flatMap(subprogramsOf);
+  const fresh = entriesOf(proofs).filter(({ gap }) => gap.isNew);
+  return [
+    `Proof in ${proofs.length} ${proofs.length === 1 ? 'test' : 'tests'}: ${tallyText(totalOf(rows))}.`,
+    ...gapTable(sortedSubprograms(rows.filter(({ tally }) => hasGap(tally)))),
+    ...(fresh.length > 0 ? ['New, and not in the baseline:'] : []),
+    ...fresh.slice(0, MOST_ROWS).flatMap(entryLines),
+    ...leftOut(fresh),
+  ];
+}
