@@ -75,6 +75,22 @@ export function outputFolders(project: Project): string[] {
   return written.map((folder) => resolve(project.folder, folder));
 }
 
+export function libraryFolders(project: Project): string[] {
+  return valuesLike(project, /^library(_ali)?_dir$/).map((folder) => resolve(project.folder, folder));
+}
+
+export function proofFolder(project: Project): string | undefined {
+  return attribute(project, 'prove.proof_dir').map((folder) => resolve(project.folder, folder))[0];
+}
+
+/** The switches that `package Prove` gives for every file. */
+export function generalProofSwitches(project: Project): string[] {
+  return [...attribute(project, 'prove.switches'), ...attribute(project, 'prove.proof_switches(ada)')];
+}
+
+/** Whether the project has gnatprove prove all that it imports, whatever the command line says. */
+export const provesWholeTree = (project: Project): boolean => generalProofSwitches(project).includes('-U');
+
 export function languagesOf(project: Project): string[] {
   const languages = attribute(project, 'languages');
   return languages.length > 0 ? languages.map((language) => language.toLowerCase()) : ['ada'];

@@ -10,6 +10,8 @@ export interface SourceFacts {
   /** A preprocessor symbol stands in a `with` clause, so `withs` may be incomplete. */
   uncertain: boolean;
   isSubunit: boolean;
+  /** It says with `pragma No_Body` that it is no body at all. */
+  isNoBody: boolean;
   hasStubs: boolean;
   /** The body of a library-level procedure with no parameters. */
   couldBeMain: boolean;
@@ -27,6 +29,7 @@ export function readSourceFacts(source: string): SourceFacts {
     withs: [],
     uncertain: false,
     isSubunit: false,
+    isNoBody: tokens[0]?.value === 'pragma' && tokens[1]?.value === 'no_body',
     hasStubs: false,
     couldBeMain: false,
     readsEnvironment: tokens.some(({ value }) => READS_ENVIRONMENT.has(value)),

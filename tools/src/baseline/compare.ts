@@ -1,6 +1,6 @@
 import { TestFailure } from '../errors.js';
 import { remove, replaceUserFile } from '../files/write.js';
-import { comparedLines, type BaselineStyle } from './normalise.js';
+import { comparedLines, withoutFeedback, type BaselineStyle } from './normalise.js';
 
 const MAX_EDITS_SHOWN = 2000;
 
@@ -16,8 +16,9 @@ export class OutputMismatch extends TestFailure {
   constructor(
     readonly diff: string,
     readonly proposed?: ProposedBaseline,
+    message = 'unexpected output',
   ) {
-    super('unexpected output');
+    super(message);
   }
 }
 
@@ -25,7 +26,8 @@ export const textOf = (lines: readonly string[]): string => lines.map((line) => 
 
 /** A unified diff of the lines that count, or undefined when they are the same. */
 export async function differences(expected: string, output: string, style: BaselineStyle): Promise<string | undefined> {
-  const [before, after] = [comparedLines(expected, style), comparedLines(output, style)];
+  const linesOf = (text: string): string[] => comparedLines(style === 'program' ? text : withoutFeedback(text), style);
+  const [before, after] = [linesOf(expected), linesOf(output)];
   if (textOf(before) === textOf(after)) return undefined;
   const { structuredPatch } = await import('diff');
   const patch = structuredPatch('', '', textOf(before), textOf(after), '', '', {

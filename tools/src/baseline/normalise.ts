@@ -20,6 +20,11 @@ function trimEmptyLines(lines: string[]): string[] {
   return lines.slice(Math.max(lines.findIndex(Boolean), 0), lines.findLastIndex(Boolean) + 1);
 }
 
+/** From release 16 a message ends with how the provers failed, which depends on the machine and is no part of a verdict. */
+export function withoutFeedback(text: string): string {
+  return text.replaceAll(/ \[provers (?:gave up|reached)[^\]\n]*\]/g, '');
+}
+
 export function hasAnalysisReport(text: string): boolean {
   return splitLines(text).some((line) => REPORT_START.test(line));
 }

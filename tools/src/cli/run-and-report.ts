@@ -27,7 +27,10 @@ export async function runAndReport(
     workspace.require.length > 0 ? (await Planner.open(workspace, options, process.env)).missingRequiredTools() : [];
   // A shard may hold only skipped tests. Whether the whole run checked anything is for the merge to say.
   const judged = isShard ? results.filter(({ status }) => status !== 'SKIP') : results;
-  const reasons = [...reasonsToFail(judged, missing), ...(await concludeDrivers(results, options, process.cwd()))];
+  const reasons = [
+    ...reasonsToFail(judged, missing, workspace.root),
+    ...(await concludeDrivers(results, options, process.cwd())),
+  ];
   for (const reason of reasons) console.error(`ERROR    ${reason}`);
   return { results, problems: reasons, failed: reasons.length > 0 || results.some(({ failsRun }) => failsRun) };
 }

@@ -3,6 +3,7 @@ import type { ExportedCase } from '../harness/stand-alone.js';
 import type { ClientFiles } from '../library/client-files.js';
 import type { Libraries } from '../library/libraries.js';
 import type { AdaNeeds } from '../library/project-tree.js';
+import type { SourceTree } from '../library/source-tree.js';
 import type { TestResult } from '../report/result.js';
 import type { TestRun } from '../steps/test-run.js';
 import type { CommonSettings } from '../suite/fields.js';
@@ -42,6 +43,13 @@ export interface Needs {
   uncached?: boolean;
 }
 
+/** What is known of a test before it runs. */
+export interface Foresight {
+  tree: SourceTree | undefined;
+  libraries: Libraries;
+  tools: Toolbox;
+}
+
 export interface Driver<Settings extends CommonSettings = CommonSettings> {
   name: string;
   description: string;
@@ -60,8 +68,8 @@ export interface Driver<Settings extends CommonSettings = CommonSettings> {
   /** Splits one directory into several tests, each with its own result and key. */
   variants?(settings: Settings, libraries: Libraries): Variant[];
   needs(settings: Settings, context: PlanningContext): Needs;
-  /** For `doctor`: throws the TestError with which `run` would end on this machine, where that can be told. */
-  foresee?(settings: Settings, tools: Toolbox, libraries: Libraries): Promise<void>;
+  /** For `nx-ada doctor`: throws the TestError that a run would end with, where that can be told beforehand. */
+  foresee?(settings: Settings, foresight: Foresight): Promise<void>;
   /** Sees its tests' results at the end of a run, and returns reasons to fail it. Relative paths start in `folder`. */
   conclude?(
     results: readonly TestResult[],

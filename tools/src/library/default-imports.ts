@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { isRuntimeUnit } from '../ada/ali.js';
-import { projectClosure, valuesLike, type Project } from '../ada/project.js';
+import { generalProofSwitches, projectClosure, type Project } from '../ada/project.js';
 import { factsOf, withAncestors } from '../ada/source-facts.js';
 import type { ProjectTree } from './project-tree.js';
 
@@ -20,11 +20,11 @@ function wantedUnits({ client, needs }: Tree): string[] {
 export function chooseImports(
   tree: Tree,
   read: (path: string) => Project | undefined,
-): { imports: string[]; declarations: string[] } {
+): { imports: string[]; proofSwitches: string[] } {
   const { libraries } = tree;
   let wanted = wantedUnits(tree);
   const imports: string[] = [];
-  const declarations: string[] = [];
+  let proofSwitches: string[] = [];
   for (const { name } of libraries.plain) {
     const path = libraries.projectOf(name);
     const project = wanted.length > 0 ? read(path) : undefined;
@@ -34,14 +34,14 @@ export function chooseImports(
     if (rest.length === wanted.length) continue;
     wanted = rest;
     imports.push(basename(path, '.gpr'));
-    if (imports.length === 1 && valuesLike(project, /^prove\./).length > 0) {
-      declarations.push(`package Prove renames ${project.name}.Prove;`);
-    }
+    // A client is proved as its library is, but the library's files and sessions are not its own.
+    if (imports.length === 1)
+      proofSwitches = generalProofSwitches(project).filter((given) => given !== '-U' && given !== '--replay');
   }
   if (wanted.length > 0) {
     // A unit that no library has may just have been deleted from one, so all of them count.
     if (libraries.presetName !== undefined) imports.push('sparklib');
     else imports.push(...libraries.plain.map(({ project }) => basename(project, '.gpr')));
   }
-  return { imports: [...new Set(imports)], declarations };
+  return { imports: [...new Set(imports)], proofSwitches };
 }

@@ -10,11 +10,22 @@ export interface GeneratedProject {
   programFolder?: string;
   /** For the libraries too. Assertions are always on. */
   globalSwitches?: string[];
+  proofSwitches?: string[];
+  /** Where gnatprove keeps sessions. */
+  proofFolder?: string | undefined;
   /** More declarations, as lines of project text. */
   declarations?: string[];
 }
 
 const listOf = (values: readonly string[]): string => `(${values.map(stringLiteral).join(', ')})`;
+
+function provePackage({ proofSwitches = [], proofFolder }: GeneratedProject): string[] {
+  const lines = [
+    ...(proofSwitches.length > 0 ? [`      for Proof_Switches ("Ada") use ${listOf(proofSwitches)};`] : []),
+    ...(proofFolder === undefined ? [] : [`      for Proof_Dir use ${stringLiteral(proofFolder)};`]),
+  ];
+  return lines.length > 0 ? ['   package Prove is', ...lines, '   end Prove;'] : [];
+}
 
 /** The project of a test that has none. */
 export function generateProject(project: GeneratedProject, imports: readonly string[]): string {
@@ -42,6 +53,7 @@ export function generateProject(project: GeneratedProject, imports: readonly str
     '   package Compiler is',
     '      for Default_Switches ("Ada") use ("-gnat2022");',
     '   end Compiler;',
+    ...provePackage(project),
     ...declarations.map((line) => `   ${line}`),
     `end ${name};`,
     '',

@@ -4,33 +4,40 @@ import { factsOf } from '../ada/source-facts.js';
 import { sparkClaimOf } from '../ada/spark-mode.js';
 import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
+import type { Part } from './project-sources.js';
 import type { ProjectTree } from './project-tree.js';
 
 type Sources = Pick<ProjectTree, 'read' | 'sourcesOf'>;
 
+type Parts = Partial<Record<Part, [name: string, file: InputFile]>>;
+
 export interface OwnUnit {
   name: string;
-  /** By base name. The body, if there is one, comes last. */
+  /** By base name. The body, if there is one, comes last, and is the file by which a tool is told of the unit. */
   files: Map<string, InputFile>;
 }
 
 /** The library units that a project compiles, those that it inherits included. A subunit is part of its parent. */
 export function ownUnits(tree: Sources, project: Project): OwnUnit[] {
-  const units = new Map<string, OwnUnit>();
+  const units = new Map<string, Parts>();
   const removed = new Set<string>();
   for (const sources of lineage(project).map((member) => tree.sourcesOf(member))) {
     for (const name of new Set(sources.units())) {
-      for (const path of sources.filesOfUnit(name)) {
-        const file = removed.has(basename(path).toLowerCase()) ? undefined : tree.read(path);
-        if (!file || factsOf(file).isSubunit) continue;
-        const { files } = remember(units, name, () => ({ name, files: new Map() }));
-        if (!files.has(basename(path))) files.set(basename(path), file);
+      for (const part of ['spec', 'body'] as const) {
+        const path = sources.fileOfPart(name, part);
+        const file = path === undefined || removed.has(basename(path).toLowerCase()) ? undefined : tree.read(path);
+        if (path === undefined || !file || factsOf(file).isSubunit || factsOf(file).isNoBody) continue;
+        remember(units, name, (): Parts => ({}))[part] ??= [basename(path), file];
       }
     }
     for (const file of sources.excluded) removed.add(file);
   }
-  return [...units.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+  return [...units]
+    .map(([name, { spec, body }]) => ({ name, files: new Map([spec, body].filter((part) => part !== undefined)) }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
+
+export const mainFileOf = ({ files }: OwnUnit): string => [...files.keys()].at(-1) ?? '';
 
 /** Whether the project's configuration pragmas turn SPARK_Mode on for every unit that does not say otherwise. */
 export function isSparkByDefault(tree: Sources, project: Project): boolean {

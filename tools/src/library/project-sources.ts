@@ -5,13 +5,12 @@ import { isWithin } from '../files/paths.js';
 import type { DiskView, SourceIndex } from './disk-view.js';
 
 const FOREIGN_SUFFIXES = ['.c', '.h', '.cc', '.cpp', '.cxx', '.hh', '.hpp', '.inc', '.def', '.s', '.asm', '.f'];
+const UNIT_NAME = /^[^\d_](?!.*(__|_\.|\.[\d_.]))[\w.\P{ASCII}]*(?<![_.])$/u;
+const NAMING_KEYS = { spec: ['spec', 'specification'], body: ['body', 'implementation'] };
 const lower = (names: string[]): string[] => names.map((name) => basename(name).toLowerCase());
 const indexOf = (key: string): string => key.slice(key.indexOf('(') + 1, -1);
 
-/** Their lower-case names. */
-export function filesWithProofSwitches(project: Project): string[] {
-  return attributesLike(project, /^prove\.proof_switches\((?!ada\))/).map(([key]) => indexOf(key));
-}
+export type Part = keyof typeof NAMING_KEYS;
 
 /** Which files, outside the test's own folder, are one project's sources, and which units they hold. */
 export class ProjectSources {
@@ -27,6 +26,7 @@ export class ProjectSources {
   /** The place in `Source_Dirs` of each folder. */
   private readonly ranks = new Map<string, number>();
   private readonly listed: ReadonlySet<string> | undefined;
+  private readonly suffixOf: Record<Part, string>;
   private readonly suffixes: string[];
   private readonly longestFirst: string[];
   private readonly dot: string;
@@ -82,6 +82,7 @@ export class ProjectSources {
     const suffix = (key: RegExp, fallback: string): string => valuesLike(project, key)[0]?.toLowerCase() ?? fallback;
     const body = suffix(/^naming\.(body|implementation)_suffix\(ada\)/, '.adb');
     const spec = suffix(/^naming\.spec(ification)?_suffix\(ada\)/, '.ads');
+    this.suffixOf = { spec, body };
     this.suffixes = [...new Set([spec, body, suffix(/^naming\.separate_suffix/, body)])];
     this.longestFirst = this.suffixes.toSorted((a, b) => b.length - a.length);
     this.dot = attribute(project, 'naming.dot_replacement')[0] ?? '-';
@@ -106,6 +107,21 @@ export class ProjectSources {
   /** The spec comes first. */
   filesOfUnit(unit: string): string[] {
     return this.fileNames(unit).flatMap((name) => this.sourcesNamed(name));
+  }
+
+  /** The one file that the tools take for a part of a unit. They pass over a name that no unit could have. */
+  fileOfPart(unit: string, part: Part): string | undefined {
+    const [chosen] = NAMING_KEYS[part].flatMap((key) => lower(attribute(this.project, `naming.${key}(${unit})`)));
+    if (chosen !== undefined) return this.sourcesNamed(chosen)[0];
+    if (!UNIT_NAME.test(unit)) return undefined;
+    const suffix = this.suffixOf[part];
+    const casing = attribute(this.project, 'naming.casing')[0]?.toLowerCase() ?? 'lowercase';
+    const wrongCase = { lowercase: /[A-Z]/, uppercase: /[a-z]/ }[casing];
+    return this.fileNames(unit)
+      .filter((name) => this.longestFirst.find((ending) => name.endsWith(ending)) === suffix)
+      .filter((name) => !this.exceptions.get(unit)?.includes(name))
+      .flatMap((name) => this.sourcesNamed(name))
+      .find((path) => !wrongCase?.test(basename(path).slice(0, -suffix.length)));
   }
 
   /** Whatever the folders hold under this name, source or not. */

@@ -132,9 +132,8 @@ export class ProjectTree {
       file = need.file;
       if (need.fallback && !this.read(resolve(client.home, file))) {
         const description = need.fallback(client);
-        const { imports, declarations } = chooseImports(this, (path) => reader.read(path, client.home));
-        const all = [...(description.declarations ?? []), ...declarations];
-        client.files.set(file, inputOf(generateProject({ ...description, declarations: all }, imports)));
+        const { imports, proofSwitches } = chooseImports(this, (path) => reader.read(path, client.home));
+        client.files.set(file, inputOf(generateProject({ ...description, proofSwitches }, imports)));
       }
     }
     const project = reader.read(file, client.home);

@@ -1,19 +1,24 @@
-import { basename, dirname, extname, join, relative, resolve } from 'node:path';
+import { basename, dirname, extname, join, relative } from 'node:path';
 import {
   attribute,
   isExternallyBuilt,
   isPattern,
+  libraryFolders,
   lineage,
   objectFolder,
   patternOf,
+  proofFolder,
+  provesWholeTree,
   valuesLike,
   type Project,
 } from '../ada/project.js';
 import { factsOf } from '../ada/source-facts.js';
 import type { InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
+import { isFolder } from '../files/read.js';
 import { MOUNT_ROOT } from './disk-view.js';
-import { filesWithProofSwitches, type ProjectSources } from './project-sources.js';
+import { filesWhoseSwitchesAreRead, filesWithProofSwitches } from './file-switches.js';
+import type { ProjectSources } from './project-sources.js';
 import type { ProjectTree } from './project-tree.js';
 import { possibleReferences } from './references.js';
 import { UnitClosure } from './unit-closure.js';
@@ -37,6 +42,8 @@ export interface SourceTree {
   files: Map<string, LibraryFile>;
   /** Sources that a project file names, so that they must exist, but that nothing compiles. A key has only their names. */
   bystanders: Map<string, LibraryFile>;
+  /** The sources that are left out although they have Proof_Switches, which the staged projects therefore lose. */
+  unswitched: string[];
   sourceFolders: string[];
   /** Real paths, with `*` and `**`, at which a new or deleted file matters. */
   watched: string[];
@@ -46,9 +53,22 @@ export interface SourceTree {
   leavesOut: (name: string) => boolean;
 }
 
-function isInstalled({ libraries }: ProjectTree, project: Project): boolean {
+/** gnatprove 16 comes with a SPARKlib that is said to be built, but lacks the library folder that the tools insist on. */
+function isReadyMade(project: Project): boolean {
+  return isExternallyBuilt(project) && libraryFolders(project).every(isFolder);
+}
+
+/** Whether the tools may read a project where it is. One that any of them would build is copied, with its parts. */
+function isInstalled(tree: ProjectTree, project: Project): boolean {
+  const { libraries, projects } = tree;
   const { path } = project;
   if (isWithin(MOUNT_ROOT, path) || isWithin(libraries.workspace.root, path)) return false;
+  if (!project.isAbstract)
+    return projects.every((reading) => reading.path !== path || isReadyMade(tree.ownerOf(reading)));
+  const users = projects.filter(
+    (user) => !user.isAbstract && user.folder === project.folder && user.imports.some((each) => each.path === path),
+  );
+  if (users.length > 0) return users.every((user) => isInstalled(tree, user));
   return isExternallyBuilt(project) || libraries.systemFolders.some((folder) => isWithin(folder, path));
 }
 
@@ -63,15 +83,15 @@ function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
   const owner = tree.ownerOf(sources.project);
   const isStandAlone = valuesLike(owner, /^(library_interface|interfaces)$/).length > 0;
   if (sources.isMixed || isStandAlone || compiles === 'everything') return true;
+  if (tree.needs.tool === 'gnatprove' && [...tree.requested].some(provesWholeTree)) return true;
   if (provesImports && [...tree.requested].some((root) => attribute(root, 'main').length === 0)) return true;
   if (!tree.requested.has(owner) || onlyFiles) return false;
   return compiles === 'project' || attribute(owner, 'main').length === 0;
 }
 
-/** The files that must exist because a project names them. Only gnatprove looks at Proof_Switches, and only the root's. */
-function namedSources({ needs, requested }: ProjectTree, sources: ProjectSources): string[] {
-  const withSwitches = needs.tool === 'gnatprove' ? [...requested].flatMap(filesWithProofSwitches) : [];
-  return [...sources.mentioned, ...withSwitches];
+/** Only gnatprove looks at Proof_Switches, and only at those of the project that it is given. */
+function switchedFiles({ needs, requested }: ProjectTree): string[] {
+  return needs.tool === undefined ? [] : [...requested].flatMap(filesWithProofSwitches);
 }
 
 function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
@@ -98,10 +118,12 @@ function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
     // A main may be named without its suffix.
     for (const file of [name, `${name}.adb`]) closure.addFileNamed(file);
   }
+  if (switchedFiles(tree).length > 0)
+    for (const { file } of tree.projects)
+      for (const name of filesWhoseSwitchesAreRead(file.bytes)) closure.addFileNamed(name);
   for (const sources of all) {
     if (needsEveryUnit(tree, sources)) closure.addWhole(sources);
-    else if (isCompiledWhole(tree, sources.project))
-      for (const name of namedSources(tree, sources)) closure.addFileNamed(name);
+    else if (isCompiledWhole(tree, sources.project)) for (const name of sources.mentioned) closure.addFileNamed(name);
   }
   closure.complete();
   // The tools refuse a project with no source.
@@ -122,25 +144,27 @@ function namedFiles(tree: ProjectTree, all: ProjectSources[]): [path: string, pr
     .flatMap((sources) => {
       // An extending project may mention what it inherits.
       const holders = all.filter(({ project }) => lineage(sources.project).includes(project));
-      return [...namedSources(tree, sources), ...sources.excluded].flatMap((name) =>
+      return [...sources.mentioned, ...sources.excluded].flatMap((name) =>
         holders.flatMap((holder) => holder.filesNamed(name).map((path): [string, Project] => [path, holder.project])),
       );
     });
 }
 
-/** What an externally built project brings ready-made, and the recorded proofs of a library that is proved in place. */
+/** The folder of the recorded proofs of a library that is proved in place. */
+function recordedProofs(tree: ProjectTree, project: Project): string[] {
+  const folder = tree.requested.has(project) && tree.needs.tool !== undefined ? proofFolder(project) : undefined;
+  return folder === undefined || tree.client.holds(folder) ? [] : [folder];
+}
+
+/** What an externally built project brings ready-made, and recorded proofs. */
 function readyMadeFiles(tree: ProjectTree, project: Project): string[] {
   const { view } = tree.libraries;
-  const folders = (key: string): string[] => attribute(project, key).map((folder) => resolve(project.folder, folder));
-  const isProved = tree.requested.has(project) && tree.needs.compiles === 'project';
-  const proofs = isProved ? folders('prove.proof_dir').filter((folder) => !tree.client.holds(folder)) : [];
-  const recorded = proofs.flatMap((folder) => view.filesUnder(folder));
+  const recorded = recordedProofs(tree, project).flatMap((folder) => view.filesUnder(folder));
   if (!isExternallyBuilt(tree.ownerOf(project))) return recorded;
   const [name] = attribute(project, 'library_name');
   const isProduct = (file: string): boolean =>
     /\.(ali|o)$/.test(file) || basename(file).startsWith(`lib${name ?? ''}.`);
-  const places =
-    name === undefined ? [objectFolder(project)] : [...folders('library_dir'), ...folders('library_ali_dir')];
+  const places = name === undefined ? [objectFolder(project)] : libraryFolders(project);
   return places.flatMap((folder) => view.filesIn(folder)).filter(isProduct);
 }
 
@@ -167,16 +191,20 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
     absent.push(...references.filter((path) => extname(path) && !files.has(path)));
   }
   for (const [path, project] of namedFiles(tree, all)) add(path, project, true, bystanders);
-  const watched = [...closure.watched, ...tree.sought, ...absent].filter((path) => !client.holds(path));
+  const proofs = projects.flatMap((project) => recordedProofs(tree, project)).map((folder) => `${folder}/**/*`);
+  const watched = [...closure.watched, ...tree.sought, ...absent, ...proofs].filter((path) => !client.holds(path));
+  const leavesOut = (name: string): boolean =>
+    all.some((sources) => sources.sourcesNamed(name).some((path) => !files.has(path)));
   return {
     projects: tree,
     files,
     bystanders,
+    unswitched: switchedFiles(tree).filter(leavesOut),
     sourceFolders: all.flatMap(({ project, folders, excludedFolders }) =>
       isInstalled(tree, project) ? [] : [...folders, ...excludedFolders],
     ),
     watched: watched.map((path) => libraries.view.realPath(path)),
     variables: closure.readsEnvironment ? [...closure.variables] : [],
-    leavesOut: (name) => all.some((sources) => sources.sourcesNamed(name).some((path) => !files.has(path))),
+    leavesOut,
   };
 }

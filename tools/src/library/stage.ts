@@ -1,6 +1,6 @@
 import { mkdirSync, utimesSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { outputFolders, valuesLike, type Project } from '../ada/project.js';
+import { isExternallyBuilt, libraryFolders, outputFolders, valuesLike, type Project } from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
 import { commonFolder, isWithin } from '../files/paths.js';
 import { isFolder } from '../files/read.js';
@@ -8,6 +8,7 @@ import { writeFile } from '../files/write.js';
 import { absoluteBases, redirectItems, redirectLiterals } from './absolute-paths.js';
 import type { ClientFiles } from './client-files.js';
 import { MOUNT_ROOT } from './disk-view.js';
+import { withoutSwitchesOf } from './file-switches.js';
 import { WORKING_DIR } from './project-tree.js';
 import type { SourceTree } from './source-tree.js';
 
@@ -85,9 +86,11 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
     return isAbsolute(path) && (isStaged(target) || isStaged(`${target}.gpr`)) ? locate(target) + tail : written;
   };
   const contentOf = (path: string, { bytes }: InputFile): Buffer => {
-    if (!path.endsWith('.gpr') || !bytes.includes('"/')) return bytes;
+    if (!path.endsWith('.gpr')) return bytes;
+    const text = tree && tree.unswitched.length > 0 ? withoutSwitchesOf(tree.unswitched, bytes) : bytes;
+    if (!text.includes('"/')) return text;
     const project = tree?.projects.projects.find((each) => each.path === resolve(client.home, path));
-    return redirectLiterals(bytes, project, redirect);
+    return redirectLiterals(text, project, redirect);
   };
 
   mkdirSync(workDir, { recursive: true });
@@ -99,6 +102,9 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
   for (const path of new Set(tree.sourceFolders)) {
     if (isFolder(libraries.view.realPath(path))) mkdirSync(locate(path), { recursive: true });
   }
+  // The tools make no folder for a project that is built already.
+  for (const path of copiedProjects(tree).filter(isExternallyBuilt).flatMap(libraryFolders))
+    mkdirSync(locate(path), { recursive: true });
   for (const [path, { file, inPlace }] of tree.files)
     if (!inPlace) write(locate(path), contentOf(path, file), file.executable);
   for (const [path, { file }] of tree.bystanders) write(locate(path), file.bytes);

@@ -185,6 +185,7 @@ export class Planner {
       entry.test.variant,
       control,
       tree?.projects.usesSparklib,
+      tree?.unswitched,
       this.libraries.plain.length === 0,
     ]);
     for (const [path, { digest, executable }] of client.files)

@@ -1,9 +1,14 @@
 import { DRIVERS } from '../drivers/table.js';
 import type { TestResult } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
+import { uncheckedLibraries } from './unchecked-libraries.js';
 
 /** Why a run must fail although none of its tests did. */
-export function reasonsToFail(results: readonly TestResult[], missingRequiredTools: readonly string[]): string[] {
+export function reasonsToFail(
+  results: readonly TestResult[],
+  missingRequiredTools: readonly string[],
+  root: string,
+): string[] {
   const reasons = missingRequiredTools.map((tool) => `${tool} is not on PATH, and workspace.json requires it.`);
   const skipped = results.filter(({ status }) => status === 'SKIP');
   const lacking = new Set(skipped.flatMap(({ missingTools }) => missingTools));
@@ -16,7 +21,7 @@ export function reasonsToFail(results: readonly TestResult[], missingRequiredToo
     if (status === 'XPASS' && failsRun)
       reasons.push(`${name} passed, but it must always fail: the runner cannot be trusted.`);
   }
-  return reasons;
+  return [...reasons, ...uncheckedLibraries(results, root)];
 }
 
 /** Lets each driver end the run in its own way, and gathers its reasons to fail it. */

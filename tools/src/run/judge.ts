@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { OutputMismatch, writeBaseline } from '../baseline/compare.js';
+import { OutputMismatch, writeBaseline, type ProposedBaseline } from '../baseline/compare.js';
 import { messageOf, TestError, TestFailure, TestSkip } from '../errors.js';
 import { hasChanged } from '../files/input-file.js';
 import { allFiles } from '../plan/inputs.js';
@@ -14,7 +14,7 @@ export interface Verdict {
   diff?: string;
 }
 
-/** The attachment that holds the baseline which a failed run's output would make. */
+/** The attachment that holds the baseline which a run's output would make. */
 export const PROPOSED_BASELINE = 'baseline';
 
 export function changedInputMessage(what: string): string {
@@ -26,7 +26,7 @@ function refuseChangedInputs(plan: RunnablePlan): void {
   if (changed) throw new TestError(changedInputMessage(changed));
 }
 
-function offerBaseline({ entry, control }: RunnablePlan, run: TestRun, { proposed }: OutputMismatch): string {
+function offerBaseline({ entry, control }: RunnablePlan, run: TestRun, proposed: ProposedBaseline | undefined): string {
   const { rewrite, updateSessions, discriminants, sparklibSource, provers, flags } = run.setting.options;
   if (!proposed || control.xfail || updateSessions) return '';
   if (!rewrite)
@@ -54,14 +54,16 @@ export async function runAndJudge(plan: RunnablePlan, run: TestRun): Promise<Ver
   const diff = ending instanceof OutputMismatch ? ending.diff : undefined;
   try {
     refuseChangedInputs(plan);
-    if (ending instanceof TestSkip) return { status: 'SKIP', message: ending.message };
-    if (ending !== undefined && !(ending instanceof TestFailure)) throw ending as Error;
+    if (ending !== undefined && !(ending instanceof TestFailure || ending instanceof TestSkip)) throw ending as Error;
+    const stricter = run.unfitToRecord === undefined ? offerBaseline(plan, run, run.stricterBaseline) : '';
+    if (ending instanceof TestSkip) return { status: 'SKIP', message: ending.message + stricter };
     for (const update of run.updates) await update();
     if (!ending)
       return control.xfail || driver.mustFail
         ? { status: 'XPASS', message: control.message }
-        : { status: 'PASS', message: '' };
-    const message = ending.message + (ending instanceof OutputMismatch ? offerBaseline(plan, run, ending) : '');
+        : { status: 'PASS', message: stricter.trim() };
+    const message =
+      ending.message + (ending instanceof OutputMismatch ? offerBaseline(plan, run, ending.proposed) : '');
     if (!control.xfail) return { status: 'FAIL', message, diff };
     return { status: 'XFAIL', message: control.message ? `${message} (${control.message})` : message, diff };
   } catch (error) {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { tmpdir, totalmem } from 'node:os';
 import { messageOf } from '../errors.js';
 import { readCatalogue, readEntries, type Entry } from '../plan/catalogue.js';
@@ -7,7 +8,7 @@ import type { Environment } from '../process/run-process.js';
 import { schedule, type Resources } from '../process/scheduler.js';
 import { takeSlots } from '../process/slot-pool.js';
 import { isFailure, plainResult, type Status, type TestResult } from '../report/result.js';
-import { finishInterruptedUpdate } from '../sessions/recorded.js';
+import { finishInterruptedUpdate, SESSIONS_FOLDER } from '../sessions/recorded.js';
 import { mustExecute } from '../suite/run-options.js';
 import type { Workspace } from '../suite/workspace.js';
 import type { EventLog } from './events.js';
@@ -46,7 +47,8 @@ async function runTicket(
   const { project } = ticket.entry;
   const plan = entry && (await executor.planner.plan(entry));
   if (plan?.key !== ticket.test.key) return bareRecord(ticket, 'ERROR', changedInputMessage('An input of the test'));
-  if (executor.planner.options.updateSessions && entry?.runnable) finishInterruptedUpdate(entry.test.folder);
+  if (executor.planner.options.updateSessions && entry?.runnable)
+    finishInterruptedUpdate(join(entry.test.folder, SESSIONS_FOLDER));
   return execute(plan, executor, (text) => events?.append({ type: 'progress', project, text }));
 }
 

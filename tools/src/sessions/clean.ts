@@ -30,10 +30,36 @@ export function cleanSession(session: XmlElement): void {
   session.children = session.children.filter(({ name, attributes }) => name !== 'prover' || used.has(attributes.id));
 }
 
-/** The lower-case names of the provers whose proofs a replay depends on. */
-export function proversUsed(session: XmlElement): string[] {
+/**
+ * Takes out the proofs of provers that are absent. A goal that is proved in another way too does not miss them.
+ * `stillNeeded` has the lower-case names of those that the other goals depend on.
+ */
+export function dropProvers(
+  session: XmlElement,
+  isAbsent: (name: string) => boolean,
+): { dropped: boolean; stillNeeded: string[] } {
   const names = proverNames(session);
-  return descendantsNamed(session, 'proof').flatMap((proof) =>
-    validResult(proof) ? (names.get(proof.attributes.prover) ?? []) : [],
+  const proverOf = (proof: XmlElement): string => names.get(proof.attributes.prover) ?? '';
+  const isAbsentProof = (element: XmlElement): boolean => element.name === 'proof' && isAbsent(proverOf(element));
+  const validProofs = (goal: XmlElement): XmlElement[] => childrenNamed(goal, 'proof').filter(validResult);
+  const subgoals = (goal: XmlElement): XmlElement[][] =>
+    childrenNamed(goal, 'transf').map((transformation) => childrenNamed(transformation, 'goal'));
+  const holdsWithout = (goal: XmlElement): boolean =>
+    !validProofs(goal).every(isAbsentProof) || subgoals(goal).some((parts) => parts.every(holdsWithout));
+  const neededFor = (element: XmlElement): string[] => {
+    if (element.name === 'goal' && holdsWithout(element)) return [];
+    return [...validProofs(element).map(proverOf), ...element.children.flatMap(neededFor)];
+  };
+
+  const stillNeeded = neededFor(session);
+  const dropped = descendantsNamed(session, 'proof').some(isAbsentProof);
+  for (const goal of descendantsNamed(session, 'goal'))
+    goal.children = goal.children.filter((child) => !isAbsentProof(child));
+  session.children = session.children.filter(
+    ({ name, attributes }) => name !== 'prover' || !isAbsent(names.get(attributes.id) ?? ''),
   );
+  return { dropped, stillNeeded };
 }
+
+/** Whether a session has a proof that a person wrote, as for Coq. It need not be well formed. */
+export const hasScript = (xml: string): boolean => /<proof\b[^>]*(\bedited=|[^/>]>\s*<path\b)/.test(xml);

@@ -85,6 +85,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
     { env, anyStatus: true },
   );
   if (ending.exitCode !== 0) refuseMissedSource(run, ending);
+  run.refuseToolFault(ending);
   run.requireSuccess(ending);
   refuseUnhashedSources(run, filesBuilt(run, root, '.ali'), [root]);
   refuseUnhashedHeaders(run, filesBuilt(run, root, '.d'));

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { differences, OutputMismatch, textOf } from '../baseline/compare.js';
+import { differences, OutputMismatch, textOf, type ProposedBaseline } from '../baseline/compare.js';
 import { comparedLines, type BaselineStyle } from '../baseline/normalise.js';
 import { TestError } from '../errors.js';
 import { decodeText } from '../files/read.js';
@@ -14,13 +14,27 @@ export interface BaselineRules {
   file?: string | undefined;
 }
 
+/** The baseline file that is in force. */
+export function baselineName({ setting: { client, test } }: TestRun, file?: string): string | undefined {
+  return (file === undefined ? [ownBaselineName(test), 'test.out'] : [file]).find((each) => client.files.has(each));
+}
+
+export const baselineLabel = (run: TestRun, name = ''): string => join(run.setting.test.yaml.label, '..', name);
+
 /** The baseline as it was hashed. */
-export function readBaseline({ setting: { client, test } }: TestRun, file?: string): string | undefined {
-  const name = (file === undefined ? [ownBaselineName(test), 'test.out'] : [file]).find((each) =>
-    client.files.has(each),
-  );
-  const baseline = client.files.get(name ?? '');
-  return baseline && decodeText(baseline.bytes, join(test.yaml.label, '..', name ?? ''));
+export function readBaseline(run: TestRun, file?: string): string | undefined {
+  const name = baselineName(run, file);
+  const baseline = run.setting.client.files.get(name ?? '');
+  return baseline && decodeText(baseline.bytes, baselineLabel(run, name));
+}
+
+/** The change to the test's own baseline file that gives it this content. */
+export function proposal(run: TestRun, content: string, rules: Omit<BaselineRules, 'style'> = {}): ProposedBaseline {
+  const { test, client } = run.setting;
+  const file = rules.file ?? ownBaselineName(test);
+  // Removing a variant's baseline would put the shared one in force.
+  const mustStay = rules.required === true || (file !== 'test.out' && client.files.has('test.out'));
+  return { file, content: content === '' && !mustStay ? null : content };
 }
 
 /** Refuses before the work is done, when the test has no baseline to compare with afterwards. */
@@ -39,15 +53,10 @@ export async function baselineMismatch(
   rules: BaselineRules,
 ): Promise<OutputMismatch | undefined> {
   const { style, required = false } = rules;
-  const { test, client } = run.setting;
   const baseline = readBaseline(run, rules.file);
   const diff = await differences(baseline ?? '', output, style);
   if (diff === undefined && (baseline !== undefined || !required)) return undefined;
-  const file = rules.file ?? ownBaselineName(test);
-  const content = textOf(comparedLines(output, style));
-  // Removing a variant's baseline would put the shared one in force.
-  const mustStay = required || (file !== 'test.out' && client.files.has('test.out'));
-  return new OutputMismatch(diff ?? '', { file, content: content === '' && !mustStay ? null : content });
+  return new OutputMismatch(diff ?? '', proposal(run, textOf(comparedLines(output, style)), rules));
 }
 
 export async function checkBaseline(run: TestRun, output: string, rules: BaselineRules): Promise<void> {

@@ -36,3 +36,10 @@ export function clientProject(file: string, binary?: string, main?: string): Pro
     },
   };
 }
+
+/** The same project, with a folder for sessions if it is generated. */
+export function withProofFolder(need: ProjectNeed): ProjectNeed {
+  if (!('file' in need) || !need.fallback) return need;
+  const { fallback } = need;
+  return { ...need, fallback: (client) => ({ ...fallback(client), proofFolder: 'proof' }) };
+}

@@ -1,49 +1,46 @@
 import { dirname } from 'node:path';
-import { attribute } from '../ada/project.js';
 import { OutputMismatch } from '../baseline/compare.js';
 import { TestError } from '../errors.js';
 import { sessionsIn, UPDATE } from '../sessions/recorded.js';
-import { proverName } from '../toolchain/gnatprove.js';
-import { analyse, checkAnalysis, chooseProvers, type Analysis } from './analyse.js';
+import { fitProvers, gnatprove, proverName } from '../toolchain/gnatprove.js';
+import { analyse, type Analysis, type AnalysisRequest } from './analyse.js';
 import { rootProject } from './build-project.js';
-import { proversOfSessions, requireSessions } from './sessions.js';
+import { chooseProvers } from './choose-provers.js';
+import { doWithoutProvers, requireSessions, sessionsOfProject } from './sessions.js';
 import type { TestRun } from './test-run.js';
 
-/** Without Proof_Dir gnatprove looks for sessions in its object folder, finds none, and fails every check. */
-export function requireProofFolder(run: TestRun): void {
-  if (attribute(rootProject(run), 'prove.proof_dir').length === 0) {
-    throw new TestError(
-      'The project has no folder for sessions. Add to it: package Prove is for Proof_Dir use "proof"; end Prove;',
-    );
-  }
-}
-
-export async function runReplay(run: TestRun, switches: string[]): Promise<Analysis> {
-  const { leftOut } = await chooseProvers(run, switches);
-  const lacking = (await proversOfSessions(run)).map(proverName).filter((name) => leftOut.includes(name));
+export async function runReplay(run: TestRun, request: AnalysisRequest): Promise<Analysis> {
+  const { facts } = await run.setting.tools.require(gnatprove);
+  const leftOut: string[] = [];
+  for (const switches of request.commands) leftOut.push(...(await chooseProvers(run, switches)).leftOut);
+  const isAbsent = (name: string): boolean =>
+    leftOut.includes(proverName(name)) || fitProvers([name], facts).leftOut.length > 0;
+  const lacking = (await doWithoutProvers(sessionsOfProject(run), isAbsent)).map(proverName);
   if (lacking.length > 0) {
     throw new TestError(
       `The recorded sessions need ${lacking.join(', ')}, which this run does not have. Install it. Or: ${UPDATE}`,
     );
   }
-  const analysis = await analyse(run, rootProject(run), switches);
+  const analysis = await analyse(run, rootProject(run), request);
   const [, missing] = /could not replay goal due to missing prover (.*)/.exec(analysis.output) ?? [];
   if (missing !== undefined)
     throw new TestError(`The recorded sessions need a prover that gnatprove does not have: ${missing}. ${UPDATE}`);
   return analysis;
 }
 
-/** Replays the test's recorded sessions. `noise` matches lines of the output that do not count. */
-export async function replay(run: TestRun, switches: string[], noise?: RegExp): Promise<void> {
-  requireProofFolder(run);
-  const recorded = requireSessions(run);
-  const analysis = await runReplay(run, switches);
+/** Replays the project's recorded sessions. What `judge` then finds amiss is an ERROR if a session was missing. */
+export async function replay(
+  run: TestRun,
+  request: AnalysisRequest,
+  judge: (analysis: Analysis) => Promise<void>,
+): Promise<void> {
+  const place = sessionsOfProject(run);
+  const recorded = new Set(requireSessions(run, place));
+  const analysis = await runReplay(run, request);
   try {
-    await checkAnalysis(run, analysis, noise ? analysis.output.replace(noise, '') : analysis.output, {
-      style: 'proof',
-    });
+    await judge(analysis);
   } catch (error) {
-    const unrecorded = sessionsIn(run.workDir).filter((path) => !recorded.includes(path));
+    const unrecorded = sessionsIn(place.staged).filter((path) => !recorded.has(path));
     if (!(error instanceof OutputMismatch) || unrecorded.length === 0) throw error;
     throw new TestError(`No session is recorded for ${unrecorded.map((path) => dirname(path)).join(', ')}. ${UPDATE}`);
   }

@@ -1,54 +1,111 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import { proofFolder } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { filesUnder } from '../files/walk.js';
 import { remove, writeFile } from '../files/write.js';
-import { isWorthRecording, replaceSessions, SESSIONS_FOLDER, sessionsIn } from '../sessions/recorded.js';
+import { isSideFile, replaceSessions, SESSIONS_FOLDER, sessionsIn } from '../sessions/recorded.js';
+import type { XmlElement } from '../sessions/session-xml.js';
+import { rootProject } from './build-project.js';
 import type { TestRun } from './test-run.js';
 
-// Loaded on demand: most runs read no XML.
-const loadXml = async (): Promise<
-  typeof import('../sessions/session-xml.js') & typeof import('../sessions/clean.js')
-> => ({
-  ...(await import('../sessions/session-xml.js')),
-  ...(await import('../sessions/clean.js')),
-});
+/** A folder of sessions. */
+export interface SessionPlace {
+  staged: string;
+  /** The user's own. */
+  recorded: string;
+  /** Names it in a message. */
+  label: string;
+  /** It lies in the test's directory, so that no other proof keeps sessions in it. */
+  isTestsOwn: boolean;
+}
+
+export const NO_PROOF_FOLDER =
+  'The project has no folder for sessions. Add to it: package Prove is for Proof_Dir use "proof"; end Prove;';
+
+export const noSessionsIn = (label: string): TestError =>
+  new TestError(`The test replays sessions, but ${label} holds none. Make them with update-session-test.`);
+
+export function sessionsOfTest({ workDir, setting }: TestRun, path = SESSIONS_FOLDER): SessionPlace {
+  return { staged: join(workDir, path), recorded: join(setting.test.folder, path), label: path, isTestsOwn: true };
+}
+
+/** Without Proof_Dir gnatprove looks for sessions in its object folder, finds none, and fails every check. */
+export function sessionsOfProject(run: TestRun): SessionPlace {
+  const { client, stage, libraries } = run.setting;
+  const proofs = proofFolder(rootProject(run));
+  if (proofs === undefined) throw new TestError(NO_PROOF_FOLDER);
+  const folder = join(proofs, 'sessions');
+  if (client.holds(folder)) return sessionsOfTest(run, relative(client.home, folder));
+  const recorded = libraries.view.realPath(folder);
+  const label = relative(libraries.workspace.root, recorded);
+  return { staged: stage.locate(folder), recorded, label, isTestsOwn: false };
+}
 
 /** The staged session files. A replay without any would report every check as unproved. */
-export function requireSessions(run: TestRun): string[] {
-  const sessions = sessionsIn(run.workDir);
-  if (sessions.length > 0) return sessions;
-  throw new TestError(
-    `The test replays sessions, but ${SESSIONS_FOLDER} holds none. Make them with update-session-test.`,
-  );
+export function requireSessions(run: TestRun, { staged, label } = sessionsOfTest(run)): string[] {
+  const sessions = sessionsIn(staged);
+  if (sessions.length === 0) throw noSessionsIn(label);
+  return sessions;
 }
 
-export async function proversOfSessions(run: TestRun): Promise<string[]> {
-  const { readSession, proversUsed } = await loadXml();
-  const read = (path: string): string => readFileSync(join(run.workDir, SESSIONS_FOLDER, path), 'utf8');
-  return [...new Set(sessionsIn(run.workDir).flatMap((path) => proversUsed(readSession(read(path), path))))];
-}
+// The XML libraries are loaded on demand: most runs read no session.
+const loadRules = (): Promise<typeof import('../sessions/clean.js')> => import('../sessions/clean.js');
 
-/** Cleans the sessions in the working directory, and removes shape files and backups. */
-export async function cleanSessions(run: TestRun): Promise<void> {
-  const { readSession, cleanSession, writeSession } = await loadXml();
-  const folder = join(run.workDir, SESSIONS_FOLDER);
-  const sessions = sessionsIn(run.workDir);
-  if (sessions.length === 0)
-    throw new TestError(`The proof wrote no session under ${SESSIONS_FOLDER}, so there is none to record.`);
-  for (const path of sessions) {
-    const xml = readFileSync(join(folder, path), 'utf8');
-    const session = readSession(xml, path);
-    cleanSession(session);
-    writeFile(join(folder, path), writeSession(session, xml));
+/** Gives each staged session to `visit`, with a way to write it back. */
+async function eachSession(
+  { staged }: SessionPlace,
+  visit: (session: XmlElement, save: () => void) => void,
+): Promise<void> {
+  const { readSession, writeSession } = await import('../sessions/session-xml.js');
+  for (const name of sessionsIn(staged)) {
+    const path = join(staged, name);
+    const xml = readFileSync(path, 'utf8');
+    const session = readSession(xml, name);
+    visit(session, () => writeFile(path, writeSession(session, xml)));
   }
-  for (const path of filesUnder(folder)) if (!isWorthRecording(path)) remove(join(folder, path));
 }
 
-/** Makes the working directory's sessions the test's recorded ones, once the run is known to be sound. */
-export async function recordSessions(run: TestRun): Promise<void> {
-  await cleanSessions(run);
-  const folder = join(run.workDir, SESSIONS_FOLDER);
-  const files = new Map(filesUnder(folder).map((path) => [path, readFileSync(join(folder, path))]));
-  run.updates.push(() => replaceSessions(run.setting.test.folder, files));
+/** Takes the proofs of absent provers out of the staged sessions. Returns those of them that some goal depends on. */
+export async function doWithoutProvers(place: SessionPlace, isAbsent: (name: string) => boolean): Promise<string[]> {
+  const { dropProvers } = await loadRules();
+  const needed = new Set<string>();
+  await eachSession(place, (session, save) => {
+    const { dropped, stillNeeded } = dropProvers(session, isAbsent);
+    for (const name of stillNeeded) needed.add(name);
+    if (dropped) save();
+  });
+  return [...needed];
+}
+
+/** Removes the staged sessions, but for those that lead to a proof script: no prover could make those again. */
+export async function forgetSessions({ staged }: SessionPlace): Promise<void> {
+  const { hasScript } = await loadRules();
+  for (const path of sessionsIn(staged).map((name) => join(staged, name)))
+    if (!hasScript(readFileSync(path, 'utf8'))) remove(path);
+  removeSideFiles(staged);
+}
+
+function removeSideFiles(folder: string): void {
+  for (const path of filesUnder(folder).filter(isSideFile)) remove(join(folder, path));
+}
+
+/** Cleans the staged sessions, and removes shape files and backups. */
+export async function cleanSessions(place: SessionPlace): Promise<void> {
+  const { cleanSession } = await loadRules();
+  if (sessionsIn(place.staged).length === 0)
+    throw new TestError(`The proof wrote no session under ${place.label}, so there is none to record.`);
+  await eachSession(place, (session, save) => {
+    cleanSession(session);
+    save();
+  });
+  removeSideFiles(place.staged);
+}
+
+/** Makes the staged sessions the recorded ones, once the run is known to be sound. */
+export async function recordSessions(run: TestRun, place = sessionsOfTest(run)): Promise<void> {
+  const { staged, recorded, isTestsOwn } = place;
+  await cleanSessions(place);
+  const sessions = new Map(sessionsIn(staged).map((path) => [path, readFileSync(join(staged, path))]));
+  run.updates.push(() => replaceSessions(recorded, sessions, { dropOthers: isTestsOwn }));
 }

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { basename, join } from 'node:path';
 import type { Project } from '../ada/project.js';
+import type { ProposedBaseline } from '../baseline/compare.js';
 import type { Store } from '../cache/store.js';
 import { TestError, TestFailure } from '../errors.js';
 import { writeFile } from '../files/write.js';
@@ -22,10 +23,12 @@ import {
 import type { Findings } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { TestCase } from '../suite/test-case.js';
+import { faultIn } from '../toolchain/faults.js';
 import type { Toolbox } from '../toolchain/toolbox.js';
 
 const FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGXFSZ'];
-const MACHINE_FAULT = /No space left on device|(Killed|Terminated|Interrupt) signal terminated program/;
+const MACHINE_FAULT =
+  /No space left on device|(Killed|Terminated|Interrupt) signal terminated program|error while loading shared libraries: [^:]+/;
 const MAX_LOGGED_LINE = 4000;
 
 export interface TestSetting {
@@ -73,6 +76,11 @@ export interface Instrumenter {
   environment: (base: Environment) => Environment;
 }
 
+function refuseMachineFault({ output }: Ending): void {
+  const [fault] = MACHINE_FAULT.exec(output.toString()) ?? [];
+  if (fault) throw new TestError(`The machine failed the test: ${fault}.`);
+}
+
 /** One execution of one test: where it is staged, how it starts processes, and what it has found. */
 export class TestRun {
   readonly findings: Findings = { counts: {}, notes: [] };
@@ -87,6 +95,8 @@ export class TestRun {
   repeatable = true;
   /** Why this run's output must not become a baseline or a session. */
   unfitToRecord?: string;
+  /** A baseline that would hold the code to more than the one that it has just met. */
+  stricterBaseline?: ProposedBaseline;
   instrumenter?: Instrumenter;
   /** How many of the test's own programs have exited by themselves. */
   programsRun = 0;
@@ -112,6 +122,11 @@ export class TestRun {
   generate(path: string, content: string): void {
     writeFile(join(this.workDir, path), content);
     this.generated.add(basename(path));
+  }
+
+  /** Has the summary say something, once. */
+  note(text: string): void {
+    if (!this.findings.notes.includes(text)) this.findings.notes.push(text);
   }
 
   addToLog(text: string): void {
@@ -164,10 +179,19 @@ export class TestRun {
   }
 
   /** Ends the test for a process that `anyStatus` let through, unless it succeeded. */
-  requireSuccess({ exitCode, output }: Ending): void {
+  requireSuccess(ending: Ending): void {
+    if (ending.exitCode === 0) return;
+    refuseMachineFault(ending);
+    throw new TestFailure('non-zero status code');
+  }
+
+  /** Ends the test with ERROR if a tool failed for a reason that is not in the code. */
+  refuseToolFault(ending: Ending): void {
+    const { exitCode, signal, output } = ending;
     if (exitCode === 0) return;
-    const [fault] = MACHINE_FAULT.exec(output.toString()) ?? [];
-    throw fault ? new TestError(`The machine failed the test: ${fault}.`) : new TestFailure('non-zero status code');
+    refuseMachineFault(ending);
+    const fault = signal ? `A tool crashed, with ${signal}.` : faultIn(output.toString());
+    if (fault !== undefined) throw new TestError(fault);
   }
 
   private command(program: string, args: readonly string[], { input, env, cwd, timeoutSeconds }: ExecOptions): Command {
@@ -192,15 +216,21 @@ export class TestRun {
     );
     if (output.length > 0) this.addToLog(output.toString());
     if (exitCode !== 0 || stopped) this.addToLog(`[${stopped ?? signal ?? `exit status ${exitCode ?? ''}`}]`);
-    if (exitCode !== null && !stopped && program.startsWith(this.setting.stage.roots[0])) this.programsRun++;
+    const isTool = !program.startsWith(this.setting.stage.roots[0]);
+    if (exitCode !== null && !stopped && !isTool) this.programsRun++;
     if (stopped === 'asked') return;
     if (stopped) this.repeatable = false;
     if (stopped === 'disk full')
       throw new TestError(`The disk filled up while ${name} ran. Free some space, or set TMPDIR.`);
     if (stopped === 'timeout') throw new TestFailure(`timeout: ${name} ran for more than ${timeoutSeconds ?? 0} s`);
     if (stopped === 'flood') throw new TestFailure(`${name} printed more than the limit of ${MAX_OUTPUT_MIB} MiB`);
-    if (stopped === 'unstarted') throw new TestFailure(`${name} could not be started: ${this.mask(output.toString())}`);
+    if (stopped === 'unstarted') {
+      const message = `${name} could not be started: ${this.mask(output.toString())}`;
+      throw isTool ? new TestError(message) : new TestFailure(message);
+    }
     if (signal && FROM_OUTSIDE.includes(signal)) throw new TestError(`${name} was killed from outside, by ${signal}.`);
-    if (!anyStatus) this.requireSuccess(ending);
+    if (anyStatus) return;
+    if (isTool) this.refuseToolFault(ending);
+    this.requireSuccess(ending);
   }
 }

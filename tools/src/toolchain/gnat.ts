@@ -1,7 +1,8 @@
-import { isAbsolute, join } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { attribute, valuesLike, type Project } from '../ada/project.js';
-import { namesIn } from '../files/read.js';
-import { fileWrittenBy, firstLine, simpleTool, type ToolSpec } from './toolbox.js';
+import { TestError } from '../errors.js';
+import { isFolder, namesIn } from '../files/read.js';
+import { fileWrittenBy, firstLine, simpleTool, type Toolbox, type ToolSpec } from './toolbox.js';
 
 export interface GnatFacts {
   /** gprconfig's answer for native Ada, which gprbuild would otherwise work out again for each build. */
@@ -53,4 +54,22 @@ export function chosenCompilers(projects: readonly Project[]): ToolSpec[] {
     ...valuesLike(project, /^(compiler|binder|linker)\.driver(\(|$)/),
   ]);
   return [...new Set(names)].filter(Boolean).map((name) => simpleTool(name, ''));
+}
+
+/** Throws if gprconfig finds no compiler for the target and the run-time library that a project asks for. */
+export async function requireToolchain(project: Project, tools: Toolbox): Promise<void> {
+  const [target] = attribute(project, 'target');
+  const [runtime] = attribute(project, 'runtime(ada)');
+  if (!target && !runtime) return;
+  const folder = resolve(project.folder, runtime ?? '');
+  const language = `--config=Ada,,${runtime && isFolder(folder) ? folder : (runtime ?? '')}`;
+  const gprconfig = tools.which('gprconfig') ?? 'gprconfig';
+  const configuration = await fileWrittenBy((file) =>
+    tools.ask(gprconfig, '--batch', '-q', language, ...(target ? [`--target=${target}`] : []), '-o', file),
+  );
+  if (/for Driver +\("Ada"\)/.test(configuration ?? '')) return;
+  const wanted = [target && `the target ${target}`, runtime && `the run-time library ${runtime}`].filter(Boolean);
+  throw new TestError(
+    `${basename(project.path)} asks for ${wanted.join(' and ')}, which no compiler on PATH has. Install one that does.`,
+  );
 }

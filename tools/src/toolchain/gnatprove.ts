@@ -1,6 +1,10 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
-import { filesOfParts, type ToolSpec } from './toolbox.js';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { remember } from '../files/memo.js';
+import { remove, writeFile } from '../files/write.js';
+import { runProcess, type Environment } from '../process/run-process.js';
+import { filesOfParts, PROBE_TIMEOUT_SECONDS, type Tool, type ToolSpec } from './toolbox.js';
 
 export interface GnatproveFacts {
   /** The installed provers, by the names that `--prover` takes. */
@@ -10,6 +14,7 @@ export interface GnatproveFacts {
 }
 
 const PROVER_PROGRAMS = ['cvc5', 'cvc4', 'z3', 'alt-ergo', 'colibri'];
+const HELPERS = ['spark_report', 'spark_memcached_wrapper', 'spark_semaphore_wrapper'];
 
 /** One spelling for a prover, from its program, its `--prover` name or its name in a session. */
 export function proverName(written: string): string {
@@ -33,18 +38,14 @@ export function readVersion(output: string): { version: string; facts: Gnatprove
 
 export const gnatprove: ToolSpec<GnatproveFacts> = {
   name: 'gnatprove',
-  companions: [...PROVER_PROGRAMS, 'coqc', 'gnat2why', 'gnatwhy3'],
+  companions: [...PROVER_PROGRAMS, 'coqc', 'gnat2why', 'gnatwhy3', ...HELPERS],
   install: 'run "alr install gnatprove" and put Alire\'s bin folder on PATH',
   async probe({ path, which, ask }) {
     const { version, facts, programs } = readVersion((await ask(path, '--version')) ?? '');
     if (which('coqc')) facts.provers.push('coq');
     const prefix = dirname(dirname(realpathSync(path)));
-    const parts = filesOfParts(prefix, [
-      'libexec/spark/bin',
-      'libexec/spark/share/why3/drivers',
-      'share/spark/theories',
-      'share/spark/config',
-    ]);
+    // libexec holds Why3 with its theories and plugins, the provers, and in a packaged release a compiler.
+    const parts = filesOfParts(prefix, ['libexec/spark', 'share/spark']);
     return { version, facts, files: [...programs, ...parts] };
   },
 };
@@ -79,7 +80,51 @@ export function fitSwitch(given: string, { why3Minor }: GnatproveFacts): string[
   return value === '=off' ? [] : ['--checks-as-errors'];
 }
 
+/**
+ * The switches with which gnatprove proves only the files that follow, but generates the contracts of all that they
+ * import. From release 16 `--no-subprojects` does not: it takes an imported subprogram to have no effects. `-u` does,
+ * but adds warnings about its files, which earlier releases cannot turn off.
+ */
+export function onlyTheseFiles({ why3Minor = Infinity }: GnatproveFacts): string[] {
+  return why3Minor < 8 ? ['--no-subprojects'] : ['-A', 'generic-not-analyzed', '-A', 'unit-not-spark', '-u'];
+}
+
+/** The value that the last `--name` among the switches has. */
+export function valueOf(switches: readonly string[], name: string): string | undefined {
+  const at = switches.findLastIndex((given) => given === `--${name}` || given.startsWith(`--${name}=`));
+  return switches[at] === `--${name}` ? switches[at + 1] : switches[at]?.slice(`--${name}=`.length);
+}
+
+export const proversIn = (switches: readonly string[]): string[] | undefined => valueOf(switches, 'prover')?.split(',');
+
 /** The switch that gnatprove refused, if that is why it stopped. */
 export function refusedSwitch(output: string): string | undefined {
-  return /unrecognized option '([^']+)'/.exec(output)?.[1];
+  const [, unknown, incomplete, wrong] =
+    /unrecognized option '([^']+)'|No parameter given for -*(\S+)|wrong argument .*?for (-[\w-]+)/.exec(output) ?? [];
+  return unknown ?? (incomplete === undefined ? wrong : `--${incomplete}`);
+}
+
+const trials = new Map<string, Promise<string | undefined>>();
+
+/** The first of these switches that gnatprove refuses, as a trial on a project with nothing in it shows. */
+export function refusedAmong(
+  switches: readonly string[],
+  { path }: Tool,
+  env: Environment,
+): Promise<string | undefined> {
+  // The others may name files, or write to them.
+  const tried = [...new Set(switches)].filter((given) => /^--[\w-]+(=[\w,]*)?$/.test(given));
+  return remember(trials, [path, ...tried].join(' '), async () => {
+    if (tried.length === 0) return undefined;
+    const cwd = mkdtempSync(join(tmpdir(), 'nx-ada-probe-'));
+    try {
+      writeFile(join(cwd, 'trial.gpr'), 'project Trial is end Trial;');
+      writeFile(join(cwd, 'trial.ads'), 'package Trial is end Trial;');
+      const args = ['-P', 'trial.gpr', ...tried.toSorted((a, b) => Number(b.includes('=')) - Number(a.includes('=')))];
+      const { output } = await runProcess({ program: path, args, cwd, env, timeoutSeconds: PROBE_TIMEOUT_SECONDS });
+      return refusedSwitch(output.toString());
+    } finally {
+      remove(cwd);
+    }
+  });
 }

@@ -12,7 +12,7 @@ import { remove, writeAtomically } from '../files/write.js';
 import { runProcess, succeeded, type Environment } from '../process/run-process.js';
 import { TOOL_VARIABLES } from './environment.js';
 
-const PROBE_TIMEOUT_SECONDS = 120;
+export const PROBE_TIMEOUT_SECONDS = 120;
 
 export interface Prober {
   /** The tool's own program. */
@@ -129,7 +129,8 @@ export class Toolbox {
     };
   }
 
-  private readonly ask = async (program: string, ...args: string[]): Promise<string | undefined> => {
+  /** The output of a program, or undefined if it failed. */
+  readonly ask = async (program: string, ...args: string[]): Promise<string | undefined> => {
     const ending = await runProcess({
       program,
       args,

@@ -41,12 +41,13 @@ test("the library's package Prove is in force, but for its -j", async () => {
   await workspace.run();
   await workspace.run({ provers: ['z3'] });
   const steering = commands().map((line) =>
-    line.split(' ').filter((word) => /^(-j|-U|--(prover|steps|level|timeout))/.test(word)),
+    line.split(' ').filter((word) => /^(-j|-U|--(prover|steps|level|timeout))|\.ad[sb]$/.test(word)),
   );
   expect(steering).toEqual([
-    ['-j1', '--prover=z3,cvc5', '-U'],
-    ['-j1', '-U'],
-    ['-j1', '--prover=z3', '-U'],
+    ['a.ads', 'b.ads', 'g.ads', 'i.ads', 'plain.ads', '-j1', '--prover=z3'],
+    ['c.adb', '-j1', '--prover=cvc5'],
+    ['-U', '-j1'],
+    ['-U', '-j1', '--prover=z3'],
   ]);
 });
 
@@ -56,7 +57,7 @@ test('only a library gets the long timeout, and only a library can be split', ()
   expect(() => timeoutOf({ split: 'units' })).toThrow('to split');
 });
 
-test('with no baseline, warnings pass and unproved checks fail; a baseline is held to', async () => {
+test('with no baseline, warnings pass and unproved checks fail; the checks in a baseline of messages are known', async () => {
   const workspace = withLibrary('');
   useRecordedGnatprove(workspace, 14);
   workspace.edit('../bin/gnatprove', 'name=$(basename', 'echo "a.ads:1:1: warning: unused"\nname=$(basename');
@@ -69,15 +70,15 @@ test('with no baseline, warnings pass and unproved checks fail; a baseline is he
   expect(await statusWith({ 'tests/p/recording': 'unproved' })).toBe('FAIL');
   const baseline = `a.ads:1:1: warning: unused\n${recordedOutput(14, 'unproved')}`;
   expect(await statusWith({ 'tests/p/test.out': baseline })).toBe('PASS');
-  expect(await statusWith({ 'tests/p/recording': 'proved' })).toBe('FAIL');
+  expect(await statusWith({ 'tests/p/recording': 'proved' })).toBe('PASS');
 });
 
 test('a split has one test for each unit, and an edit reproves only those that reach it', async () => {
   const workspace = withLibrary('split: units');
   const commands = useRecordedGnatprove(workspace, 14);
   expect(Object.keys(await workspace.run()).sort()).toEqual(['p__a', 'p__b', 'p__c', 'p__g', 'p__i', 'p__plain']);
-  expect(commands().map((line) => /--prover.*/.exec(line)[0])).toEqual(
-    expect.arrayContaining(['--prover=z3 -u a.ads', '--prover=cvc5 -u c.adb']),
+  expect(commands().map((line) => line.replace(/.*(--no-subprojects \S+) .*(--prover\S+)/, '$1 $2'))).toEqual(
+    expect.arrayContaining(['--no-subprojects a.ads --prover=z3', '--no-subprojects c.adb --prover=cvc5']),
   );
   workspace.edit('src/a.ads', '(1)', '(2)');
   expect(ranAfresh(await workspace.run())).toEqual(['p__a', 'p__b']);
@@ -92,8 +93,7 @@ test('a split in which nothing is analysed is never green', async () => {
   expect(await workspace.run()).toMatchObject({
     p__a: { status: 'ERROR', message: expect.stringContaining('analysed nothing') },
     p__i: { status: 'ERROR' },
-    p__g: { status: 'SKIP' },
-    p__plain: { status: 'SKIP' },
+    p__plain: { status: 'FAIL', message: expect.stringContaining('1 not analysed (not in SPARK)') },
   });
   for (const file of ['a.ads', 'b.ads', 'c.ads', 'c.adb', 'c-halve.adb', 'i.ads']) rmSync(workspace.path('src', file));
   expect(each(await workspace.run(), 'status')).toEqual({ p: 'ERROR' });
@@ -144,12 +144,12 @@ testWithTool('gnatprove').each([
       p__c: 'FAIL',
       p__g: 'SKIP',
       p__i: 'FAIL',
-      p__m: 'SKIP',
-      p__plain: 'SKIP',
+      p__m: 'FAIL',
+      p__plain: 'FAIL',
     };
     expect(each(split, 'status')).toEqual(statuses);
     const unproved = (...results) => results.flatMap(({ proof }) => proof.gaps.map(({ file }) => file)).sort();
-    expect(unproved(whole)).toEqual(['src/c-halve.adb', 'src/g.ads']);
+    expect(unproved(whole)).toEqual(['src/c-halve.adb', 'src/g.ads', 'src/m.adb', 'src/plain.ads']);
     expect(unproved(...Object.values(split))).toEqual(unproved(whole));
     expect(await workspace.git('status', '--short')).toBe('');
   },

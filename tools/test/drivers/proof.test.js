@@ -48,7 +48,7 @@ describe.each([
     ]);
     const { proved } = await workspace.run({ cores: 3, noCache: true });
     expect(commands()).toEqual([
-      '-P test.gpr --no-subprojects -k --quiet --output=oneline --report=fail --warnings=continue --mode=all -j3 --memlimit=2000 ' +
+      '-P test.gpr -U -k --quiet --output=oneline --report=fail --warnings=continue --mode=all -j3 --memlimit=2000 ' +
         `--level=2 --prover=${cvc},z3 --no-inlining --checks-as-errors${version === 12 ? '' : '=on'}`,
     ]);
     expect(proved.notes).toEqual([expect.stringContaining('altergo, colibri')]);

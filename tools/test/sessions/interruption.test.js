@@ -10,7 +10,7 @@ function killedAt(step, code) {
     import fs from 'node:fs';
     import { syncBuiltinESMExports } from 'node:module';
     let left = ${step};
-    for (const name of ['writeFileSync', 'renameSync', 'rmSync', 'mkdirSync']) {
+    for (const name of ['writeFileSync', 'renameSync', 'rmSync', 'rmdirSync', 'mkdirSync', 'cpSync']) {
       const real = fs[name];
       fs[name] = (...args) => {
         if (left-- > 0) return real(...args);
@@ -33,13 +33,15 @@ const contentOf = (folder) =>
     ),
   );
 
+const NOTES = { 'proof/sessions/NOTES.md': 'why', 'proof/sessions/b/by_hand.v': 'Qed.' };
+
 test.each([
   [
     'an update of sessions',
-    { 'proof/sessions/a/why3session.xml': 'old a', 'proof/sessions/b/why3session.xml': 'old b' },
-    { 'proof/sessions/a/why3session.xml': 'new a', 'proof/sessions/c/why3session.xml': 'new c' },
+    { 'proof/sessions/a/why3session.xml': 'old a', 'proof/sessions/b/why3session.xml': 'old b', ...NOTES },
+    { 'proof/sessions/a/why3session.xml': 'new a', 'proof/sessions/c/why3session.xml': 'new c', ...NOTES },
     (folder) =>
-      `await (await load('sessions/recorded.js')).replaceSessions('${folder}', new Map([['a/why3session.xml', 'new a'], ['c/why3session.xml', 'new c']]));`,
+      `await (await load('sessions/recorded.js')).replaceSessions('${folder}/proof/sessions', new Map([['a/why3session.xml', 'new a'], ['c/why3session.xml', 'new c']]), { dropOthers: true });`,
   ],
   [
     'a rewrite',

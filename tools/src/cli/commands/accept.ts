@@ -26,13 +26,14 @@ async function accept(patterns: string[]): Promise<void> {
   for (const entry of selected) {
     const { name, folder } = entry.test;
     const last = readLastRecord(workspace.root, entry.project);
-    const proposal =
-      last?.result.status === 'FAIL' ? (last.attachments[PROPOSED_BASELINE] as Proposal | undefined) : undefined;
+    const proposal = last?.attachments[PROPOSED_BASELINE] as Proposal | undefined;
     if (!proposal) continue;
     const planner = await remember(planners, JSON.stringify(proposal.conditions), () =>
       Planner.open(workspace, { ...options, ...proposal.conditions }, process.env),
     );
     const isCurrent = (await planner.plan(entry)).key === last?.result.key;
+    // A test that passed needs nothing, so an old offer of a stricter baseline just lapses.
+    if (!isCurrent && last?.result.status !== 'FAIL') continue;
     const refusal = isCurrent ? proposal.unfit : 'its inputs have changed since that run. Run it again.';
     if (refusal === undefined) {
       writes.push(() => {
@@ -52,7 +53,9 @@ async function accept(patterns: string[]): Promise<void> {
 
 export function acceptCommand(): Command {
   return new Command('accept')
-    .description('Writes baselines from the last run of each test that failed on a diff, without running it again.')
+    .description(
+      'Writes baselines from the last run of each test that differed from its own, without running it again.',
+    )
     .argument('[tests...]', 'directories, names or patterns; by default, every test')
     .action(accept);
 }

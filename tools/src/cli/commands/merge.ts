@@ -42,7 +42,7 @@ async function merge(paths: string[], given: Given): Promise<void> {
   const merged = mergeShards(shards);
   const results = merged.results.sort(byName);
   const coverage = await mergeCoverage(shards, merged.problems.length === 0, root, given);
-  const problems = [...new Set([...merged.problems, ...reasonsToFail(results, []), ...coverage.problems])];
+  const problems = [...new Set([...merged.problems, ...reasonsToFail(results, [], root), ...coverage.problems])];
   writeReports(folder, results, { root, problems });
   const failures = results.filter(({ failsRun }) => failsRun);
   const lines = [

@@ -5,6 +5,7 @@ import type { Libraries } from '../../library/libraries.js';
 import type { Entry } from '../../plan/catalogue.js';
 import type { Planner, RunnablePlan } from '../../plan/planner.js';
 import { fewOf } from '../../report/console.js';
+import { gnat, requireToolchain } from '../../toolchain/gnat.js';
 import type { Finding } from './finding.js';
 
 export function libraryFindings(libraries: Libraries): Finding[] {
@@ -23,12 +24,16 @@ export function libraryFindings(libraries: Libraries): Finding[] {
 }
 
 /** Why a test that could be planned would still end with an ERROR. */
-async function obstacleTo({ tree, driver, settings }: RunnablePlan, planner: Planner): Promise<string | undefined> {
+async function obstacleTo(
+  { tree, driver, settings, needs }: RunnablePlan,
+  { tools, libraries }: Planner,
+): Promise<string | undefined> {
   const [missing] = tree?.projects.missing ?? [];
   if (missing !== undefined)
     return `There is no ${missing}. Install it, or add it to "libraries" or GPR_PROJECT_PATH, or set a "launcher".`;
   try {
-    await driver.foresee?.(settings, planner.tools, planner.libraries);
+    if (needs.tools.includes(gnat)) for (const root of tree?.projects.roots ?? []) await requireToolchain(root, tools);
+    await driver.foresee?.(settings, { tree, tools, libraries });
     return undefined;
   } catch (error) {
     if (error instanceof TestError) return error.message;

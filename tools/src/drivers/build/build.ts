@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { textOf } from '../../baseline/compare.js';
-import { sortByLocation, splitLines } from '../../baseline/normalise.js';
+import { sortByLocation, splitLines, withoutFeedback } from '../../baseline/normalise.js';
 import { analyse, checkAnalysis, PROVER_MEMORY_MB } from '../../steps/analyse.js';
 import { buildProject, rootProject } from '../../steps/build-project.js';
 import { requireBaseline } from '../../steps/check-baseline.js';
@@ -46,8 +46,8 @@ export const build: Driver<z.output<typeof schema>> = {
     requireBaseline(run);
     const project = rootProject(run);
     const program = clearProgram(run, binary);
-    const analysis = await analyse(run, project, analysisSwitches(run.setting.cores));
-    const messages = splitLines(analysis.output).filter((line) => !LIBRARY_INFO.test(line));
+    const analysis = await analyse(run, project, { commands: [analysisSwitches(run.setting.cores)] });
+    const messages = splitLines(withoutFeedback(analysis.output)).filter((line) => !LIBRARY_INFO.test(line));
     const warnings = splitLines(run.text(await buildProject(run, project, { cores: 1, sharing: 'quiet' })));
     const printed = run.text(await run.exec(program, []));
     const output = textOf([...sortByLocation(messages), ...sortByLocation(warnings)]) + printed;

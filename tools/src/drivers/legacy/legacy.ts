@@ -37,7 +37,7 @@ export const legacy: Driver<z.output<typeof schema>> = {
     return { tools: [], uncached: true };
   },
 
-  async foresee(_, tools, libraries) {
+  async foresee(_, { tools, libraries }) {
     const support = findSupportLibrary(libraries.workspace.root, tools.env);
     await tools.require(gnatprove);
     libraries.sparklib();

@@ -2,7 +2,7 @@ import { join, relative } from 'node:path';
 import type { z } from 'zod';
 import { PROJECT_FILE } from '../../library/installed-tree.js';
 import { mountSparklib } from '../../library/sparklib.js';
-import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
+import { checkAnalysis, PROVER_MEMORY_MB } from '../../steps/analyse.js';
 import { requireBaseline } from '../../steps/check-baseline.js';
 import { DEFAULT_PROJECT } from '../../steps/client-project.js';
 import { replay } from '../../steps/replay.js';
@@ -71,6 +71,8 @@ export const libraryReplay: Driver<z.output<typeof schema>> = {
       '-k --quiet --debug-disable-prover-feedback --output=oneline --report=fail --warnings=continue --assumptions --mode=all ' +
       `-j${cores} --memlimit=${PROVER_MEMORY_MB} --steps=200 --timeout=120 --replay --prover=coq,cvc5,z3,altergo,colibri ` +
       '--counterexamples=off --check-counterexamples=on --debug-no-cache-output';
-    await replay(run, switches.split(' '), COQ_NOISE);
+    await replay(run, { commands: [switches.split(' ')] }, (analysis) =>
+      checkAnalysis(run, analysis, analysis.output.replace(COQ_NOISE, ''), { style: 'proof' }),
+    );
   },
 };

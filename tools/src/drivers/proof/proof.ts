@@ -1,39 +1,29 @@
-import { TestError } from '../../errors.js';
+import { TestError, TestSkip } from '../../errors.js';
 import { WORKING_DIR } from '../../library/project-tree.js';
 import { SESSION_FILE } from '../../sessions/recorded.js';
-import { analyse, checkAnalysis, PROVER_MEMORY_MB, type Analysis } from '../../steps/analyse.js';
+import { analyse, PROVER_MEMORY_MB, type Analysis, type AnalysisRequest } from '../../steps/analyse.js';
 import { rootProject } from '../../steps/build-project.js';
-import { readBaseline } from '../../steps/check-baseline.js';
-import { clientProject, DEFAULT_PROJECT } from '../../steps/client-project.js';
+import { clientProject, DEFAULT_PROJECT, withProofFolder } from '../../steps/client-project.js';
 import { replay } from '../../steps/replay.js';
 import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { gnat } from '../../toolchain/gnat.js';
 import { gnatprove } from '../../toolchain/gnatprove.js';
 import type { Driver } from '../driver.js';
+import { foresee } from './foresee.js';
+import { judgeProof } from './judge-proof.js';
 import { regenerate } from './regenerate.js';
+import { replays, requestFor, unitsToProve } from './request.js';
 import { analyseWithReuse } from './reuse.js';
-import { schema, type ProofSettings } from './settings.js';
-import { endUnanalysed, fileToProve, unitVariants } from './split.js';
-import { projectSwitches, proofSwitches, scenarioIn } from './switches.js';
+import { isInBodyMode, schema, type ProofSettings } from './settings.js';
+import { unitVariants } from './split.js';
+import { scenarioIn } from './switches.js';
 
-function prove(run: TestRun, switches: string[]): Promise<Analysis> {
+function prove(run: TestRun, request: AnalysisRequest): Promise<Analysis> {
   const inputs = [...run.setting.client.files.keys(), ...run.tree.files.keys()];
   // gnatprove reads any session that it finds, but its cache of answers does not depend on them.
   const hasSessions = inputs.some((path) => path.endsWith(SESSION_FILE));
-  return (hasSessions ? analyse : analyseWithReuse)(run, rootProject(run), switches);
-}
-
-/** Without -U, gnatprove leaves out the units that no main needs. */
-function scopeSwitches({ library }: ProofSettings, unitFile: string | undefined): string[] {
-  if (unitFile !== undefined) return ['-u', unitFile];
-  return library === undefined ? [] : ['-U'];
-}
-
-/** A library has no baseline until it needs one, and its warnings alone are no reason for one. */
-function isProvedInPlace(run: TestRun, { library }: ProofSettings, { analysed, unproved, output }: Analysis): boolean {
-  const isClean = analysed && unproved.length === 0 && !/: (low|medium|high|error): /.test(output);
-  return library !== undefined && isClean && readBaseline(run) === undefined;
+  return (hasSessions ? analyse : analyseWithReuse)(run, rootProject(run), request);
 }
 
 export const proof: Driver<ProofSettings> = {
@@ -44,11 +34,10 @@ export const proof: Driver<ProofSettings> = {
   defaultTimeout: 300,
   hasSessions: (settings) => settings.replay !== undefined,
   variants: unitVariants,
+  foresee,
 
-  needs(
-    { project = DEFAULT_PROJECT, library, config_dir: configFolder, body_mode: bodyMode, switches = [] },
-    { client, test },
-  ) {
+  needs(settings, { client, test, libraries }) {
+    const { project = DEFAULT_PROJECT, library, config_dir: configFolder, switches = [] } = settings;
     if (
       configFolder !== undefined &&
       !client.folders.has(configFolder.replace(/^\.\/|\/$/g, '')) &&
@@ -57,17 +46,18 @@ export const proof: Driver<ProofSettings> = {
       throw new TestError(`${test.yaml.label}: config_dir: the test has no folder ${configFolder}.`);
     }
     const unitFiles = test.variant?.files;
+    const ownProject = settings.replay ? withProofFolder(clientProject(project)) : clientProject(project);
     return {
       tools: [gnatprove],
       optionalTools: [gnat],
       memoryMbPerCore: PROVER_MEMORY_MB,
       ada: {
-        projects: [library === undefined ? clientProject(project) : { library }],
-        compiles: 'project',
+        projects: [library === undefined ? ownProject : { library }],
+        compiles: switches.includes('-U') ? 'everything' : 'project',
         tool: 'gnatprove',
         files: [...(unitFiles ?? []), ...switches.filter((given) => !given.startsWith('-'))],
         onlyFiles: unitFiles !== undefined,
-        bodyMode,
+        bodyMode: isInBodyMode(settings, libraries),
         scenario: {
           ...(configFolder !== undefined && { SPARKLIB_CONFIG_DIR: `${WORKING_DIR}/${configFolder}` }),
           ...scenarioIn(switches),
@@ -77,21 +67,13 @@ export const proof: Driver<ProofSettings> = {
   },
 
   async run(settings, run) {
-    const { test, options, libraries } = run.setting;
+    const { test, options, cores } = run.setting;
     refuseUnreadScenario(run, settings);
-    const unitFile = fileToProve(run);
-    const own = run.tree.projects.usesSparklib ? [] : projectSwitches(rootProject(run), test.variant?.files);
-    const switchesFor = (chosen: ProofSettings, cores: number): string[] => [
-      ...proofSwitches(chosen, cores, own, options.provers ?? libraries.workspace.provers),
-      ...scopeSwitches(chosen, unitFile),
-    ];
-    if (options.updateSessions) await regenerate(run, settings, switchesFor);
-    else if (settings.replay) await replay(run, switchesFor(settings, run.setting.cores));
-    else {
-      const analysis = await prove(run, switchesFor(settings, run.setting.cores));
-      if (unitFile !== undefined && !analysis.analysed) endUnanalysed(run);
-      if (!isProvedInPlace(run, settings, analysis))
-        await checkAnalysis(run, analysis, analysis.output, { style: 'proof' });
-    }
+    const units = unitsToProve(run, settings);
+    if (test.variant?.files && units.length === 0) throw new TestSkip('the library has no such unit in this scenario');
+    const judge = (analysis: Analysis): Promise<void> => judgeProof(run, settings, analysis);
+    if (options.updateSessions) return judge(await regenerate(run, settings, units));
+    const request = await requestFor(run, settings, units, cores);
+    return replays(settings, run.tree.projects) ? replay(run, request, judge) : judge(await prove(run, request));
   },
 };

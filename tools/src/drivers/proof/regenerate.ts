@@ -1,30 +1,28 @@
-import { join } from 'node:path';
 import { TestError } from '../../errors.js';
-import { remove } from '../../files/write.js';
-import { SESSIONS_FOLDER } from '../../sessions/recorded.js';
-import { analyse, checkAnalysis, chooseProvers } from '../../steps/analyse.js';
+import type { OwnUnit } from '../../library/own-units.js';
+import { analyse, type Analysis } from '../../steps/analyse.js';
 import { rootProject } from '../../steps/build-project.js';
-import { requireProofFolder, runReplay } from '../../steps/replay.js';
-import { cleanSessions, recordSessions } from '../../steps/sessions.js';
+import { chooseProvers } from '../../steps/choose-provers.js';
+import { runReplay } from '../../steps/replay.js';
+import { cleanSessions, forgetSessions, recordSessions, sessionsOfProject } from '../../steps/sessions.js';
 import type { TestRun } from '../../steps/test-run.js';
+import { requestFor, switchesOfProject } from './request.js';
 import { generationSettings, type ProofSettings } from './settings.js';
 
 /** Proves afresh with `session_opt`, and records the sessions once they have been replayed with the usual settings. */
-export async function regenerate(
-  run: TestRun,
-  settings: ProofSettings,
-  switchesFor: (settings: ProofSettings, cores: number) => string[],
-): Promise<void> {
+export async function regenerate(run: TestRun, settings: ProofSettings, units: readonly OwnUnit[]): Promise<Analysis> {
   const { cores } = run.setting;
-  const generation = switchesFor(generationSettings(settings), cores);
-  const replaying = switchesFor(settings, Math.min(settings.jobs || cores, cores));
-  requireProofFolder(run);
-  for (const switches of [generation, replaying]) await chooseProvers(run, switches);
+  const place = sessionsOfProject(run);
+  if (switchesOfProject(settings, run.tree.projects).all.includes('--replay'))
+    throw new TestError("Sessions cannot be made while the project's package Prove has --replay. Remove it there.");
+  const generation = await requestFor(run, generationSettings(settings), units, cores);
+  const replaying = await requestFor(run, settings, units, Math.min(settings.jobs || cores, cores));
+  for (const switches of [...generation.commands, ...replaying.commands]) await chooseProvers(run, switches);
   if (run.unfitToRecord) throw new TestError(`Sessions are not updated: ${run.unfitToRecord}`);
-  remove(join(run.workDir, SESSIONS_FOLDER));
+  await forgetSessions(place);
   await analyse(run, rootProject(run), generation);
-  await cleanSessions(run);
+  await cleanSessions(place);
   const analysis = await runReplay(run, replaying);
-  await recordSessions(run);
-  await checkAnalysis(run, analysis, analysis.output, { style: 'proof' });
+  await recordSessions(run, place);
+  return analysis;
 }

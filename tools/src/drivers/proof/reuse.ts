@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isExternallyBuilt, objectFolder, type Project } from '../../ada/project.js';
+import { generalProofSwitches, isExternallyBuilt, objectFolder, type Project } from '../../ada/project.js';
 import { bundleFolder, unbundle, type Bundle } from '../../cache/folder-bundle.js';
 import { digestOfJson } from '../../files/digest.js';
 import { compileConfiguration } from '../../library/shared-objects.js';
-import { analyse, type Analysis } from '../../steps/analyse.js';
+import { analyse, type Analysis, type AnalysisRequest } from '../../steps/analyse.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { gnatprove, hasFileCache } from '../../toolchain/gnatprove.js';
 
@@ -92,17 +92,21 @@ function reuseLibraryPhases(run: TestRun, root: Project, switches: readonly stri
 }
 
 /** Analyses a project, redoing as little as is safe. Not for a run that reads or writes sessions. */
-export async function analyseWithReuse(run: TestRun, project: Project, switches: readonly string[]): Promise<Analysis> {
-  if (run.setting.store.folder === undefined) return analyse(run, project, switches);
+export async function analyseWithReuse(run: TestRun, project: Project, request: AnalysisRequest): Promise<Analysis> {
+  if (run.setting.store.folder === undefined) return analyse(run, project, request);
+  const switches = request.commands.flat();
   const { facts } = await run.setting.tools.require(gnatprove);
-  const hasOwnCache = switches.some((given) => given.startsWith('--memcached-server'));
+  const hasOwnCache = [...generalProofSwitches(project), ...switches].some((given) =>
+    given.startsWith('--memcached-server'),
+  );
   // gnatprove passes the folder on inside a prover's command line, with no quotes.
   const canNameFolder = !/[\s:'"]/.test(run.setting.stage.roots[1]);
   const reuses = [
     reuseLibraryPhases(run, project, switches),
     ...(hasFileCache(facts) && !hasOwnCache && canNameFolder ? [reuseAnswers(run)] : []),
   ];
-  const analysis = await analyse(run, project, [...reuses.flatMap((reuse) => reuse.switches), ...switches]);
+  const commands = request.commands.map((command) => [...reuses.flatMap((reuse) => reuse.switches), ...command]);
+  const analysis = await analyse(run, project, { ...request, commands });
   for (const reuse of reuses) reuse.keep(analysis);
   return analysis;
 }

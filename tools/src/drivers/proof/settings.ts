@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Libraries } from '../../library/libraries.js';
 import { boolean, commonFields, innerPath, integer, list, scenarioFields, text } from '../../suite/fields.js';
 import { mapping } from '../../suite/validate.js';
 
@@ -22,10 +23,15 @@ export const schema = mapping({
     .optional()
     .describe('Make one test for each unit of "library".'),
   sources: text.optional().describe("A folder whose files are added to the test's own."),
-  body_mode: boolean.default(true).describe("Let the proof see SPARKlib's bodies."),
+  body_mode: boolean
+    .optional()
+    .describe("Let the proof see SPARKlib's bodies. It does, unless it proves another library."),
   config_dir: innerPath.optional().describe("A folder with the test's own sparklib_config.ads."),
   manifest: innerPath.optional().describe('A folder of proof settings for each unit.'),
-  replay: z.literal('session', { error: 'expected "session"' }).optional().describe('Replay proof/sessions.'),
+  replay: z
+    .literal('session', { error: 'expected "session"' })
+    .optional()
+    .describe("Replay the sessions in the project's Proof_Dir."),
   session_opt: mapping(effortFields).default({}).describe('Settings that apply only when sessions are made.'),
 })
   .refine(({ manifest, level, steps }) => manifest === undefined || (level ?? steps) === undefined, {
@@ -45,6 +51,11 @@ export const schema = mapping({
   );
 
 export type ProofSettings = z.output<typeof schema>;
+
+/** Another library gets SPARKlib as plain gnatprove would give it. */
+export function isInBodyMode({ body_mode: given, library }: ProofSettings, { presetName }: Libraries): boolean {
+  return given ?? (library === undefined || library === presetName);
+}
 
 /** The settings with `session_opt` laid over them. */
 export function generationSettings(settings: ProofSettings): ProofSettings {

@@ -1,30 +1,45 @@
-import { attributesLike, valuesLike, type Project } from '../../ada/project.js';
+import { attribute, generalProofSwitches, valuesLike, type Project } from '../../ada/project.js';
 import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
+import { proversIn, valueOf } from '../../toolchain/gnatprove.js';
 import type { ProofSettings } from './settings.js';
 
 const DEFAULT_STEPS = 200;
-const PROVERS = '--prover=cvc5,altergo,z3,colibri';
+const DEFAULT_PROVERS = ['cvc5', 'altergo', 'z3', 'colibri'];
 
-const proversIn = (switches: readonly string[]): string[] =>
-  switches
-    .findLast((given) => given.startsWith('--prover='))
-    ?.slice('--prover='.length)
-    .split(',') ?? [];
+/** What a project's `package Prove` says. */
+export interface ProjectSwitches {
+  /** For any of its files. */
+  all: string[];
+  forFile: (name: string) => string[];
+}
+
+export function projectSwitches(projects: readonly Project[]): ProjectSwitches {
+  return {
+    all: projects.flatMap((project) => valuesLike(project, /^prove\.(proof_)?switches/)),
+    forFile: (name) =>
+      projects.flatMap((project) => [
+        ...generalProofSwitches(project),
+        ...attribute(project, `prove.proof_switches(${name.toLowerCase()})`),
+      ]),
+  };
+}
+
+const sets = ({ all }: ProjectSwitches, ...names: string[]): boolean =>
+  names.some((name) => valueOf(all, name) !== undefined);
 
 /**
- * What the project's `package Prove` says about `files`, or about all of them. The command line names the provers
- * that are installed, and it has one list for all files: so the last switch here lists those that any file uses.
+ * The provers to name for a file, so that they can be fitted to those that are installed. A library that names none
+ * gets those `chosen` for the run, or else gnatprove's own.
  */
-export function projectSwitches(project: Project, files?: readonly string[]): string[] {
-  const general = valuesLike(project, /^prove\.(switches$|proof_switches\(ada\))/);
-  const forFiles = attributesLike(project, /^prove\.proof_switches\((?!ada\))/)
-    .filter(([key]) => files?.some((file) => key.endsWith(`(${file.toLowerCase()})`)) ?? true)
-    .map(([, switches]) => switches);
-  const lists = files ? [[...general, ...forFiles.flat()]] : [general, ...forFiles];
-  // Where only some files name provers, a list on the command line would force them on the others.
-  const provers = proversIn(lists[0] ?? []).length > 0 ? [...new Set(lists.flatMap(proversIn))] : [];
-  const others = lists.flat().filter((given) => !given.startsWith('--prover='));
-  return provers.length > 0 ? [...others, `--prover=${provers.join(',')}`] : others;
+export function proversFor(
+  file: string,
+  { library, manifest, switches = [] }: ProofSettings,
+  own: ProjectSwitches,
+  chosen: readonly string[] | undefined,
+): readonly string[] | undefined {
+  if (manifest !== undefined || proversIn(switches)) return undefined;
+  const forClient = sets(own, 'level', 'prover') ? undefined : DEFAULT_PROVERS;
+  return proversIn(own.forFile(file)) ?? (library === undefined ? forClient : chosen);
 }
 
 /** The budget of the run decides how many cores a proof takes. */
@@ -33,38 +48,32 @@ function withoutJobs(switches: readonly string[]): string[] {
 }
 
 /**
- * Upstream's command line. `own` are the switches of a project that has its own idea of how it is proved:
- * the command line would override them, so our defaults for the same things are left out.
- * A library that names no prover gets those `chosen` for the run, or else gnatprove's own.
+ * Upstream's command line. It would override the project's `own` switches, so our default for a thing is left out if
+ * the project sets that for any file. Each file then has the same limits whether it is proved alone or with the rest.
  */
 export function proofSwitches(
   settings: ProofSettings,
   cores: number,
-  own: readonly string[],
-  chosen?: readonly string[],
+  own: ProjectSwitches,
+  provers: readonly string[] | undefined,
 ): string[] {
-  const { level, steps, manifest, replay, library, switches = [] } = settings;
-  const sets = (...names: string[]): boolean =>
-    own.some((given) => names.some((name) => given.startsWith(`--${name}=`)));
-  const unlessSet = (given: string, ...names: string[]): string[] => (sets(...names) ? [] : [given]);
+  const { level, steps, manifest, replay, switches = [] } = settings;
+  const unlessSet = (given: string, ...names: string[]): string[] => (sets(own, ...names) ? [] : [given]);
   const effort = (): string[] => {
+    if (manifest !== undefined) return [`--proof-manifest-dir=${manifest}`];
     if (level !== undefined) return [`--level=${level}`];
-    if (steps === undefined && sets('level', 'steps', 'timeout')) return [];
+    if (steps === undefined && sets(own, 'level', 'steps', 'timeout')) return [];
     return [`--steps=${steps ?? DEFAULT_STEPS}`, ...unlessSet('--timeout=120', 'timeout')];
   };
-  const provers = (): string[] => {
-    const named = sets('prover') ? proversIn(own) : library === undefined ? undefined : (chosen ?? []);
-    if (!named) return unlessSet(PROVERS, 'level');
-    return named.length > 0 ? [`--prover=${named.join(',')}`] : [];
-  };
   return [
-    ...['--no-subprojects', '-k', '--quiet', '--output=oneline', '--report=fail'],
+    ...['-k', '--quiet', '--output=oneline', '--report=fail'],
     ...unlessSet('--warnings=continue', 'warnings'),
     ...unlessSet('--mode=all', 'mode'),
     `-j${cores}`,
     ...unlessSet(`--memlimit=${PROVER_MEMORY_MB}`, 'memlimit', 'level'),
     ...(replay ? ['--replay'] : []),
-    ...(manifest === undefined ? [...effort(), ...provers()] : [`--proof-manifest-dir=${manifest}`]),
+    ...effort(),
+    ...(provers ? [`--prover=${provers.join(',')}`] : []),
     ...withoutJobs(switches),
   ];
 }

@@ -1,5 +1,4 @@
 import { text as readAll } from 'node:stream/consumers';
-import { isAbsolute } from 'node:path';
 import { TestError, TestFailure } from '../../errors.js';
 import type { Ending } from '../../process/run-process.js';
 import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
@@ -84,12 +83,4 @@ export async function proveFile(run: TestRun, file: string, { provers: names, st
   const open = goals?.find(({ provedBy }) => !provedBy);
   if (absent !== undefined && open) throw provers.lack(absent, `The goal ${open.goal} of ${file} may need it. `);
   return goals ?? [];
-}
-
-/** An unproved goal in the form of gnatprove's messages. */
-export function messageFor({ file, line, column, goal, explanation }: Goal, proved: string): string {
-  // A goal may come from a theory of the standard library, whose path differs between machines.
-  const place =
-    file === undefined || isAbsolute(file) ? `${proved}:1:1` : `${file.replace(/^\.\//, '')}:${line}:${column}`;
-  return `${place}: medium: ${explanation ?? `goal ${goal}`} might fail`;
 }

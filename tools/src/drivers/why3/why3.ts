@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { messageLine } from '../../baseline/check-messages.js';
 import { textOf } from '../../baseline/compare.js';
 import { TestError } from '../../errors.js';
 import { remove } from '../../files/write.js';
+import type { Gap, ProvedChecks } from '../../report/assurance.js';
 import { SESSIONS_FOLDER } from '../../sessions/recorded.js';
 import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
 import { checkBaseline } from '../../steps/check-baseline.js';
@@ -13,8 +15,9 @@ import { commonFields, innerPath, integer, list, text } from '../../suite/fields
 import { mapping } from '../../suite/validate.js';
 import { why3 as why3Tool } from '../../toolchain/why3.js';
 import type { Driver } from '../driver.js';
+import { gapOf, provedIn } from './findings.js';
 import { modelsOf, type Model } from './models.js';
-import { messageFor, proveFile, type Goal } from './prove-file.js';
+import { proveFile, type Goal } from './prove-file.js';
 import { Provers } from './provers.js';
 
 const provers = list(text).min(1, { error: 'expected at least one prover' });
@@ -65,7 +68,7 @@ export const why3: Driver<Settings> = {
 
   needs: () => ({ tools: [why3Tool], memoryMbPerCore: PROVER_MEMORY_MB }),
 
-  async foresee({ provers: names, replay }, tools) {
+  async foresee({ provers: names, replay }, { tools }) {
     const installed = await Provers.of(tools);
     if (replay) installed.any(names);
     else installed.among(names);
@@ -75,21 +78,20 @@ export const why3: Driver<Settings> = {
     const { updateSessions } = run.setting.options;
     if (updateSessions) remove(join(run.workDir, SESSIONS_FOLDER));
     else if (settings.replay) requireSessions(run);
-    const units = [];
-    const messages: string[] = [];
+    const subprograms: ProvedChecks[] = [];
+    const gaps: Gap[] = [];
     for (const model of modelsOf(run, settings.files)) {
       const goals = await goalsOf(settings, run, model);
       refuseCrashes(goals, model.file);
-      const unproved = goals.filter(({ outcome }) => outcome !== 'valid');
-      units.push({ name: model.file, checks: goals.length, unproved: unproved.length });
-      messages.push(...unproved.map((goal) => messageFor(goal, model.file)));
+      subprograms.push(...provedIn(goals, model.file));
+      gaps.push(...goals.filter(({ outcome }) => outcome !== 'valid').map((goal) => gapOf(goal, model.file)));
     }
-    recordProof(run, units, textOf(messages));
+    recordProof(run, { subprograms, gaps });
     if (run.findings.counts.checks === 0)
       throw new TestError(
         'Why3 found no goal, so nothing is proved. Check "files", and that the models state something.',
       );
     if (updateSessions) await recordSessions(run);
-    await checkBaseline(run, textOf(messages), { style: 'proof' });
+    await checkBaseline(run, textOf(gaps.map(messageLine)), { style: 'proof' });
   },
 };

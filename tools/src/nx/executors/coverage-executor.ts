@@ -57,7 +57,10 @@ async function runTests(
     (await runThroughNx(root, entries, options, (event) => {
       if (event.type === 'result') show(event.result);
     }));
-  writeReports(join(root, 'out'), results, { root, problems: reasonsToFail(results, planner.missingRequiredTools()) });
+  writeReports(join(root, 'out'), results, {
+    root,
+    problems: reasonsToFail(results, planner.missingRequiredTools(), root),
+  });
   print(['', 'Summary:', ...statusLines(results), ...remarkLines(results), '']);
   return results;
 }
@@ -90,7 +93,7 @@ async function report(
   await saveParts(folder, measuring, kept ? keptParts(kept) : partsOfRun(measuring, results));
   const { lines, problems } = await reportCoverage([folder], workspace.root, { threshold });
   print(lines);
-  return [...problems, ...reasonsToFail(results, measuring.planner.missingRequiredTools())];
+  return [...problems, ...reasonsToFail(results, measuring.planner.missingRequiredTools(), root)];
 }
 
 export default async function coverageReport(given: Given, context: ExecutorContext): Promise<{ success: boolean }> {

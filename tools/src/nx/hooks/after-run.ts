@@ -77,7 +77,7 @@ export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExec
   if (run.options.eventFile) return;
 
   const problems = [
-    ...reasonsToFail(all, run.missingRequiredTools),
+    ...reasonsToFail(all, run.missingRequiredTools, workspace.root),
     ...(await concludeDrivers(all, run.options, workspace.root)),
   ];
   writeReports(join(workspace.root, 'out'), all, { root: workspace.root, problems });

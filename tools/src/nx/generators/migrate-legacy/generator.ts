@@ -22,8 +22,7 @@ function writeImplicitProject(tree: Tree, folder: string, { args }: LegacyCall):
       'pragma SPARK_Mode (On);\npragma Profile (Ravenscar);\npragma Partition_Elaboration_Policy (Sequential);\n',
     );
   }
-  const declarations = ['package Prove is', '   for Proof_Dir use "proof";', 'end Prove;'];
-  const project = generateProject({ name: 'Test', declarations }, args.sparklib ? ['sparklib'] : []);
+  const project = generateProject({ name: 'Test', proofFolder: 'proof' }, args.sparklib ? ['sparklib'] : []);
   tree.write(
     join(folder, 'test.gpr'),
     project.replace('   end Compiler;', '      for Local_Configuration_Pragmas use "test.adc";\n$&'),

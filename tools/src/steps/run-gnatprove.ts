@@ -1,0 +1,80 @@
+import type { Project } from '../ada/project.js';
+import { TestError, TestFailure } from '../errors.js';
+import type { Ending } from '../process/run-process.js';
+import { fitSwitch, gnatprove, refusedSwitch } from '../toolchain/gnatprove.js';
+import { projectArgs, searchPathArgs, searchPathEnvironment } from './build-project.js';
+import { refuseMissedSource } from './closure-gaps.js';
+import type { TestRun } from './test-run.js';
+
+/** Upstream passes these, but no public release has them. They only quieten messages that we do not compare. */
+const OPTIONAL_SWITCHES = ['--debug-disable-prover-feedback', '--debug-no-cache-output'];
+const refused = new Set<string>();
+
+const SOURCE_MESSAGE = /^\S.*?(?<!\.gpr):\d+:\d+: (?!info\b|low\b|medium\b|high\b|warning\b)/m;
+const SOURCE_WARNING = /^\S.*?(?<!\.gpr):\d+:\d+: (warning\b|\(style\))/m;
+
+/** Runs gnatprove with the switches in the form that this release takes, and with `provers` for any list of them. */
+export async function runGnatprove(
+  run: TestRun,
+  project: Project,
+  switches: readonly string[],
+  provers: readonly string[],
+): Promise<Ending> {
+  const { path, digest, facts } = await run.setting.tools.require(gnatprove);
+  const inForce = switches.findLastIndex((given) => given.startsWith('--prover='));
+  const args = [
+    ...projectArgs(run, project),
+    ...searchPathArgs(run),
+    ...run.setting.stage.scenarioArgs,
+    ...switches.flatMap((given, index) => {
+      if (given.startsWith('--prover=')) return index === inForce ? [`--prover=${provers.join(',')}`] : [];
+      return fitSwitch(given, facts);
+    }),
+  ];
+  for (;;) {
+    const leftOut = args.filter((given) => refused.has(digest + given));
+    const ending = await run.exec(
+      path,
+      args.filter((given) => !leftOut.includes(given)),
+      { anyStatus: true, env: searchPathEnvironment(run) },
+    );
+    const unknown = ending.exitCode === 0 ? undefined : refusedSwitch(ending.output.toString());
+    if (unknown === undefined) {
+      if (leftOut.length > 0) run.note(`switches left out, as this gnatprove lacks them: ${leftOut.join(' ')}`);
+      return ending;
+    }
+    if (!OPTIONAL_SWITCHES.includes(unknown) || leftOut.includes(unknown) || !args.includes(unknown))
+      throw refusalOf(unknown);
+    refused.add(digest + unknown);
+  }
+}
+
+export function refusalOf(given: string): TestError {
+  return new TestError(
+    `This gnatprove does not take the switch ${given} as it is written. ` +
+      "Mend it in the test or in the project's package Prove, or use a release that takes it.",
+  );
+}
+
+/**
+ * Ends the test unless gnatprove succeeded. It exits with 1 alike for wrong code, for a part of it that was killed and
+ * for a set-up that it cannot use, so the code is blamed only on the evidence of a message about it.
+ */
+export function requireAnalysis(run: TestRun, ending: Ending, warningsAreErrors: boolean): void {
+  if (ending.exitCode === 0) return;
+  const output = ending.output.toString();
+  refuseMissedSource(run, ending);
+  if (output.includes('XML corrupted'))
+    throw new TestError('A recorded session is damaged. Make it again with update-session-test.');
+  if (/prover not installed or not configured|was selected, but it is not installed/.test(output))
+    throw new TestError('gnatprove does not have one of the provers named in --prover.');
+  run.refuseToolFault(ending);
+  if (SOURCE_MESSAGE.test(output) || (warningsAreErrors && SOURCE_WARNING.test(output)))
+    throw new TestFailure('non-zero status code');
+  if (output.includes('unproved check messages considered as errors') && !output.includes('gnatprove: error during'))
+    throw new TestFailure('checks are unproved, which --checks-as-errors does not allow');
+  const said = output.split('\n').filter((line) => line.trim() && !/^Try "|: (info|low|medium|high): /.test(line));
+  throw new TestError(
+    `gnatprove stopped without judging the code: ${said.slice(0, 3).join(' ') || 'it gave no reason'}`,
+  );
+}
