@@ -89,9 +89,9 @@ function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
   return compiles === 'project' || attribute(owner, 'main').length === 0;
 }
 
-/** Only gnatprove looks at Proof_Switches, and only at those of the project that it is given. */
-function switchedFiles({ needs, requested }: ProjectTree): string[] {
-  return needs.tool === undefined ? [] : [...requested].flatMap(filesWithProofSwitches);
+/** Only gnatprove looks at Proof_Switches. From release 16 it checks those of imported projects too. */
+function switchedFiles({ needs, projects }: ProjectTree): string[] {
+  return needs.tool === undefined ? [] : projects.flatMap(filesWithProofSwitches);
 }
 
 function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {

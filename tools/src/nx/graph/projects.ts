@@ -123,6 +123,8 @@ function projectOf(entry: Entry, fileInputs: string[], uses: string[]): ProjectC
   const update: TargetConfiguration = {
     executor,
     cache: false,
+    // Nx's default inputs take in the files of each library, and it stops at one that has no folder of its own.
+    inputs: [],
     options: { updateSessions: true },
     metadata: { description: 'Makes the recorded sessions again.' },
   };
