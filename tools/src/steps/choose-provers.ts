@@ -27,5 +27,5 @@ export async function chooseProvers(run: TestRun, switches: readonly string[]): 
       `${fitted.leftOut.join(', ')} had to be left out, so other machines would get another result. ` +
       `To record it all the same, choose the provers: --provers=${used.join(',')}`;
   }
-  return { used, leftOut: listed.filter((name) => !used.includes(name)) };
+  return { used, leftOut: listed.filter((name) => !used.includes(name)).map(proverName) };
 }

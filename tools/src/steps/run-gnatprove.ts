@@ -1,7 +1,8 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import type { Project } from '../ada/project.js';
 import { TestError, TestFailure } from '../errors.js';
 import type { Ending } from '../process/run-process.js';
-import { fitSwitch, gnatprove, refusedSwitch } from '../toolchain/gnatprove.js';
+import { fitSwitch, gnatprove, refusedSwitch, type GnatproveFacts } from '../toolchain/gnatprove.js';
 import { projectArgs, searchPathArgs, searchPathEnvironment } from './build-project.js';
 import { refuseMissedSource } from './closure-gaps.js';
 import type { TestRun } from './test-run.js';
@@ -13,6 +14,17 @@ const refused = new Set<string>();
 const SOURCE_MESSAGE = /^\S.*?(?<!\.gpr):\d+:\d+: (?!info\b|low\b|medium\b|high\b|warning\b)/m;
 const SOURCE_WARNING = /^\S.*?(?<!\.gpr):\d+:\d+: (warning\b|\(style\))/m;
 
+/** Gives the staged projects' own switches the form that this release takes, as no command line can take one back. */
+function fitProjects({ tree, setting: { stage } }: TestRun, facts: GnatproveFacts): void {
+  const fit = (_: string, given: string): string => `"${fitSwitch(given, facts)[0] ?? given}"`;
+  for (const { path, file } of tree.projects.projects) {
+    if (tree.files.get(path)?.inPlace || !file.bytes.includes('"--')) continue;
+    const text = readFileSync(stage.locate(path), 'latin1');
+    const fitted = text.replaceAll(/"(--[\w=-]+)"/g, fit);
+    if (fitted !== text) writeFileSync(stage.locate(path), fitted, 'latin1');
+  }
+}
+
 /** Runs gnatprove with the switches in the form that this release takes, and with `provers` for any list of them. */
 export async function runGnatprove(
   run: TestRun,
@@ -21,6 +33,7 @@ export async function runGnatprove(
   provers: readonly string[],
 ): Promise<Ending> {
   const { path, digest, facts } = await run.setting.tools.require(gnatprove);
+  fitProjects(run, facts);
   const inForce = switches.findLastIndex((given) => given.startsWith('--prover='));
   const args = [
     ...projectArgs(run, project),

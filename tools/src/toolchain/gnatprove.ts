@@ -67,7 +67,7 @@ export function fitProvers(wanted: readonly string[], { provers: installed }: Gn
   const used = wanted.flatMap((name) => {
     if (!leftOut.includes(name)) return [name];
     // Each release knows only one of the two.
-    return /^cvc[45]$/.test(name) ? installed.filter((other) => other.startsWith('cvc')).slice(0, 1) : [];
+    return /^cvc[45]$/i.test(name) ? installed.filter((other) => other.startsWith('cvc')).slice(0, 1) : [];
   });
   return { used: [...new Set(used)], leftOut };
 }
@@ -99,9 +99,7 @@ export const proversIn = (switches: readonly string[]): string[] | undefined => 
 
 /** The switch that gnatprove refused, if that is why it stopped. */
 export function refusedSwitch(output: string): string | undefined {
-  const [, unknown, incomplete, wrong] =
-    /unrecognized option '([^']+)'|No parameter given for -*(\S+)|wrong argument .*?for (-[\w-]+)/.exec(output) ?? [];
-  return unknown ?? (incomplete === undefined ? wrong : `--${incomplete}`);
+  return /(?:unrecognized option '|No parameter given to switch |wrong argument .*?for )(-[^\s',]+)/.exec(output)?.[1];
 }
 
 const trials = new Map<string, Promise<string | undefined>>();
@@ -120,7 +118,7 @@ export function refusedAmong(
     try {
       writeFile(join(cwd, 'trial.gpr'), 'project Trial is end Trial;');
       writeFile(join(cwd, 'trial.ads'), 'package Trial is end Trial;');
-      const args = ['-P', 'trial.gpr', ...tried.toSorted((a, b) => Number(b.includes('=')) - Number(a.includes('=')))];
+      const args = ['-P', 'trial.gpr', ...tried];
       const { output } = await runProcess({ program: path, args, cwd, env, timeoutSeconds: PROBE_TIMEOUT_SECONDS });
       return refusedSwitch(output.toString());
     } finally {

@@ -6,6 +6,7 @@ import { each, TestWorkspace } from '../support/workspace.js';
 describe.each([
   [12, 'cvc4', { checks: 9, unproved: 5 }],
   [14, 'cvc5', { checks: 13, unproved: 5 }],
+  [16, 'cvc5', { checks: 13, unproved: 5 }],
 ])('on the recorded output of gnatprove %i', (version, cvc, counts) => {
   function withProofs(...proofs) {
     const workspace = new TestWorkspace();

@@ -7,7 +7,8 @@ export const recordings = (version) => join(fixtures, `gnatprove-${version}`);
 
 /**
  * A gnatprove that plays back what the real one of `version` did. The recording is the one named in the test's file
- * `recording`, else the one named after the test, else `proved`. It refuses what the real one refused.
+ * `recording`, else the one named after the test, else `proved`. A unit of a split has `<recording>--<test>`.
+ * It refuses what the real one refused.
  */
 export function recordedGnatprove(version, log) {
   return `#!/bin/sh
@@ -26,6 +27,7 @@ esac
 name=$(basename "$PWD")
 [ ! -f recording ] || name=$(cat recording)
 ! grep -rqs 'Add.Result.*Wide (X) - Wide (Y)' "$PWD.libraries" || name=$name-broken
+[ ! -d "$all/$name--$(basename "$PWD")" ] || name=$name--$(basename "$PWD")
 [ -d "$all/$name" ] || name=proved
 play "$name"
 `;
@@ -37,6 +39,15 @@ export function useRecordedGnatprove(workspace, version) {
   workspace.addTools({ gnatprove: recordedGnatprove(version, log) });
   return () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : []);
 }
+
+/** For `describe.each`: each way to get a gnatprove, as a name and what gives it to a workspace. */
+export const everyGnatprove = [
+  ...[14, 16].map((version) => [
+    `recorded gnatprove ${version}`,
+    (workspace) => useRecordedGnatprove(workspace, version),
+  ]),
+  ...(which('gnatprove') ? [['real gnatprove', () => undefined]] : []),
+];
 
 /** Adds the sample of a recording as a proof test of the same name. */
 export function addRecordedProof(workspace, version, recording, yaml = '', name = recording) {

@@ -24,7 +24,11 @@ export async function foresee(settings: ProofSettings, { tree, tools }: Foresigh
       throw noSessionsIn("the project's Proof_Dir");
   }
   const tool = await tools.require(gnatprove);
-  const given = (settings.switches ?? []).flatMap((each) => fitSwitch(each, tool.facts));
-  const refused = await refusedAmong([...projectSwitches(roots).all, ...given], tool, tools.env);
+  const switches = [...projectSwitches(roots).all, ...(settings.switches ?? [])];
+  const refused = await refusedAmong(
+    switches.flatMap((each) => fitSwitch(each, tool.facts)),
+    tool,
+    tools.env,
+  );
   if (refused !== undefined) throw refusalOf(refused);
 }
