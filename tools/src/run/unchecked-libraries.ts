@@ -7,7 +7,7 @@ import { loadWorkspace } from '../suite/workspace.js';
 
 /**
  * The libraries that were proved unit by unit, and in none of whose units gnatprove made a check. A run of only some
- * of the units cannot tell, and says nothing.
+ * of the units cannot tell, and nor can one in which a unit failed.
  */
 export function uncheckedLibraries(results: readonly TestResult[], root: string): string[] {
   const folders = new Set(results.flatMap(({ proof, counts, folder }) => (proof && counts.checks === 0 ? folder : [])));
@@ -22,7 +22,7 @@ export function uncheckedLibraries(results: readonly TestResult[], root: string)
     }
     return [...byScenario].flatMap(([scenario, units]) => {
       const ran = units.filter((unit) => unit?.proof);
-      const isUnchecked = units.every((unit) => unit && unit.status !== 'ERROR' && !unit.counts.checks);
+      const isUnchecked = units.every((unit) => unit && !unit.failsRun && !unit.counts.checks);
       if (ran.length === 0 || !isUnchecked) return [];
       return (
         `${folder}: gnatprove made no check in any unit of the library${scenario}, so nothing is proved ` +

@@ -82,8 +82,9 @@ export function requireAnalysis(run: TestRun, ending: Ending, warningsAreErrors:
   if (/prover not installed or not configured|was selected, but it is not installed/.test(output))
     throw new TestError('gnatprove does not have one of the provers named in --prover.');
   run.refuseToolFault(ending);
-  if (SOURCE_MESSAGE.test(output) || (warningsAreErrors && SOURCE_WARNING.test(output)))
-    throw new TestFailure('non-zero status code');
+  if (SOURCE_MESSAGE.test(output)) throw new TestFailure('non-zero status code');
+  if (warningsAreErrors && SOURCE_WARNING.test(output))
+    throw new TestFailure('gnatprove gave warnings, which --warnings=error does not allow');
   if (output.includes('unproved check messages considered as errors') && !output.includes('gnatprove: error during'))
     throw new TestFailure('checks are unproved, which --checks-as-errors does not allow');
   const said = output.split('\n').filter((line) => line.trim() && !/^Try "|: (info|low|medium|high): /.test(line));
