@@ -47,9 +47,6 @@ export function requireAssertions(run: TestRun, units: readonly string[], declar
   const tested = new Set([...sources.slice(0, 1), ...units.flatMap((unit) => specsOf(sources, unit))]);
   const levels = sources.flatMap((source) => source.levels);
   const neverRun = withDependents(['static'], levels);
-  const note = (text: string): void => {
-    if (!run.findings.notes.includes(text)) run.findings.notes.push(text);
-  };
 
   for (const source of sources) {
     const declared = source.ignoredNames.filter((name) => levels.some(([level]) => level === name));
@@ -66,7 +63,7 @@ export function requireAssertions(run: TestRun, units: readonly string[], declar
       );
     }
     if (losers.length > 0)
-      note(
+      run.note(
         `A policy pragma in ${source.name} turns contracts off ${source.isConfiguration ? `in ${namesOf(losers)}` : 'there'}.`,
       );
   }
@@ -75,5 +72,5 @@ export function requireAssertions(run: TestRun, units: readonly string[], declar
   const unchecked = [...new Set([...tested, ...sources])].filter(({ contractLevels }) =>
     contractLevels.some((level) => neverRun.has(level)),
   );
-  if (unchecked.length > 0) note(`Not checked: the static contracts in ${namesOf(unchecked)}, which never run.`);
+  if (unchecked.length > 0) run.note(`Not checked: the static contracts in ${namesOf(unchecked)}, which never run.`);
 }

@@ -6,7 +6,8 @@ import { tempFolder } from '../support/folders.js';
 import { useRecordedGnatprove } from '../support/stand-ins.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
 
-const SUPPORT = `import os
+const SUPPORT = `import os, sys
+os.chdir(os.path.dirname(sys.modules["__main__"].__file__))
 def prove_all(**arguments):
     print(sorted(arguments.items()), os.path.isfile(os.environ["SPARKLIB_PROJECT_PATH"] + "/include/spark/spark-saturating.ads"))
 `;
@@ -72,6 +73,45 @@ Answer : constant := 42; end SPARK;\n${installation}/bin/gnatprove a  b\n`,
   expect((await workspace.run()).t).toMatchObject({ status: 'PASS' });
   workspace.edit('checkout/src/spark.ads', '42', '0');
   expect((await workspace.run()).t).toMatchObject({ status: 'FAIL', diff: expect.stringContaining(':= 0;') });
+});
+
+test('a script gets the provers that there are, and a gnatprove that could not judge is an ERROR', async () => {
+  const workspace = TestWorkspace.example();
+  workspace.env.SPARK2014_TESTSUITE_LIB = tempFolder({ 'test_support.py': '' });
+  workspace.addTools({
+    gnatprove: `#!/bin/sh
+case $1 in
+  --version) printf '0.0w\\nWhy3\\n/bin/cvc5: 1\\n/bin/z3: 1\\n';;
+  kill) kill -KILL $$;;
+  *) echo "$@";;
+esac`,
+  });
+  const calling = (name, args, baseline, opt = '') => ({
+    [`tests/${name}/test.py`]: `import subprocess\nsubprocess.run(${JSON.stringify(['gnatprove', ...args])}, stderr=subprocess.DEVNULL)\n`,
+    [`tests/${name}/test.out`]: `${baseline}\n`,
+    [`tests/${name}/test.opt`]: opt,
+  });
+  const usual = ['-k', '--prover=cvc5,altergo,z3,colibri'];
+  const lost = 'p.adb:1:1: warning: could not replay goal due to missing prover colibri';
+  workspace.write({
+    ...calling('fitted', usual, '-k --prover=cvc5,z3'),
+    ...calling('differs', usual, 'other'),
+    ...calling('none', ['--prover=colibri'], 'other'),
+    ...calling('killed', ['kill'], 'other', 'ALL XFAIL'),
+    ...calling('crashed', ['+===GNAT BUG DETECTED===+'], 'other', 'ALL XFAIL'),
+    ...calling('unreplayed', [lost], 'other'),
+  });
+  const errorWith = (text) => ({ status: 'ERROR', message: expect.stringContaining(text) });
+  expect(await workspace.run({ rewrite: true })).toMatchObject({
+    fitted: { status: 'PASS', notes: ['provers left out, as they are not installed: altergo, colibri'] },
+    differs: errorWith('the baseline is not rewritten'),
+    none: errorWith('needs one of the provers colibri'),
+    killed: errorWith('status 137'),
+    crashed: errorWith('A tool crashed'),
+    unreplayed: errorWith('missing prover colibri'),
+  });
+  const { differs } = await workspace.run({ only: ['differs'], provers: ['z3'] });
+  expect(differs).toMatchObject({ status: 'FAIL', diff: expect.stringContaining('+-k --prover=z3\n') });
 });
 
 test('doctor foresees a support library that is absent, or that Python cannot load', async () => {

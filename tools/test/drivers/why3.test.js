@@ -118,7 +118,7 @@ test('each file has a session of its own, whatever its name, unless it has no go
   });
   const proved = { status: 'PASS', counts: { checks: 6, unproved: 0 } };
   expect((await workspace.run({ updateSessions: true })).t).toMatchObject(proved);
-  expect(sessionsIn(workspace.path('tests/t')).map(dirname).sort()).toEqual([
+  expect(sessionsIn(workspace.path('tests/t/proof/sessions')).map(dirname).sort()).toEqual([
     'lib/facts',
     'lib/facts.why',
     'model',

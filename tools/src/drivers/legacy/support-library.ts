@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { TestError } from '../../errors.js';
 import { runProcess, succeeded, type Environment } from '../../process/run-process.js';
@@ -37,8 +36,9 @@ export const misfit = (support: string, problem: string): TestError =>
 export async function requireLoadable(support: string, tools: Toolbox): Promise<void> {
   const ending = await runProcess({
     program: (await tools.require(python)).path,
-    args: ['-c', 'import sys; del sys.path[0]; import test_support'],
-    cwd: tmpdir(),
+    // The library asks for the file of the main script as it loads.
+    args: ['-c', '__file__ = "./test.py"; import test_support'],
+    cwd: support,
     env: { ...tools.env, ...pythonEnvironment(support, tools.env) },
     timeoutSeconds: IMPORT_SECONDS,
   });

@@ -126,8 +126,7 @@ function fitProvers(run: TestRun, session: XmlElement, provers: Provers, { steps
     }
     const { name, version } = installed;
     if (version === attributes.version) continue;
-    const note = `sessions of ${name} ${attributes.version ?? ''} were replayed with ${name} ${version}`;
-    if (!run.findings.notes.includes(note)) run.findings.notes.push(note);
+    run.note(`sessions of ${name} ${attributes.version ?? ''} were replayed with ${name} ${version}`);
     attributes.version = version;
     for (const proof of proofsBy(declared, session)) {
       const result = validResult(proof);
