@@ -101,7 +101,7 @@ test('every file is proved, at any depth, so no false lemma proves a model', asy
     ...files('why', 'lib/facts.why'),
     ...files('chosen', 'lib/facts.mlw', 'files: [model.mlw]'),
   }).run();
-  const failsIn = (file) => ({ status: 'FAIL', counts: { checks: 3, unproved: 1 }, proof: { unproved: [{ file }] } });
+  const failsIn = (file) => ({ status: 'FAIL', counts: { checks: 3, unproved: 1 }, proof: { gaps: [{ file }] } });
   expect(results).toMatchObject({
     mlw: failsIn('tests/mlw/lib/facts.mlw'),
     why: failsIn('tests/why/lib/facts.why'),
@@ -129,7 +129,7 @@ test('each file has a session of its own, whatever its name, unless it has no go
   workspace.write({ 'tests/t/model/facts.mlw': lemma('x < x') });
   expect((await workspace.run()).t).toMatchObject({
     status: 'FAIL',
-    proof: { unproved: [{ file: 'tests/t/model/facts.mlw' }] },
+    proof: { gaps: [{ file: 'tests/t/model/facts.mlw' }] },
   });
   workspace.write({ 'tests/t/new/facts.mlw': lemma('x = x') });
   expect((await workspace.run()).t).toMatchObject(errorWith('No session is recorded for new/facts.mlw'));

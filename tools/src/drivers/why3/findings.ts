@@ -17,7 +17,7 @@ export function provedIn(goals: readonly Goal[], unit: string): ProvedChecks[] {
 
 /** An unproved goal of the file `unit`, with a message in the form of gnatprove's. */
 export function gapOf(unproved: Goal, unit: string): Gap {
-  const { file, line = 1, column = 1, goal, explanation } = unproved;
+  const { file, line, column, goal, explanation } = unproved;
   // A goal may come from a theory of the standard library, whose path differs between machines.
   const place =
     file === undefined || isAbsolute(file)
