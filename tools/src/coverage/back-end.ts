@@ -13,18 +13,20 @@ export interface Build {
   replaced: MeasuredFile[];
 }
 
-export type Findings = Pick<Coverage, 'files' | 'traces' | 'sids'>;
+export type Findings = Pick<Coverage, 'files' | 'builds' | 'sids'>;
 
 /** One way to measure one test. */
 export interface BackEnd {
   /** Adds what instrumented programs and their builds need. */
   environment(base: Environment): Environment;
   build(build: Build): Promise<Ending>;
+  /** Whether the last build measures anything, so that its programs must write a trace. */
+  readonly isInstrumented: boolean;
   /** Takes in what programs have written since the last call, and tells whether there was any. */
   harvest(): Promise<boolean>;
   /** What the harvested traces cover. */
   covered(): Promise<Findings>;
-  /** Lists all that a library has to cover. It runs no program. */
+  /** Lists all that a library has to cover. It runs none of its code, and fails if a unit does not compile. */
   census(build: Build): Promise<Findings>;
 }
 

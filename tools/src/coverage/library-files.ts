@@ -32,6 +32,16 @@ function projectsUnderTest({ projects, libraries: { plain, workspace } }: Projec
   return new Set([...projects.filter(isLibrary).flatMap(lineage), ...projects.filter(isOwn)]);
 }
 
+/** A key's label starts with the name of the project, which two libraries of a workspace may share. */
+function labelOf(
+  { libraries: { plain, workspace } }: ProjectTree,
+  path: string,
+  { label, project }: LibraryFile,
+): string {
+  const namesakes = plain.filter((library) => basename(library.project) === basename(project.path));
+  return namesakes.length > 1 ? `workspace/${relative(workspace.root, path)}` : label;
+}
+
 /** The staged library sources that a build can instrument. */
 export function libraryFiles({ projects: tree, files }: SourceTree): MeasuredFile[] {
   const wanted = projectsUnderTest(tree);
@@ -41,7 +51,8 @@ export function libraryFiles({ projects: tree, files }: SourceTree): MeasuredFil
     // A test's sparklib.gpr names the folders of the project that it extends.
     const project = lineage(entry.project).findLast((each) => folders.get(each)?.has(dirname(path))) ?? entry.project;
     const isMeasured = isSource && !inPlace && wanted.has(project) && !isExternallyBuilt(tree.ownerOf(project));
-    return isMeasured ? [{ ...entry, project, path, digest: file.origin?.digest ?? file.digest }] : [];
+    const digest = file.origin?.digest ?? file.digest;
+    return isMeasured ? [{ ...entry, label: labelOf(tree, path, entry), project, path, digest }] : [];
   });
 }
 

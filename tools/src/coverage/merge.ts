@@ -1,6 +1,17 @@
 import { UsageError } from '../errors.js';
 import { remember } from '../files/memo.js';
-import { NO_CODE, nameOfMethod, type Kind, type Measured, type Method, type TestPart } from './model.js';
+import {
+  NO_CODE,
+  UNDETERMINED,
+  nameOfMethod,
+  type Coverage,
+  type Kind,
+  type Measured,
+  type Method,
+  type Obligation,
+  type TestPart,
+} from './model.js';
+import { parenthesesSkipper } from './parentheses.js';
 import type { PartsFolder, Source } from './parts-folder.js';
 
 /** An obligation, over all tests. */
@@ -13,6 +24,8 @@ export interface Tally {
   hits: number;
   /** A bit for each test that covers it, by its place in `Merged.tests`. */
   tests: bigint;
+  /** Some build could not instrument it. That matters only if it has no hits. */
+  isUndetermined?: boolean;
 }
 
 export interface MergedFile extends Source {
@@ -23,6 +36,8 @@ export interface MergedFile extends Source {
 
 export interface MergedTest extends Omit<TestPart, 'coverage'> {
   isMeasured: boolean;
+  /** Of a test with no statement or outcome of its own: how many conditions lose their independence pair without it. */
+  pairsNeedingIt?: number;
 }
 
 export interface Merged extends Method {
@@ -36,22 +51,33 @@ const KINDS: readonly Kind[] = ['line', 'statement', 'true', 'false', 'condition
 /** GNAT's columns stay below this. */
 const COLUMNS = 2 ** 16;
 
-/** The union of what is covered in one source. Obligations are matched by place: gnatcov's numbers for them vary. */
+/** Obligations are matched by place, since gnatcov's numbers for them vary. Places sort in the order of the source. */
+export function placeOf(kind: Kind, line: number, column: number): number {
+  return (line * COLUMNS + column) * KINDS.length + KINDS.indexOf(kind);
+}
+
+/** The union of what is covered in one source. */
 export class FileMerger {
   private readonly tallies = new Map<number, Tally>();
   private readonly codeless = new Set<Tally>();
   private readonly exempt = new Set<number>();
 
-  constructor(readonly source: Source) {}
+  private readonly skipParentheses: ReturnType<typeof parenthesesSkipper>;
+
+  constructor(readonly source: Source) {
+    this.skipParentheses = parenthesesSkipper(source.text);
+  }
 
   /** `tests` has the bit of the test that this comes from, if any. */
   add({ obligations, exempt }: Measured, tests = 0n): void {
     for (const line of exempt) this.exempt.add(line);
     for (const [kind, line, column, endLine, endColumn, hits] of obligations) {
-      const key = (line * COLUMNS + column) * KINDS.length + KINDS.indexOf(kind);
+      const start = kind === 'statement' ? this.skipParentheses(line, column) : ([line, column] as const);
+      const key = placeOf(kind, ...start);
       let tally = this.tallies.get(key);
       if (!tally) this.tallies.set(key, (tally = { kind, line, column, endLine, endColumn, hits: 0, tests: 0n }));
       if (hits === NO_CODE) this.codeless.add(tally);
+      else if (hits === UNDETERMINED) tally.isUndetermined = true;
       else if (hits > 0) {
         tally.hits += hits;
         tally.tests |= tests;
@@ -69,10 +95,35 @@ export class FileMerger {
   }
 }
 
-/** Merges folders of parts, holding one part at a time. The mergers are by path. */
-export function mergeParts(
-  folders: readonly PartsFolder[],
-): Omit<Merged, 'files'> & { mergers: Map<string, FileMerger> } {
+/** Of two results for one obligation, the one that tells more. */
+function strongerHits(one: number, other: number): number {
+  return one > 0 || other > 0 ? Math.max(one, other) : Math.min(one, other);
+}
+
+/** What the builds of one test cover between them. */
+export function uniteBuilds(builds: readonly Coverage['files'][]): Coverage['files'] {
+  const united: Coverage['files'] = {};
+  for (const [label, file] of builds.flatMap((files) => Object.entries(files))) {
+    const obligations = new Map<number, Obligation>();
+    for (const obligation of [...(united[label]?.obligations ?? []), ...file.obligations]) {
+      const [kind, line, column, endLine, endColumn, hits] = obligation;
+      const key = placeOf(kind, line, column);
+      obligations.set(key, [
+        kind,
+        line,
+        column,
+        endLine,
+        endColumn,
+        strongerHits(hits, obligations.get(key)?.[5] ?? 0),
+      ]);
+    }
+    united[label] = { ...file, obligations: [...obligations.values()] };
+  }
+  return united;
+}
+
+/** Merges folders of parts, holding one part at a time. */
+export function mergeParts(folders: readonly PartsFolder[]): Merged {
   const [first] = folders;
   if (!first) throw new UsageError('There is no coverage to report. Run the tests with --coverage.');
   const { backEnd, level } = first.index;
@@ -108,5 +159,6 @@ export function mergeParts(
     ),
     ...new Set(folders.flatMap(({ index }) => index.problems)),
   ];
-  return { backEnd, level, mergers, tests, problems };
+  const files = [...mergers.values()].map((merger) => merger.result()).filter(({ tallies }) => tallies.length > 0);
+  return { backEnd, level, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), tests, problems };
 }

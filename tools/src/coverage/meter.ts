@@ -12,7 +12,7 @@ import { COVERAGE_ATTACHMENT, type Coverage, type Method } from './model.js';
 /** Measures one test, whatever its driver: it makes the test's builds, and reads what their programs write. */
 class Meter implements Instrumenter {
   private readonly files: MeasuredFile[];
-  private isInstrumented = false;
+  private readsLibrary = false;
   private programsSeen = 0;
   isTraceMissing = false;
 
@@ -35,12 +35,12 @@ class Meter implements Instrumenter {
     // A build may overwrite the notes that belong to the last program.
     await this.harvest();
     const build = this.describe(root, options);
-    this.isInstrumented = build.read.length > 0;
-    return this.isInstrumented ? this.backEnd.build(build) : compileProject(this.run, root, options);
+    this.readsLibrary = build.read.length > 0;
+    return this.readsLibrary ? this.backEnd.build(build) : compileProject(this.run, root, options);
   }
 
   async harvest(): Promise<void> {
-    const isExpected = this.isInstrumented && this.run.programsRun > this.programsSeen;
+    const isExpected = this.readsLibrary && this.backEnd.isInstrumented && this.run.programsRun > this.programsSeen;
     this.programsSeen = this.run.programsRun;
     const found = await this.backEnd.harvest();
     this.isTraceMissing ||= isExpected && !found;

@@ -1,10 +1,11 @@
 import { UsageError } from '../errors.js';
 import type { CoverageOptions } from '../suite/run-options.js';
+import { gnatcov } from '../toolchain/gnatcov.js';
 import { simpleTool, type Toolbox } from '../toolchain/toolbox.js';
 import type { Method } from './model.js';
 
 export const BACK_END_TOOLS = {
-  gnatcov: simpleTool('gnatcov', 'run "alr install gnatcov"'),
+  gnatcov,
   gcov: simpleTool('gcov', 'run "apt-get install gcc"'),
 };
 

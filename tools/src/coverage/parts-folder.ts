@@ -4,7 +4,9 @@ import { readJsonIfSound } from '../files/read.js';
 import { resetOwnFolder, writeFile } from '../files/write.js';
 import type { Coverage, Method, TestPart } from './model.js';
 
-const VERSION = 1;
+const VERSION = 2;
+/** The first version differs only in how it keeps traces for MC/DC. */
+const READABLE = [1, VERSION];
 
 export interface Source {
   /** Relative to the workspace. */
@@ -54,7 +56,7 @@ export class PartsFolder {
 
   constructor(readonly folder: string) {
     this.index = this.read('index.json') as StoredIndex;
-    if (this.index.version !== VERSION)
+    if (!READABLE.includes(this.index.version))
       throw new UsageError(`${folder} is from another release of nx-ada. Run its tests again.`);
   }
 

@@ -11,6 +11,8 @@ export interface Totals {
   /** Decisions that took one outcome of the two. */
   partial: number;
   missed: number;
+  /** What gnatcov could not instrument. It lowers the percentage, as what was missed does. */
+  undetermined: number;
   exempted: number;
 }
 
@@ -33,11 +35,12 @@ function obligationsOf(file: MergedFile, measure: Measure): [Tally, ...Tally[]][
 }
 
 export function totalsOf(files: readonly MergedFile[], measure: Measure): Totals {
-  const totals = { total: 0, covered: 0, partial: 0, missed: 0, exempted: 0 };
+  const totals = { total: 0, covered: 0, partial: 0, missed: 0, undetermined: 0, exempted: 0 };
   for (const file of files) {
     for (const parts of obligationsOf(file, measure)) {
       const hit = parts.filter(({ hits }) => hits > 0).length;
-      const state = hit === parts.length ? 'covered' : hit > 0 ? 'partial' : 'missed';
+      const unmet = parts[0].isUndetermined ? 'undetermined' : 'missed';
+      const state = hit === parts.length ? 'covered' : hit > 0 ? 'partial' : unmet;
       totals[file.exempt.has(parts[0].line) ? 'exempted' : state]++;
       totals.total++;
     }
@@ -56,14 +59,18 @@ export function showPercent(totals: Totals): string {
   return percent === undefined ? '-' : `${(Math.floor(percent * 10 + 1e-9) / 10).toFixed(1)}%`;
 }
 
-export function showFraction({ covered, total, exempted }: Totals): string {
-  return `${covered}/${total - exempted}${exempted > 0 ? ` (+${exempted} exempted)` : ''}`;
+export function showFraction({ covered, total, undetermined, exempted }: Totals): string {
+  const notes = [
+    undetermined > 0 ? `${undetermined} not instrumented` : [],
+    exempted > 0 ? `+${exempted} exempted` : [],
+  ].flat();
+  return `${covered}/${total - exempted}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
 }
 
-/** For each test, how many lines, statements and outcomes no other test covers. */
+/** For each test, how many lines, statements and outcomes no other test covers, or else how many conditions need it. */
 export function ownCoverage({ files, tests }: Merged): number[] {
   const alone = new Map<bigint, number>();
   for (const { kind, tests: bits } of files.flatMap(({ tallies }) => tallies))
     if (kind !== 'condition' && (bits & (bits - 1n)) === 0n) alone.set(bits, (alone.get(bits) ?? 0) + 1);
-  return tests.map((_, index) => alone.get(1n << BigInt(index)) ?? 0);
+  return tests.map(({ pairsNeedingIt = 0 }, index) => alone.get(1n << BigInt(index)) ?? pairsNeedingIt);
 }

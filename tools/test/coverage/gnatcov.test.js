@@ -5,7 +5,7 @@ import { testWithTool } from '../support/conditions.js';
 import { tempFolder } from '../support/folders.js';
 import { libraryGpr } from '../support/projects.js';
 import { each, TestWorkspace } from '../support/workspace.js';
-import { gnatcovTotals, lcovLines, measure, recorded, report, sampleWorkspace } from './support.js';
+import { gnatcovTotals, lcovLines, measure, report, sampleWorkspace } from './support.js';
 
 const withGnatcov = testWithTool('gnatcov');
 const at = (level) => ({ backEnd: 'gnatcov', level });
@@ -46,41 +46,11 @@ withGnatcov(
   SLOW_MS,
 );
 
-withGnatcov(
-  'MC/DC is merged from the traces of two checkouts, as it was recorded',
-  async () => {
-    const [one, two] = [
-      sampleWorkspace(),
-      sampleWorkspace(
-        { 'tests/bad/test.yaml': 'driver: exec', 'tests/bad/test.adb': main('Nothing;', ['Calc']) },
-        'elsewhere',
-      ),
-    ];
-    // One store saves a second set-up of gnatcov's runtime.
-    two.base = one.base;
-    const folders = [
-      await measure(one, at('stmt+mcdc'), { only: ['t1'] }),
-      await measure(two, at('stmt+mcdc'), { only: ['t2'] }),
-    ];
-    expect(
-      (
-        await report(
-          one,
-          folders.map(({ folder }) => folder),
-        )
-      ).summary.total,
-    ).toEqual(gnatcovTotals(join(recorded, 'mcdc-merged')));
-    const [trace] = one.record('t1').attachments.coverage.traces;
-    expect(Buffer.from(trace, 'base64').includes(one.base)).toBe(false);
-
-    const { bad } = await two.run({ coverage: at('stmt+mcdc'), only: ['bad'] });
-    expect(bad).toMatchObject({
-      status: 'FAIL',
-      log: expect.stringMatching(/Without instrumentation:[^]*test\.adb:4:/),
-    });
-  },
-  SLOW_MS,
-);
+withGnatcov('a test that does not compile fails, with the true place of its error', async () => {
+  const workspace = sampleWorkspace({ 'tests/t1/test.adb': main('Nothing;', ['Calc']) });
+  const { t1 } = await workspace.run({ coverage: at('stmt'), only: ['t1'] });
+  expect(t1).toMatchObject({ status: 'FAIL', log: expect.stringMatching(/Without instrumentation:[^]*test\.adb:4:/) });
+});
 
 withGnatcov(
   'a legacy script that calls gnatcov itself is counted',

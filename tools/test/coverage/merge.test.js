@@ -9,11 +9,12 @@ import { readThresholds } from '#src/coverage/thresholds.js';
 import { measuresOf, totalsOf } from '#src/coverage/totals.js';
 import { filesUnder } from '#src/files/walk.js';
 import { hasBrowser, openBrowser } from '../support/browser.js';
-import { tempFolder } from '../support/folders.js';
+import { fixtures, tempFolder } from '../support/folders.js';
 import { TestWorkspace } from '../support/workspace.js';
-import { GCOV, gnatcovLines, gnatcovTotals, lcovLines, recorded, report } from './support.js';
+import { GCOV, gnatcovLines, gnatcovTotals, lcovLines, recorded, recordedReports, report } from './support.js';
 
 const DECISION = { backEnd: 'gnatcov', level: 'stmt+decision' };
+const MCDC = { ...DECISION, level: 'stmt+mcdc' };
 const passed = (name) => ({ name, status: 'PASS', message: '', failsRun: false });
 
 /** A folder of parts, from the recorded report of each test. */
@@ -91,15 +92,54 @@ describe('the recorded reports of two tests', () => {
   });
 });
 
-test("an MC/DC report gives gnatcov's totals", () => {
-  const method = { ...DECISION, level: 'stmt+mcdc' };
-  const files = [...readXmlReport(join(recorded, 'mcdc-merged')).values()].map((measured) => {
+function totalsOfReport(folder) {
+  const files = [...readXmlReport(folder).values()].map((measured) => {
     const merger = new FileMerger({});
     merger.add(measured);
     return merger.result();
   });
-  const totals = Object.fromEntries(measuresOf(method).map((measure) => [measure, totalsOf(files, measure)]));
-  expect(totals).toEqual(gnatcovTotals(join(recorded, 'mcdc-merged')));
+  return Object.fromEntries(measuresOf(MCDC).map((measure) => [measure, totalsOf(files, measure)]));
+}
+
+test("an MC/DC report gives gnatcov's totals", () => {
+  expect(totalsOfReport(join(recorded, 'mcdc-merged'))).toEqual(gnatcovTotals(join(recorded, 'mcdc-merged')));
+});
+
+test('what gnatcov could not instrument is shown apart from what was missed', async () => {
+  const folder = join(recordedReports(26), 'undetermined');
+  const parts = tempFolder();
+  const writer = new PartsWriter(parts);
+  writer.addTest({ ...passed('t'), coverage: { files: Object.fromEntries(readXmlReport(folder)) } });
+  const text = readFileSync(join(fixtures, 'gnatcov-26/undetermined/odd.ads'), 'utf8');
+  writer.close({ ...DECISION, sources: { 'odd.ads': { path: 'odd.ads', text } }, problems: [] });
+  const workspace = new TestWorkspace();
+  const { lines, problems } = await report(workspace, [parts], { threshold: '100' });
+  expect(totalsOfReport(folder)).toEqual(gnatcovTotals(folder));
+  expect(totalsOfReport(folder).conditions).toMatchObject({ covered: 1, missed: 1, undetermined: 4 });
+  expect(lines.join('\n')).toContain('3/5 (2 not instrumented)');
+  expect(problems).toEqual([expect.stringContaining('statements is 60.0%')]);
+  expect(workspace.read('sparklib-report/odd.ads.html')).toMatch(/id="L6".*title="undetermined".*was not instrumented/);
+});
+
+test("an expression function is one statement, though its place depends on gnatcov's version of Ada", () => {
+  const gap = fc.array(fc.constantFrom(' ', '\t', '(', '\n', '\r\n', '-- (a) b\n'), { maxLength: 6 });
+  const end = (text) => {
+    const lines = text.split('\n');
+    return [
+      lines.length,
+      [...lines.at(-1)].reduce((at, each) => (each === '\t' ? at + 8 - ((at - 1) % 8) : at + 1), 1),
+    ];
+  };
+  const property = fc.property(gap, fc.constantFrom('', '   ', '\t', ' \t '), (pieces, indent) => {
+    const head = `A := 1;\n${indent}function F return T is `;
+    const merger = new FileMerger({ text: `${head}(${pieces.join('')}X); B := 2;` });
+    const add = (before, hits) => merger.add({ obligations: [['statement', ...end(before), 9, 9, hits]], exempt: [] });
+    add(head, 0);
+    add(`${head}(${pieces.join('')}`, 1);
+    add(`${head}(${pieces.join('')}X); `, 0);
+    expect(merger.result().tallies.map(({ hits }) => hits)).toEqual([1, 0]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('whole paths, no @exempted and control characters in the source change nothing', () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { execaSync } from 'execa';
 import { Store } from '#src/cache/store.js';
 import { reportCoverage } from '#src/coverage/report/report-coverage.js';
 import { filesUnder } from '#src/files/walk.js';
@@ -14,16 +15,39 @@ import { TestWorkspace } from '../support/workspace.js';
 export const recorded = join(fixtures, 'gnatcov-23');
 export const GCOV = { level: 'stmt', backEnd: 'gcov' };
 
-/** The library and the two clients that gnatcov's reports were recorded on. */
+/** A part of the sample that gnatcov's reports were recorded on, as files of `folder`. `library` names its project. */
+function samplePart(part, folder, library) {
+  const from = join(recorded, 'sample', part);
+  const renamed = (text) => text.replaceAll(/(\.\.\/lib\/)?mylib(\.gpr(?="))?/gi, library);
+  return Object.fromEntries(
+    filesUnder(from).map((path) => [join(folder, renamed(path)), renamed(readFileSync(join(from, path), 'utf8'))]),
+  );
+}
+
+export const sampleLibrary = (folder, library) => samplePart('lib', folder, library);
+
+export const sampleClient = (client, library = 'mylib') => ({
+  ...samplePart(client, `tests/${client}`, library),
+  [`tests/${client}/test.yaml`]: 'driver: exec',
+});
+
+/** The sample library, with its clients t1 and t2. */
 export function sampleWorkspace(more = {}, name = undefined) {
-  const sample = join(recorded, 'sample');
-  const files = filesUnder(sample).map((path) => [
-    path.startsWith('lib') ? path : join('tests', path),
-    readFileSync(join(sample, path), 'utf8').replace('../lib/mylib.gpr', 'mylib'),
-  ]);
-  const yaml = { 'tests/t1/test.yaml': 'driver: exec', 'tests/t2/test.yaml': 'driver: exec' };
-  const config = { libraries: { mylib: { project: 'lib/mylib.gpr' } } };
-  return new TestWorkspace({ ...Object.fromEntries(files), ...yaml, ...more }, config, name);
+  const files = { ...sampleLibrary('lib', 'mylib'), ...sampleClient('t1'), ...sampleClient('t2'), ...more };
+  return new TestWorkspace(files, { libraries: { mylib: { project: 'lib/mylib.gpr' } } }, name);
+}
+
+/** Unpacks the XML reports of a release: a folder for each level, with one for each set of clients. */
+export function recordedReports(release) {
+  const folder = tempFolder();
+  execaSync('tar', ['-xzf', join(fixtures, `gnatcov-${release}/reports.tar.gz`), '-C', folder]);
+  return folder;
+}
+
+/** Puts a gnatcov on a workspace's PATH that plays back `reports`. */
+export function usePlayedGnatcov(workspace, release, reports) {
+  const words = [process.execPath, join(import.meta.dirname, 'played-gnatcov.js'), release, reports];
+  workspace.addTools({ gnatcov: `#!/bin/sh\nexec '${words.join("' '")}' "$@"\n` });
 }
 
 export async function measuring(workspace, coverage) {
@@ -73,9 +97,25 @@ export function lcovLines(workspace, wereRun) {
 
 /** The totals in the index of an XML report of gnatcov, in the form of our summary. */
 export function gnatcovTotals(folder) {
-  const [overall] = readFileSync(join(folder, 'index.xml'), 'utf8').split('<file ');
+  return totalsIn(readFileSync(join(folder, 'index.xml'), 'utf8').split('<file ')[0]);
+}
+
+/** The same for each file that has any obligation, by its base name. */
+export function gnatcovFiles(folder) {
+  const files = [...readFileSync(join(folder, 'index.xml'), 'utf8').matchAll(/<file name="(.*?)">(.*?)<\/file>/gs)];
+  const all = files.map(([, path, xml]) => [basename(path), totalsIn(xml)]);
+  return Object.fromEntries(all.filter(([, totals]) => Object.values(totals).some(({ total }) => total > 0)));
+}
+
+/** The files of our summary that lie in `folder`, in the same form. */
+export const filesIn = ({ files }, folder) =>
+  Object.fromEntries(
+    Object.entries(files).flatMap(([path, totals]) => (path.startsWith(folder) ? [[basename(path), totals]] : [])),
+  );
+
+function totalsIn(xml) {
   const names = { Stmt: 'statements', Decision: 'decisions', MCDC: 'conditions' };
-  const blocks = [...overall.matchAll(/<obligation_stats kind="(\w+)">(.*?)<\/obligation_stats>/gs)];
+  const blocks = [...xml.matchAll(/<obligation_stats kind="(\w+)">(.*?)<\/obligation_stats>/gs)];
   return Object.fromEntries(
     blocks.map(([, kind, metrics]) => {
       const count = (name) => Number(new RegExp(`kind="${name}" count="(\\d+)"`).exec(metrics)[1]);
@@ -83,8 +123,9 @@ export function gnatcovTotals(folder) {
         total: count('total_obligations_of_relevance'),
         covered: count('fully_covered'),
         partial: count('partially_covered'),
-        missed: count('not_covered') + count('undetermined_coverage'),
-        exempted: count('exempted') + count('exempted_no_violation'),
+        missed: count('not_covered'),
+        undetermined: count('undetermined_coverage'),
+        exempted: count('exempted') + count('exempted_no_violation') + count('exempted_undetermined_coverage'),
       };
       return [names[kind], totals];
     }),

@@ -1,4 +1,5 @@
 import { gnat } from '../../toolchain/gnat.js';
+import { gnatcov } from '../../toolchain/gnatcov.js';
 import { fitProvers, gnatprove } from '../../toolchain/gnatprove.js';
 import { simpleTool, type Toolbox, type ToolSpec } from '../../toolchain/toolbox.js';
 import { why3 } from '../../toolchain/why3.js';
@@ -11,7 +12,7 @@ const USES: [ToolSpec, string][] = [
   [why3, 'why3 tests'],
   [z3, 'why3, property and diff tests'],
   [simpleTool('gcov', 'run "apt-get install gcc"'), 'line coverage'],
-  [simpleTool('gnatcov', 'run "alr install gnatcov"'), 'statement and MC/DC coverage'],
+  [gnatcov, 'statement and MC/DC coverage'],
 ];
 
 async function toolFinding(tools: Toolbox, spec: ToolSpec, use: string, isRequired: boolean): Promise<Finding> {

@@ -16,6 +16,7 @@ const COUNT_LINES = ['--coverage', '-O0', '-fprofile-update=prefer-atomic', '-la
 
 /** Counts lines with GCC's own instrumentation. The test's units get it too, since instances are compiled there. */
 export class Gcov implements BackEnd {
+  readonly isInstrumented = true;
   private readonly builds: Build[] = [];
   private readonly statements = new Map<MeasuredFile, Statement[]>();
   /** By staged path. */

@@ -1,21 +1,23 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { objectFolder, projectClosure } from '../../ada/project.js';
+import { projectClosure } from '../../ada/project.js';
 import { TestError, TestFailure } from '../../errors.js';
 import { namesIn } from '../../files/read.js';
 import { filesUnder } from '../../files/walk.js';
 import { writeFile } from '../../files/write.js';
-import { toolName } from '../../library/readings.js';
 import type { Ending, Environment } from '../../process/run-process.js';
-import { compileProject, filesBuilt, projectArgs, searchPathEnvironment } from '../../steps/build-project.js';
+import { compileProject, projectArgs } from '../../steps/build-project.js';
 import type { TestRun } from '../../steps/test-run.js';
+import { gnatcov } from '../../toolchain/gnatcov.js';
 import type { BackEnd, Build, Findings } from '../back-end.js';
 import { byBaseName, labelled, type MeasuredFile } from '../library-files.js';
-import { BACK_END_TOOLS } from '../method.js';
+import { uniteBuilds } from '../merge.js';
 import type { Method } from '../model.js';
 import { consolidate } from './consolidate.js';
+import { IdleProgram } from './idle-program.js';
+import { instrument, instrumentedFolder } from './instrument.js';
 import { INSTRUMENTED_BUILD, runtimeFor, runtimeKindArgs, type Runtime } from './runtime.js';
-import { refuseUnseenUnits, unitsOfInterest } from './units.js';
+import { packBuild, packFile, type Instrumented } from './traced-builds.js';
 
 const FOLDER = 'nx-ada-coverage';
 /** Instrumented code is not SPARK: its counters are volatile, and no contract on data flow names them. */
@@ -26,11 +28,10 @@ const IGNORED_PRAGMAS = [
 
 /** Instruments the library's sources with gnatcov, and leaves the test's own as they are. */
 export class Gnatcov implements BackEnd {
+  isInstrumented = false;
   private readonly folder: string;
-  private readonly files = new Set<MeasuredFile>();
-  /** Copies, since the next build instruments again. */
-  private readonly sids = new Set<string>();
-  private traces: string[] = [];
+  /** The builds of one test may have other sources for the same unit, so each is read by itself. */
+  private readonly builds: Instrumented[] = [];
   private runtime: Runtime | undefined;
 
   constructor(
@@ -50,14 +51,15 @@ export class Gnatcov implements BackEnd {
     return (this.runtime = await runtimeFor(this.run.setting));
   }
 
-  /** Takes SID files to report on, and the library files that they are about. */
-  adopt(sids: readonly string[], files: readonly MeasuredFile[]): void {
-    for (const file of files) this.files.add(file);
-    for (const sid of sids) {
-      const copy = join(this.folder, basename(sid));
+  /** Takes the SID files of a build whose traces have this prefix, and the library files that they are about. */
+  adopt(prefix: string, sids: readonly string[], files: readonly MeasuredFile[]): void {
+    // The next build instruments again.
+    const copies = sids.map((sid) => {
+      const copy = join(this.folder, `${prefix}sids`, basename(sid));
       writeFile(copy, readFileSync(sid));
-      this.sids.add(copy);
-    }
+      return copy;
+    });
+    this.builds.push({ prefix, sids: [...new Set(copies)], files, traces: [] });
   }
 
   async build(build: Build): Promise<Ending> {
@@ -75,15 +77,15 @@ export class Gnatcov implements BackEnd {
   private async buildInstrumented(build: Build): Promise<Ending> {
     const { run, folder } = this;
     const { root, options } = build;
-    const { prefix } = await this.instrument(build);
+    const { prefix } = await this.setUp();
+    await this.instrument(build, projectArgs(run, root));
+    if (!this.isInstrumented) return compileProject(run, root, { ...options, sharing: 'none' });
     run.generate(
       join(FOLDER, 'spark.adc'),
       IGNORED_PRAGMAS.map((name) => `pragma Ignore_Pragma (${name});\n`).join(''),
     );
-    const written = projectClosure([root]).map((project) =>
-      join(run.setting.stage.locate(objectFolder(project)), `${project.name}-gnatcov-instr`),
-    );
-    for (const name of [...written.flatMap(namesIn), ...filesUnder(prefix)]) run.generated.add(basename(name));
+    const written = projectClosure([root]).flatMap((project) => namesIn(instrumentedFolder(run, project)));
+    for (const name of [...written, ...filesUnder(prefix)]) run.generated.add(basename(name));
     const args = [
       ...INSTRUMENTED_BUILD,
       ...runtimeKindArgs(root),
@@ -95,70 +97,62 @@ export class Gnatcov implements BackEnd {
   }
 
   harvest(): Promise<boolean> {
-    const before = this.traces.length;
-    this.traces = namesIn(this.folder).flatMap((name) => (name.endsWith('.srctrace') ? [join(this.folder, name)] : []));
-    return Promise.resolve(this.traces.length > before);
+    const names = namesIn(this.folder).filter((name) => name.endsWith('.srctrace'));
+    let isNew = false;
+    for (const build of this.builds) {
+      const traces = names.filter((name) => name.startsWith(build.prefix)).map((name) => join(this.folder, name));
+      isNew ||= traces.length > build.traces.length;
+      build.traces = traces;
+    }
+    return Promise.resolve(isNew);
   }
 
   async covered(): Promise<Findings> {
-    if (this.traces.length === 0) return { files: {} };
-    return { files: await this.report(this.traces), traces: this.portable(this.traces) };
+    const reports: [Instrumented, Findings['files']][] = [];
+    for (const build of this.builds) if (build.traces.length > 0) reports.push([build, await this.report(build)]);
+    const files = uniteBuilds(reports.map(([, found]) => found));
+    if (this.level !== 'stmt+mcdc') return { files };
+    return {
+      files,
+      builds: reports.flatMap(([build, found]) => packBuild(this.run.setting.stage, build, found) ?? []),
+    };
   }
 
   async census(build: Build): Promise<Findings> {
+    // gnatcov instruments a unit with a type error like any other.
+    await compileProject(this.run, build.root, { args: ['-c', '-k', '-U'] });
     if (build.read.length === 0) return { files: {} };
-    const { idleTrace } = await this.instrument(build);
-    return { files: await this.report([idleTrace]), sids: this.portable([...this.sids]) };
+    await this.setUp();
+    const idle = new IdleProgram(this.run, build, join(this.folder, 'idle'));
+    await this.instrument(build, idle.projectArgs());
+    if (!this.isInstrumented) return { files: {} };
+    await idle.writeTrace();
+    if (!(await this.harvest())) throw new TestError('A program that gnatcov instrumented wrote no coverage trace.');
+    const { files } = await this.covered();
+    const sids = this.level === 'stmt+mcdc' ? this.builds.flatMap((each) => each.sids) : [];
+    return { files, sids: sids.map((sid) => packFile(this.run.setting.stage, sid)) };
   }
 
-  private async instrument(build: Build): Promise<Runtime> {
-    const { run } = this;
-    const { root, options, read } = build;
-    const { tools, stage } = run.setting;
-    const runtime = await this.setUp();
-    await run.exec(
-      (await tools.require(BACK_END_TOOLS.gnatcov)).path,
-      [
-        ...[
-          'instrument',
-          ...projectArgs(run, root),
-          `--level=${this.level}`,
-          ...unitsOfInterest(run.tree.projects, build),
-        ],
-        ...[...stage.scenarioArgs, ...(options.args ?? []).filter((argument) => argument.startsWith('-X'))],
-      ],
-      // It must see the projects as the build will, and would give GPR_TOOL its own name.
-      { env: { ...options.env, ...searchPathEnvironment(run), GPR_TOOL: toolName(tools.env, 'gprbuild') } },
-    );
-    const sids = filesBuilt(run, root, '.sid');
-    refuseUnseenUnits(run.tree.projects, build, sids);
-    this.adopt(sids, read);
-    return runtime;
+  private async instrument(build: Build, project: readonly string[]): Promise<void> {
+    const prefix = `build-${this.builds.length}-`;
+    const args = [...project, `--level=${this.level}`, `--dump-filename-prefix=${prefix}`];
+    const sids = await instrument(this.run, build, args);
+    this.isInstrumented = sids.length > 0;
+    if (this.isInstrumented) this.adopt(prefix, sids, build.read);
   }
 
-  private async report(traces: readonly string[]): Promise<Findings['files']> {
-    if (this.sids.size === 0) return {};
+  private async report({ sids, traces, files }: Instrumented): Promise<Findings['files']> {
     const { tools, timeoutSeconds } = this.run.setting;
-    const { path: program } = await tools.require(BACK_END_TOOLS.gnatcov);
+    const { path: program } = await tools.require(gnatcov);
     const command = { program, cwd: this.folder, env: tools.env, timeoutSeconds };
-    const { sources, stale } = await consolidate({ ...command, level: this.level, sids: [...this.sids], traces });
+    const { sources, stale } = await consolidate({ ...command, level: this.level, sids, traces });
     if (stale) throw new TestError(`A coverage trace is stale: ${stale}`);
-    const files = byBaseName(this.files);
+    const named = byBaseName(files);
     return Object.fromEntries(
       [...sources].flatMap(([name, measured]) => {
-        const file = files.get(name);
+        const file = named.get(name);
         return file ? [labelled(file, measured)] : [];
       }),
-    );
-  }
-
-  /** gnatcov's files give the length of each path before it, so a path is blanked by as many characters. */
-  private portable(paths: readonly string[]): string[] | undefined {
-    if (this.level !== 'stmt+mcdc') return undefined;
-    const stage = Buffer.from(this.run.setting.stage.roots[0]).toString('latin1');
-    const blank = '/'.padEnd(stage.length, '_');
-    return paths.map((path) =>
-      Buffer.from(readFileSync(path, 'latin1').replaceAll(stage, blank), 'latin1').toString('base64'),
     );
   }
 }

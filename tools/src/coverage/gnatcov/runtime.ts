@@ -1,15 +1,16 @@
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { attribute, projectClosure, type Project } from '../../ada/project.js';
 import { bundleFolder, unbundle, type Bundle } from '../../cache/folder-bundle.js';
 import { digestOfJson } from '../../files/digest.js';
-import { writeFile } from '../../files/write.js';
 import type { Environment } from '../../process/run-process.js';
 import type { TestSetting } from '../../steps/test-run.js';
 import { gnat } from '../../toolchain/gnat.js';
+import { gnatcov } from '../../toolchain/gnatcov.js';
 import { consult } from '../back-end.js';
-import { BACK_END_TOOLS } from '../method.js';
 
 export const INSTRUMENTED_BUILD = ['--src-subdirs=gnatcov-instr', '--implicit-with=gnatcov_rts.gpr'];
+const FOLDER = 'gnatcov-runtime';
 const SET_UP_SECONDS = 900;
 
 /** A shared library cannot import a static one, which the runtime is by default. */
@@ -26,11 +27,6 @@ export function runtimeKindArgs(root: Project): string[] {
 export class Runtime {
   constructor(readonly prefix: string) {}
 
-  /** A trace that covers nothing, since gnatcov makes no report without one. */
-  get idleTrace(): string {
-    return join(this.prefix, 'idle.srctrace');
-  }
-
   addTo(env: Environment): Environment {
     return {
       ...env,
@@ -39,45 +35,30 @@ export class Runtime {
   }
 }
 
-async function install(
-  runtime: Runtime,
-  gnatcov: string,
-  gprbuild: string,
-  { tools, tempFolder }: TestSetting,
-): Promise<void> {
-  const cwd = join(tempFolder, 'gnatcov-idle');
-  writeFile(join(cwd, 'nx_ada_idle.adb'), 'procedure Nx_Ada_Idle is\nbegin\n   null;\nend Nx_Ada_Idle;\n');
-  writeFile(join(cwd, 'idle.gpr'), 'project Idle is\n   for Main use ("nx_ada_idle.adb");\nend Idle;\n');
-  const env = { ...runtime.addTo(tools.env), TMPDIR: tempFolder, GNATCOV_TRACE_FILE: runtime.idleTrace };
-  const steps: [string, ...string[]][] = [
-    [gnatcov, 'setup', `--prefix=${runtime.prefix}`],
-    [gnatcov, 'instrument', '-P', 'idle.gpr', '--level=stmt'],
-    [gprbuild, '-P', 'idle.gpr', ...INSTRUMENTED_BUILD],
-    [join(cwd, 'nx_ada_idle')],
-  ];
-  for (const [program, ...args] of steps) await consult({ program, args, cwd, env, timeoutSeconds: SET_UP_SECONDS });
-}
-
-async function provide(setting: TestSetting): Promise<Runtime> {
-  const { tools, store, tempFolder } = setting;
-  const [gnatcov, gprbuild] = [await tools.require(BACK_END_TOOLS.gnatcov), await tools.require(gnat)];
-  const runtime = new Runtime(join(tempFolder, 'gnatcov-runtime'));
-  const key = digestOfJson(['gnatcov runtime', gnatcov.digest, gprbuild.digest, install.toString()]);
+async function setUp({ tools, store, tempFolder }: TestSetting): Promise<Bundle> {
+  const [{ path, digest }, gprbuild] = [await tools.require(gnatcov), await tools.require(gnat)];
+  const key = digestOfJson(['gnatcov runtime', digest, gprbuild.digest]);
   const stored = store.get('objects', key) as Bundle | undefined;
-  if (stored) unbundle(stored, runtime.prefix);
-  else {
-    await install(runtime, gnatcov.path, gprbuild.path, setting);
-    store.put('objects', key, bundleFolder(runtime.prefix));
-  }
-  return runtime;
+  if (stored) return stored;
+  const prefix = join(tempFolder, FOLDER);
+  const env = { ...tools.env, TMPDIR: tempFolder };
+  const args = ['setup', `--prefix=${prefix}`];
+  await consult({ program: path, args, cwd: tempFolder, env, timeoutSeconds: SET_UP_SECONDS });
+  const bundle = bundleFolder(prefix);
+  store.put('objects', key, bundle);
+  return bundle;
 }
 
 /** By the toolbox, of which a run has one. */
-const provided = new WeakMap<object, Promise<Runtime>>();
+const bundles = new WeakMap<object, Promise<Bundle>>();
 
-/** Setting up takes seconds, so the tests of a run share one runtime, and the store keeps it for later runs. */
-export function runtimeFor(setting: TestSetting): Promise<Runtime> {
-  const runtime = provided.get(setting.tools) ?? provide(setting);
-  provided.set(setting.tools, runtime);
-  return runtime;
+/** Setting up takes seconds, so a run does it once, and the store keeps the result for later runs. */
+export async function runtimeFor(setting: TestSetting): Promise<Runtime> {
+  const pending = bundles.get(setting.tools) ?? setUp(setting);
+  bundles.set(setting.tools, pending);
+  const bundle = await pending;
+  // One run may go through several temporary folders, each of which ends with its tests.
+  const prefix = join(setting.tempFolder, FOLDER);
+  if (!existsSync(prefix)) unbundle(bundle, prefix);
+  return new Runtime(prefix);
 }

@@ -19,7 +19,7 @@ function adoptLibrary(run: TestRun, gnatcov: Gnatcov): boolean {
     .filter((path) => path.endsWith('.sid') && readFileSync(path).includes(stage.roots[1]));
   if (sids.length === 0) return false;
   const tree = new ProjectTree(new ClientFiles(run.workDir), wholeLibrary(libraries.presetName ?? ''), libraries);
-  gnatcov.adopt(sids, libraryFiles(collectSourceTree(tree)));
+  gnatcov.adopt('', sids, libraryFiles(collectSourceTree(tree)));
   return true;
 }
 

@@ -1,27 +1,34 @@
 import { basename, parse } from 'node:path';
-import { attributesLike, lineage, projectClosure } from '../../ada/project.js';
+import { attributesLike, lineage, projectClosure, type Project } from '../../ada/project.js';
 import { TestError } from '../../errors.js';
 import { ownUnits } from '../../library/own-units.js';
 import type { ProjectTree } from '../../library/project-tree.js';
 import type { Build } from '../back-end.js';
 import { byBaseName, type MeasuredFile } from '../library-files.js';
 
-/** A unit of which the test replaces a part is not the library's. */
-export function unitsOfInterest(tree: ProjectTree, { root, read, replaced }: Build): string[] {
+/** The projects that compile these files in a build of `root`: their own, or the last that extend those. */
+export function ownersOf(root: Project, files: readonly MeasuredFile[]): Project[] {
   const members = projectClosure([root]);
-  const projects = new Set(read.map(({ project }) => project));
-  if (replaced.length > 0) {
-    const unitOf = ({ project, path }: MeasuredFile): string =>
-      tree.sourcesOf(project).unitOf(basename(path).toLowerCase()) ?? '';
-    const others = new Set(replaced.map(unitOf));
-    const units = [...new Set(read.map(unitOf))].filter((unit) => !others.has(unit));
-    return units.length > 0 ? units.map((unit) => `--units=${unit}`) : ['--units=nx_ada_no_unit'];
-  }
-  const owners = members.filter(
+  const projects = new Set(files.map(({ project }) => project));
+  return members.filter(
     (member) =>
       !members.some(({ extended }) => extended === member) && lineage(member).some((each) => projects.has(each)),
   );
-  return ['--no-subprojects', ...owners.map(({ name }) => `--projects=${name}`)];
+}
+
+/** The switches that choose what to instrument, if there is any. A unit of which the test replaces a part is left out. */
+export function unitsOfInterest(tree: ProjectTree, { root, read, replaced }: Build): string[] {
+  if (replaced.length === 0)
+    return ['--no-subprojects', ...ownersOf(root, read).map(({ name }) => `--projects=${name}`)];
+  const unitOf = ({ project, path }: MeasuredFile): string =>
+    tree.sourcesOf(project).unitOf(basename(path).toLowerCase()) ?? '';
+  const others = new Set(replaced.map(unitOf));
+  return [...new Set(read.map(unitOf))].filter((unit) => !others.has(unit)).map((unit) => `--units=${unit}`);
+}
+
+/** Those of these paths or labels that are sources of the unit with this SID file, which holds their paths. */
+export function sourcesIn(sid: Buffer, sources: readonly string[]): string[] {
+  return sources.filter((source) => sid.includes(`/${basename(source)}`));
 }
 
 /** gnatcov 23 takes `Project'Target` to be empty, and says nothing of the sources that it then does not see. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import { TestError } from '../../errors.js';
-import { NO_CODE, type Kind, type Measured, type Obligation } from '../model.js';
+import { NO_CODE, UNDETERMINED, type Kind, type Measured, type Obligation } from '../model.js';
 
 const EXEMPTED = ['*', '#', '@'];
 /** Pragmas and contracts, what cannot be covered, and what `Cov_Off` leaves out. */
@@ -28,37 +28,48 @@ function obligationOf(kind: Kind, element: XmlElement, hits: number | boolean): 
   return [kind, Number(first?.num), column, Number(last?.num), Number(last?.column_end ?? column), Number(hits)];
 }
 
-/** `missing` is the outcome that a message names. At an MC/DC level, a decision's own mark is about its conditions. */
-function decisionObligations(decision: XmlElement, missing: string | undefined): Obligation[] {
+function hitsOf(element: XmlElement): number {
+  const mark = markOf(element);
+  return mark === '?' ? UNDETERMINED : Number(mark === '+');
+}
+
+/** At an MC/DC level, a decision's own mark is about its conditions. So `messages` must tell of its outcomes. */
+function decisionObligations(decision: XmlElement, messages: string): Obligation[] {
   const conditions = childrenOf(decision, 'condition');
-  const tookBoth = markOf(decision) === '+' || conditions.some((condition) => ['+', '-'].includes(markOf(condition)));
-  return [
-    obligationOf('true', decision, missing ? missing === 'FALSE' : tookBoth),
-    obligationOf('false', decision, missing ? missing === 'TRUE' : tookBoth),
-    ...conditions.map((condition) => obligationOf('condition', condition, markOf(condition) === '+')),
+  const obligations = (whenTrue: number | boolean, whenFalse: number | boolean, hits = hitsOf): Obligation[] => [
+    obligationOf('true', decision, whenTrue),
+    obligationOf('false', decision, whenFalse),
+    ...conditions.map((condition) => obligationOf('condition', condition, hits(condition))),
   ];
+  // gnatcov does not count the conditions of such a decision.
+  if (markOf(decision) === '?' || messages.includes('not instrumented for decision'))
+    return obligations(UNDETERMINED, UNDETERMINED, () => NO_CODE);
+  if (NO_OBLIGATION.includes(markOf(decision))) return [];
+  const [, missing] = /outcome (TRUE|FALSE) never exercised/.exec(messages) ?? [];
+  if (missing) return obligations(missing === 'FALSE', missing === 'TRUE');
+  const tookBoth = markOf(decision) === '+' || conditions.some((condition) => markOf(condition) !== '.');
+  return obligations(tookBoth, tookBoth);
 }
 
 /** A declaration of a pure unit reads as missed until a trace has its unit, and as no obligation from then on. */
 function statementObligation(statement: XmlElement): Obligation {
-  const mark = markOf(statement);
-  return obligationOf('statement', statement, NO_OBLIGATION.includes(mark) ? NO_CODE : mark === '+');
+  return obligationOf('statement', statement, NO_OBLIGATION.includes(markOf(statement)) ? NO_CODE : hitsOf(statement));
 }
 
 function readSource(source: XmlElement): Measured {
   const mappings = childrenOf(source, 'src_mapping');
   const all = (name: string): XmlElement[] => mappings.flatMap((mapping) => childrenOf(mapping, name));
-  const decisions = all('decision').filter((decision) => !NO_OBLIGATION.includes(markOf(decision)));
-  const missing = new Map(
-    all('message').flatMap(({ attributes }) => {
-      const [, outcome] = /outcome (TRUE|FALSE) never exercised/.exec(attributes.message ?? '') ?? [];
-      return outcome ? [[/#(\d+)/.exec(attributes.SCO ?? '')?.[1], outcome] as const] : [];
-    }),
-  );
+  const messages = new Map<string | undefined, string>();
+  for (const { attributes } of all('message')) {
+    const id = /#(\d+)/.exec(attributes.SCO ?? '')?.[1];
+    messages.set(id, `${messages.get(id) ?? ''}\n${attributes.message ?? ''}`);
+  }
   return {
     obligations: [
       ...all('statement').map(statementObligation),
-      ...decisions.flatMap((decision) => decisionObligations(decision, missing.get(decision.attributes.id))),
+      ...all('decision').flatMap((decision) =>
+        decisionObligations(decision, messages.get(decision.attributes.id) ?? ''),
+      ),
     ],
     exempt: mappings.flatMap((mapping) =>
       EXEMPTED.includes(markOf(mapping)) ? [Number(linesOf(mapping)[0]?.num)] : [],

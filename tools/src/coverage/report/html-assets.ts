@@ -26,6 +26,7 @@ button { font: inherit; padding: 0 .3em; cursor: pointer; }
 .cline-yes { background: color-mix(in srgb, var(--yes) 14%, transparent); }
 .cline-no { background: color-mix(in srgb, var(--no) 32%, transparent); }
 .cline-partial { background: color-mix(in srgb, var(--part) 32%, transparent); }
+.cline-undetermined { background: var(--quiet); }
 .cline-exempted { background: color-mix(in srgb, var(--exempt) 22%, transparent); }
 `;
 

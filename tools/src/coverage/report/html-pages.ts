@@ -10,6 +10,7 @@ const STATES: Record<LineMark['state'], { sign: string; style: string }> = {
   covered: { sign: '+', style: 'cline-yes' },
   partial: { sign: '!', style: 'cline-partial' },
   missed: { sign: '-', style: 'cline-no' },
+  undetermined: { sign: '?', style: 'cline-undetermined' },
   exempted: { sign: '#', style: 'cline-exempted' },
 };
 
@@ -55,11 +56,10 @@ function testsTable(merged: Merged): string {
   const unit = { gcov: 'lines', gnatcov: merged.level === 'stmt' ? 'statements' : 'statements and outcomes' }[
     merged.backEnd
   ];
-  const rows = merged.tests.map(({ name, status, isMeasured }, at) => [
-    escape(name),
-    status,
-    isMeasured ? String(own[at] || 'adds no coverage of its own') : 'not measured',
-  ]);
+  const rows = merged.tests.map(({ name, status, isMeasured, pairsNeedingIt }, at) => {
+    const adds = pairsNeedingIt ? `none, but MC/DC needs it for ${pairsNeedingIt} of the conditions` : own[at];
+    return [escape(name), status, isMeasured ? String(adds || 'adds no coverage of its own') : 'not measured'];
+  });
   return table(['status', `${unit} that only it covers`], rows);
 }
 

@@ -3,7 +3,7 @@ import type { MergedFile, Tally } from '../merge.js';
 
 /** What the annotated source says about one line. */
 export interface LineMark {
-  state: 'covered' | 'partial' | 'missed' | 'exempted';
+  state: 'covered' | 'partial' | 'missed' | 'undetermined' | 'exempted';
   /** The bits of the tests that ran a statement on it. */
   tests: bigint;
   /** What is missing, where the state alone does not say. */
@@ -20,14 +20,26 @@ const GAPS: Record<Tally['kind'], [string, string]> = {
 
 const isStatement = ({ kind }: Tally): boolean => kind === 'line' || kind === 'statement';
 
+function stateOf(tallies: readonly Tally[], unmet: readonly Tally[]): LineMark['state'] {
+  if (unmet.length === 0) return 'covered';
+  if (unmet.every(({ isUndetermined }) => isUndetermined)) return 'undetermined';
+  return unmet.length === tallies.length ? 'missed' : 'partial';
+}
+
+function gapOf({ kind, column, isUndetermined }: Tally): string {
+  const [subject, fault] = GAPS[kind];
+  return `${subject} at column ${column} ${isUndetermined ? 'was not instrumented' : fault}`;
+}
+
 function markOf(line: number, tallies: readonly Tally[], isExempt: boolean): LineMark {
   const unmet = tallies.filter(({ hits }) => hits === 0);
-  const state = unmet.length === 0 ? 'covered' : unmet.length === tallies.length ? 'missed' : 'partial';
-  const explained = state === 'partial' || isExempt ? unmet.filter((tally) => tally.line === line) : [];
+  const state = stateOf(tallies, unmet);
+  const isPlain = state === 'missed' && !isExempt;
+  const explained = unmet.filter((tally) => tally.line === line && (!isPlain || tally.isUndetermined));
   return {
     state: isExempt ? 'exempted' : state,
     tests: tallies.filter(isStatement).reduce((bits, { tests }) => bits | tests, 0n),
-    gaps: explained.map(({ kind, column }) => GAPS[kind].join(` at column ${column} `)),
+    gaps: [...new Set(explained.map(gapOf))],
   };
 }
 

@@ -30,17 +30,16 @@ export interface CoverageOutcome {
 
 async function merge(paths: readonly string[], root: string, base: Environment): Promise<Merged> {
   const folders = paths.map((path) => new PartsFolder(path));
-  const { mergers, ...merged } = mergeParts(folders);
+  const merged = mergeParts(folders);
   if (merged.level === 'stmt+mcdc') {
     const workspace = loadWorkspace(root);
     const env = toolEnvironment(workspace, await launcherEnvironment(workspace, base));
     const gnatcov = await new Toolbox(env, join(workspace.stateFolder, 'tools.json'), false).require(
       BACK_END_TOOLS.gnatcov,
     );
-    await mergeConditions(folders, mergers, gnatcov.path, env);
+    await mergeConditions(folders, merged, { program: gnatcov.path, env });
   }
-  const files = [...mergers.values()].map((merger) => merger.result()).filter(({ tallies }) => tallies.length > 0);
-  return { ...merged, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)) };
+  return merged;
 }
 
 /** Merges folders that `saveCoverage` wrote, on any machines, into the workspace's report. */

@@ -45,7 +45,13 @@ class CurrentSources {
     for (const { label, project, file, digest, path } of files) {
       this.projects.add(project.name);
       const place = relative(this.measuring.planner.workspace.root, file.origin?.path ?? path);
-      this.sources[label] ??= { path: place, digest, text: sourceText(file.bytes) };
+      const source = (this.sources[label] ??= { path: place, digest, text: sourceText(file.bytes) });
+      if (source.path !== place) {
+        throw new UsageError(
+          `The coverage of ${source.path} cannot be told from that of ${place}: both are in a project named ${project.name}. ` +
+            'Rename one project, or name both under "libraries" in workspace.json.',
+        );
+      }
     }
   }
 
