@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { TARGETS, type Driver, type Target } from '../drivers/driver.js';
-import { driverOf } from '../drivers/table.js';
+import { driverOf, PUBLIC_DRIVERS } from '../drivers/table.js';
 import { messageOf, TestError } from '../errors.js';
 import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
@@ -118,7 +118,8 @@ function separateNamesakes(entries: Entry[]): Entry[] {
 }
 
 export function readCatalogue(libraries: Libraries): Entry[] {
-  const tests = discoverTests(libraries.workspace).flatMap((folder) => entriesOf(folder, libraries));
+  const drivers = PUBLIC_DRIVERS.map(({ name }) => name);
+  const tests = discoverTests(libraries.workspace, drivers).flatMap((folder) => entriesOf(folder, libraries));
   return separateNamesakes([...tests, ...libraryEntries(libraries, tests)]);
 }
 

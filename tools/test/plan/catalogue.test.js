@@ -67,6 +67,7 @@ test('linked, looping, legacy, foreign and clashing folders', () => {
   expect(Object.fromEntries(found)).toEqual({
     a__b: 'tests/a/b and tests/a__b have the same name. Rename one.',
     'a__b~2': expect.stringContaining('same name'),
+    a__b__inner: expect.stringContaining('makes a test inside the test tests/a/b.'),
     dangling: expect.stringContaining('leads nowhere'),
     declared: 'legacy',
     linked__deep: 'exec',
