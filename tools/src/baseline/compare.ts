@@ -1,3 +1,5 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { TestFailure } from '../errors.js';
 import { remove, replaceUserFile } from '../files/write.js';
 import { comparedLines, withoutFeedback, type BaselineStyle } from './normalise.js';
@@ -41,7 +43,17 @@ export async function differences(expected: string, output: string, style: Basel
   return textOf(['--- expected', '+++ output', ...body]);
 }
 
-export function writeBaseline(path: string, content: string | null): void {
+/**
+ * Writes or removes a baseline of the test in `folder`. Other tests may read a file that a link leads to, so it returns
+ * the words that name such a file, from the workspace's `root`. They are empty when no link was followed.
+ */
+export function writeBaseline(root: string, folder: string, { file, content }: ProposedBaseline): string {
+  const path = join(folder, file);
   if (content === null) remove(path);
   else replaceUserFile(path, content);
+  if (!existsSync(dirname(path))) return '';
+  // Removing a link leaves the file that it leads to.
+  const changed = content === null ? join(realpathSync(dirname(path)), basename(path)) : realpathSync(path);
+  const isOwn = changed === join(realpathSync(folder), file);
+  return isOwn ? '' : `, through a link, at ${relative(realpathSync(root), changed)}`;
 }

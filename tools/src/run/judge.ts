@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { OutputMismatch, writeBaseline, type ProposedBaseline } from '../baseline/compare.js';
 import { messageOf, TestError, TestFailure, TestSkip } from '../errors.js';
 import { hasChanged } from '../files/input-file.js';
@@ -38,8 +37,8 @@ function offerBaseline({ entry, control }: RunnablePlan, run: TestRun, proposed:
   if (!rewrite) return '';
   if (run.unfitToRecord)
     throw new TestError(`The output differs, but the baseline is not rewritten: ${run.unfitToRecord}`);
-  writeBaseline(join(entry.test.folder, proposed.file), proposed.content);
-  return ' (baseline updated)';
+  const elsewhere = writeBaseline(run.setting.libraries.workspace.root, entry.test.folder, proposed);
+  return ` (baseline updated${elsewhere})`;
 }
 
 /** Runs a staged test's driver, and turns how it ended into a status. */

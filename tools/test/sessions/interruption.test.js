@@ -47,7 +47,8 @@ test.each([
     'a rewrite',
     { 'test.out': 'old' },
     { 'test.out': 'new' },
-    (folder) => `(await load('baseline/compare.js')).writeBaseline('${folder}/test.out', 'new');`,
+    (folder) =>
+      `(await load('baseline/compare.js')).writeBaseline('${folder}', '${folder}', { file: 'test.out', content: 'new' });`,
   ],
 ])('%s that is killed at any step leaves the old files or the new ones, whole', async (_, before, after, code) => {
   for (let step = 0; ; step++) {

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { Command } from 'commander';
 import { writeBaseline, type ProposedBaseline } from '../../baseline/compare.js';
 import { remember } from '../../files/memo.js';
@@ -37,8 +36,10 @@ async function accept(patterns: string[]): Promise<void> {
     const refusal = isCurrent ? proposal.unfit : 'its inputs have changed since that run. Run it again.';
     if (refusal === undefined) {
       writes.push(() => {
-        writeBaseline(join(folder, proposal.file), proposal.content);
-        console.log(printable(`${name}: ${proposal.content === null ? 'removed' : 'wrote'} ${proposal.file}`));
+        const elsewhere = writeBaseline(workspace.root, folder, proposal);
+        console.log(
+          printable(`${name}: ${proposal.content === null ? 'removed' : 'wrote'} ${proposal.file}${elsewhere}`),
+        );
       });
     } else {
       console.error(printable(`${name}: not accepted: ${refusal}`));
