@@ -1,4 +1,4 @@
-// Tests are plain JavaScript and import the compiled product, so that c8 sees the same files as users run.
+// Tests are plain JavaScript and import the compiled product. Commands and Nx load the bundle that ships.
 export default {
   roots: ['tools/test'],
   testMatch: ['**/*.test.js'],

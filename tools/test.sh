@@ -1,17 +1,33 @@
 #!/usr/bin/env bash
-# Sets the machine up, then runs the type checker, the linter and the tests. Arguments go to jest.
+# With no argument: sets the machine up, then runs the type checker, the linter and all tests, and checks line coverage.
+# With arguments, which go to jest: builds if a source has changed, and runs only those tests.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make curl=curl openssl=openssl ip=iproute2
-# Debian has no actionlint. Without it, the one test that needs it is skipped.
 actionlint=$PWD/node_modules/.cache/actionlint
-if ! command -v actionlint >/dev/null && [ ! -d "$actionlint" ] && command -v micromamba >/dev/null; then
-  micromamba create -q -y -p "$actionlint" -c conda-forge actionlint || true
-fi
 export PATH="$PWD/node_modules/.bin:$PATH:$actionlint/bin"
-npm run --silent lint
 
-node tools/bundle.js --thin
-trap 'node tools/bundle.js' EXIT
-if [ $# -gt 0 ]; then npm run --silent jest -- "$@"; else c8 npm run --silent jest; fi
+set_up() {
+  tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make curl=curl openssl=openssl ip=iproute2
+  # Debian has no actionlint. Without it, the one test that needs it is skipped.
+  if ! command -v actionlint >/dev/null && [ ! -d "$actionlint" ] && command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$actionlint" -c conda-forge actionlint || true
+  fi
+}
+
+if [ $# -gt 0 ]; then
+  built=dist/bundle/plugin.js
+  if [ ! -e node_modules/.bin/run-tests ] || [ package-lock.json -nt node_modules/.package-lock.json ]; then
+    set_up
+  elif [ ! -e $built ] || [ -n "$(find tools/src tools/bundle.js package.json tsconfig.json -newer $built)" ]; then
+    npm run --silent build
+  fi
+  exec npm run --silent jest -- "$@"
+fi
+
+set_up
+npm run --silent lint
+rm -rf coverage
+NODE_V8_COVERAGE=$PWD/coverage/v8 npm run --silent jest
+node tools/line-coverage.js coverage/v8
+rm -rf coverage/v8

@@ -14,7 +14,7 @@ test('the driver of docs/adding-a-driver.md works as one new folder and one line
     'dist/drivers/table.js': `import { warnings } from './warnings/warnings.js';\n${table.replace('DRIVERS = [', '$& warnings,')}`,
   });
 
-  await execa(process.execPath, [join(repository, 'tools/bundle.js'), '--thin'], { cwd: plugin });
+  await execa(process.execPath, [join(repository, 'tools/bundle.js')], { cwd: plugin });
 
   const workspace = new TestWorkspace({
     'tests/clean/test.yaml': 'driver: warnings',

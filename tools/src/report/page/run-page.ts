@@ -7,20 +7,8 @@ import { groupOf, type RunFacts } from '../run-report.js';
 import type { PageData } from './page-data.js';
 import { STYLE } from './style.js';
 
-/** The modules of the script, each after those that it imports. They share one scope in the page. */
-const MODULES = [
-  'files/memo',
-  ...['assurance', 'assurance-tally', 'assurance-words'].map((name) => `report/${name}`),
-  ...['dom', 'assurance-tones', 'assurance-tables', 'assurance-view', 'test-list', 'timeline', 'main'].map(
-    (name) => `report/page/browser/${name}`,
-  ),
-];
-
-function pageScript(): string {
-  return MODULES.map((name) => readFileSync(join(packageRoot, 'dist', `${name}.js`), 'utf8'))
-    .join('\n')
-    .replaceAll(/^(import .*|\/\/# sourceMappingURL=.*)$/gm, '');
-}
+/** The build bundles it from browser/main.ts. */
+const SCRIPT = join(packageRoot, 'dist/report/page/script.js');
 
 /** One file that needs no network. Results are in it only as JSON, which the script shows as text. */
 export function runPage(results: readonly TestResult[], { root, problems }: RunFacts): string {
@@ -42,7 +30,7 @@ export function runPage(results: readonly TestResult[], { root, problems }: RunF
 <body>
 <noscript>This page needs JavaScript. The same results are in results.json and junit.xml.</noscript>
 <script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
-<script type="module">${pageScript()}</script>
+<script type="module">${readFileSync(SCRIPT, 'utf8')}</script>
 </body>
 </html>
 `;
