@@ -84,8 +84,11 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
       await compile();
       return lines;
     } catch (failure) {
-      const errors = errorsIn(readIfPresent(messages)?.toString() ?? '', main, lines);
-      if (!(failure instanceof TestFailure) || errors.length === 0) throw failure;
+      const printed = readIfPresent(messages)?.toString() ?? '';
+      const errors = errorsIn(printed, main, lines);
+      // A crash of the compiler is an ERROR elsewhere, but here another form may avoid it.
+      const mayBeTheForm = failure instanceof TestFailure || COMPILER_FAULT.test(printed);
+      if (!mayBeTheForm || errors.length === 0) throw failure;
       const choices = new Set(errors.map(({ line }) => line.choice));
       const shown = [...choices].flatMap((choice) => {
         const own = errors.filter(({ line }) => line.choice === choice);
