@@ -13,7 +13,7 @@ import { looksUsable, stagedSources } from './sources.js';
 
 const MAX_ERRORS_SHOWN = 10;
 /** In the log, after a failed build that says nothing about the code under test. */
-export const ANOTHER_TRY = 'Those errors may come from how the main was generated, so it is written in another way.';
+const ANOTHER_TRY = 'Those errors may come from how the main was generated, so it is written in another way.';
 /** A renaming with no type can trip GNAT: 12 over an unconstrained result, 14 a class-wide one. So can an entry call. */
 const COMPILER_FAULT = /GNAT BUG DETECTED|^system\.ads:1:\d+: /m;
 
@@ -97,6 +97,7 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
       const open = [...choices].filter((choice) => choice !== undefined).filter(hasAnotherForm);
       if (open.length === 0) throw new TestError(describe(run, shown));
       run.addToLog(ANOTHER_TRY);
+      delete run.findings.failedBuild;
       for (const choice of open) picks.set(choice, (picks.get(choice) ?? 0) + 1);
     }
   }

@@ -4,7 +4,6 @@ import type { Store } from '../cache/store.js';
 import { UsageError } from '../errors.js';
 import { hasChanged } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
-import { ANOTHER_TRY } from '../harness/main-program.js';
 import { allFiles } from '../plan/inputs.js';
 import type { Plan, Planner } from '../plan/planner.js';
 import { schedule } from '../process/scheduler.js';
@@ -12,13 +11,12 @@ import { resultLine } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
 import { libraryPaths, type PrivateRuns } from '../run/private-runs.js';
 import { storedRecord } from '../run/record.js';
+import { gnat } from '../toolchain/gnat.js';
 import { edited, isAda, type Fate, type Mutant, type Source } from './mutant.js';
 
 /** A program may take this much longer with a mutant than its whole test took without. */
 const SLOWDOWN = 5;
 const SLACK_SECONDS = 10;
-const DOES_NOT_BUILD = /^gpr\w+: (\*\*\* \w+ phase failed|.* failed$)|^gnatprove: error during generation of/m;
-const PEDANTRY = /warning|\(style\)/;
 const QUIET = 'pragma Warnings (Off); pragma Style_Checks (Off); ';
 
 /** A test that passes without a mutant. */
@@ -104,7 +102,7 @@ export class Trial {
     for (const judge of judges) {
       let result = await this.runWith(planner, judge);
       // Else a library that takes warnings for errors would have its survivors left out of the score.
-      if (statusOf(result, judge.control) === 'unbuildable' && PEDANTRY.test(result.log)) {
+      if (statusOf(result, judge.control) === 'unbuildable' && result.failedBuild?.hasWarnings) {
         planner = await this.plant(mutant, true);
         result = await this.runWith(planner, judge);
       }
@@ -138,7 +136,7 @@ export class Trial {
     const timeout = Math.min(own, Math.ceil(SLACK_SECONDS + SLOWDOWN * control.seconds));
     const result = await this.runs.execute({ ...plan, settings: { ...plan.settings, timeout } }, planner);
     // The control may have compiled next to nothing, so a slow build says nothing about the mutant.
-    return result.message.includes('timeout: gprbuild') ? this.runs.execute(plan, planner) : result;
+    return result.timedOut?.includes(gnat.name) ? this.runs.execute(plan, planner) : result;
   }
 }
 
@@ -148,10 +146,8 @@ function refuseChanges(plan: Plan): void {
   if (changed) throw new UsageError(`${changed.path} changed during the run, so there is no score. Run it again.`);
 }
 
-const failedToBuild = (log: string): boolean => DOES_NOT_BUILD.test(log.split(ANOTHER_TRY).at(-1) ?? '');
-
-function statusOf({ status, message, log }: TestResult, control: TestResult): Fate['status'] {
-  if (failedToBuild(log) && !failedToBuild(control.log)) return 'unbuildable';
+function statusOf({ status, failedBuild, timedOut }: TestResult, control: TestResult): Fate['status'] {
+  if (failedBuild && !control.failedBuild) return 'unbuildable';
   if (status !== 'FAIL') return 'not judged';
-  return /\btimeout: /.test(message) ? 'timed out' : 'caught';
+  return timedOut ? 'timed out' : 'caught';
 }

@@ -3,7 +3,6 @@ import { Store } from '../cache/store.js';
 import { remember } from '../files/memo.js';
 import { readCatalogue } from '../plan/catalogue.js';
 import type { Plan, Planner } from '../plan/planner.js';
-import { benchmarksOf } from '../report/benchmarks.js';
 import { resultLine } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
 import { withPrivateRuns, type PrivateRuns } from '../run/private-runs.js';
@@ -45,7 +44,7 @@ function seriesOf(result: TestResult, isBuild: boolean): Series[] {
   const { name, solverSeconds } = result;
   const timed = (measure: string, seconds: number): Series[] =>
     seconds > 0 ? [{ name, measure, samples: [seconds], nanosecondsPerUnit: 1e9 }] : [];
-  const benchmarks = benchmarksOf(result).map(benchmarkSeries);
+  const benchmarks = (result.benchmarks ?? []).map(benchmarkSeries);
   const programs = Object.entries(result.ran?.spent ?? {}).filter(([program]) => isBuild || program !== 'gprbuild');
   const total = programs.reduce((sum, [, seconds]) => sum + seconds, 0);
   return [

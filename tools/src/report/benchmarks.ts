@@ -1,4 +1,4 @@
-import type { DetailTable, TestResult } from './result.js';
+import type { DetailTable } from './result.js';
 
 /** The first ten are the bl:mp runner's. The last two hold one figure for each round, and decide comparisons. */
 export const BENCHMARK_COLUMNS = [
@@ -18,16 +18,9 @@ export const BENCHMARK_COLUMNS = [
 
 export type BenchmarkRow = Record<(typeof BENCHMARK_COLUMNS)[number], string>;
 
-const TITLE = 'Benchmarks';
-
 export function benchmarkTable(rows: readonly BenchmarkRow[]): DetailTable {
   const columns = [...BENCHMARK_COLUMNS];
-  return { title: TITLE, columns, rows: rows.map((row) => ({ cells: columns.map((column) => row[column]) })) };
-}
-
-export function benchmarksOf({ tables = [] }: TestResult): BenchmarkRow[] {
-  const { columns = [], rows = [] } = tables.find(({ title }) => title === TITLE) ?? {};
-  return rows.map(({ cells }) => Object.fromEntries(columns.map((name, at) => [name, cells[at]])) as BenchmarkRow);
+  return { title: 'Benchmarks', columns, rows: rows.map((row) => ({ cells: columns.map((column) => row[column]) })) };
 }
 
 export function durationText(nanoseconds: number): string {

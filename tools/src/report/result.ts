@@ -1,4 +1,5 @@
 import type { ProofDetails } from './assurance.js';
+import type { BenchmarkRow } from './benchmarks.js';
 
 export const STATUSES = ['PASS', 'FAIL', 'XFAIL', 'XPASS', 'SKIP', 'ERROR'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -21,7 +22,15 @@ export interface Findings {
   proof?: ProofDetails;
   /** The time that the provers themselves report. */
   solverSeconds?: number;
+  /** Only for people to read. What our own code reads has a field. */
   tables?: DetailTable[];
+  /** The mains of an `expect` group, selected or not. */
+  mains?: string[];
+  benchmarks?: BenchmarkRow[];
+  /** Set when the compiler, the binder or the linker refused the code. Its warnings may have been the reason. */
+  failedBuild?: { hasWarnings: boolean };
+  /** The programs that were stopped for taking too long. */
+  timedOut?: string[];
 }
 
 export interface TestResult extends Findings {

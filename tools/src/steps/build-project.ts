@@ -6,7 +6,7 @@ import { writeFile } from '../files/write.js';
 import { refuseEscapes } from '../library/escapes.js';
 import { SharedObjects } from '../library/shared-objects.js';
 import type { Ending, Environment } from '../process/run-process.js';
-import { gnat } from '../toolchain/gnat.js';
+import { gnat, hasWarnings } from '../toolchain/gnat.js';
 import { refuseMissedSource, refuseUnhashedHeaders, refuseUnhashedSources } from './closure-gaps.js';
 import { forgetOtherBuilds, objectFolders } from './earlier-builds.js';
 import type { BuildOptions, TestRun } from './test-run.js';
@@ -86,6 +86,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
   );
   if (ending.exitCode !== 0) refuseMissedSource(run, ending);
   run.refuseToolFault(ending);
+  if (ending.exitCode !== 0) run.findings.failedBuild = { hasWarnings: hasWarnings(ending.output.toString()) };
   run.requireSuccess(ending);
   refuseUnhashedSources(run, filesBuilt(run, root, '.ali'), [root]);
   refuseUnhashedHeaders(run, filesBuilt(run, root, '.d'));

@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import type { Project } from '../ada/project.js';
 import { TestError, TestFailure } from '../errors.js';
 import type { Ending } from '../process/run-process.js';
-import { fitSwitch, gnatprove, refusedSwitch, type GnatproveFacts } from '../toolchain/gnatprove.js';
+import { hasWarnings } from '../toolchain/gnat.js';
+import { failedToCompile, fitSwitch, gnatprove, refusedSwitch, type GnatproveFacts } from '../toolchain/gnatprove.js';
 import { projectArgs, searchPathArgs, searchPathEnvironment } from './build-project.js';
 import { refuseMissedSource } from './closure-gaps.js';
 import type { TestRun } from './test-run.js';
@@ -82,6 +83,7 @@ export function requireAnalysis(run: TestRun, ending: Ending, warningsAreErrors:
   if (/prover not installed or not configured|was selected, but it is not installed/.test(output))
     throw new TestError('gnatprove does not have one of the provers named in --prover.');
   run.refuseToolFault(ending);
+  if (failedToCompile(output)) run.findings.failedBuild = { hasWarnings: hasWarnings(output) };
   if (SOURCE_MESSAGE.test(output)) throw new TestFailure('non-zero status code');
   if (warningsAreErrors && SOURCE_WARNING.test(output))
     throw new TestFailure('gnatprove gave warnings, which --warnings=error does not allow');

@@ -222,7 +222,10 @@ export class TestRun {
     if (stopped) this.repeatable = false;
     if (stopped === 'disk full')
       throw new TestError(`The disk filled up while ${name} ran. Free some space, or set TMPDIR.`);
-    if (stopped === 'timeout') throw new TestFailure(`timeout: ${name} ran for more than ${timeoutSeconds ?? 0} s`);
+    if (stopped === 'timeout') {
+      (this.findings.timedOut ??= []).push(name);
+      throw new TestFailure(`timeout: ${name} ran for more than ${timeoutSeconds ?? 0} s`);
+    }
     if (stopped === 'flood') throw new TestFailure(`${name} printed more than the limit of ${MAX_OUTPUT_MIB} MiB`);
     if (stopped === 'unstarted') {
       const message = `${name} could not be started: ${this.mask(output.toString())}`;

@@ -47,6 +47,9 @@ export const gnat: ToolSpec<GnatFacts> = {
   },
 };
 
+/** Whether the compiler's output has a warning or a style message, either of which a project can make an error. */
+export const hasWarnings = (output: string): boolean => /warning|\(style\)/.test(output);
+
 /** The compilers and linkers that projects choose in the place of the native ones. */
 export function chosenCompilers(projects: readonly Project[]): ToolSpec[] {
   const names = projects.flatMap((project) => [

@@ -126,3 +126,8 @@ export function refusedAmong(
     }
   });
 }
+
+/** Whether the output of a gnatprove that failed says that the code does not compile. */
+export function failedToCompile(output: string): boolean {
+  return /^gpr\w+: .* failed$|^gnatprove: error during generation of/m.test(output);
+}

@@ -4,7 +4,7 @@ import { parseXml } from '@rgrove/parse-xml';
 import { parse } from 'csv-parse/sync';
 import { conclude } from '#src/drivers/expect/conclude.js';
 import { filesUnder } from '#src/files/walk.js';
-import { BENCHMARK_COLUMNS, benchmarkTable } from '#src/report/benchmarks.js';
+import { BENCHMARK_COLUMNS } from '#src/report/benchmarks.js';
 import { gap, reportsOf, result } from '../report/results.js';
 import { checks, unit, WITH_LIBRARY } from '../support/ada.js';
 import { tempFolder } from '../support/folders.js';
@@ -55,7 +55,7 @@ test('they stay text in SARIF and CSV, where a formula does not start', () => {
 
   const folder = tempFolder();
   const row = { ...Object.fromEntries(BENCHMARK_COLUMNS.map((name) => [name, `${MARKUP},\n`])), benchmark: '=1+1' };
-  conclude([result('t', 'PASS', { tables: [benchmarkTable([row])] })], { 'perf-report': ['a.csv'] }, folder);
+  conclude([result('t', 'PASS', { benchmarks: [row] })], { 'perf-report': ['a.csv'] }, folder);
   expect(parse(readFileSync(join(folder, 'a.csv')), { columns: true })).toEqual([{ ...row, benchmark: "'=1+1" }]);
 });
 

@@ -102,6 +102,16 @@ test('a mutant that only draws a warning is tried', async () => {
   expect(stdout).toMatch(/^survived +idle.patch$/m);
 });
 
+test("a program that prints gprbuild's words for a failed build has still caught the mutant", async () => {
+  const workspace = library();
+  workspace.write({
+    'lib/lib.adb': `with Ada.Text_IO;\n${BODY}`,
+    'words.patch': patch('Ada.Text_IO.Put_Line ("gprbuild: *** compilation phase failed"); return X;'),
+  });
+  const { stdout } = await workspace.command('nx-ada', ['mutate', 'words.patch']);
+  expect(stdout).toMatch(/^caught +words.patch \(twice\)$/m);
+});
+
 test('a test that changes meanwhile ends the run', async () => {
   const workspace = library();
   const edit = `Create (F, Name => "${workspace.path('tests/twice/data')}"); Put_Line (F, "new");`;

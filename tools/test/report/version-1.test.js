@@ -72,3 +72,14 @@ test('nx-ada merge reports it whole', async () => {
   const { results } = JSON.parse(workspace.read('out/unproved.sarif')).runs[0];
   expect(results.map(({ level }) => level)).toEqual([...Array(6).fill('error'), ...Array(5).fill('note')]);
 });
+
+test("the mains and benchmarks of a group are taken out of 0.2.0's tables, which stay", () => {
+  const tables = [
+    { title: 'Mains', columns: ['Main', 'Verdict', 'Message'], rows: [{ cells: ['speed', 'passed', ''] }] },
+    { title: 'Benchmarks', columns: ['benchmark', 'mean_ns'], rows: [{ cells: ['call', '2.5'] }] },
+  ];
+  const shard = { ...written, results: [{ ...written.results[3], driver: 'expect', tables }] };
+  expect(resultsIn(tempFolder({ 'shard-1-of-1.json': JSON.stringify(shard) }))).toMatchObject([
+    { tables, mains: ['speed'], benchmarks: [{ benchmark: 'call', mean_ns: '2.5' }] },
+  ]);
+});

@@ -4,11 +4,10 @@ import { stringify } from 'csv-stringify/sync';
 import { messageOf } from '../../errors.js';
 import { statIfPresent } from '../../files/read.js';
 import { replaceUserFile } from '../../files/write.js';
-import { BENCHMARK_COLUMNS, benchmarksOf } from '../../report/benchmarks.js';
+import { BENCHMARK_COLUMNS } from '../../report/benchmarks.js';
 import type { TestResult } from '../../report/result.js';
 import { isNamed } from './group.js';
 import { mainName } from './options.js';
-import { mainsIn } from './outcome.js';
 
 type Flags = Record<string, string[] | undefined>;
 
@@ -22,7 +21,7 @@ function refuseEmptySelection(results: readonly TestResult[], flags: Flags): str
 /** A slip in one name must not hide behind the others. */
 function refuseUnknownNames(results: readonly TestResult[], { test = [], group = [] }: Flags): string[] {
   if (results.length === 0) return [];
-  const mains = new Set(results.flatMap(mainsIn).map(mainName));
+  const mains = new Set(results.flatMap((result) => result.mains ?? []).map(mainName));
   return [
     ...test.filter((name) => !mains.has(mainName(name))).map((name) => `--test=${name} names no main`),
     ...group
@@ -40,7 +39,7 @@ function isReplaceable(path: string): boolean {
 function writePerfReport(results: readonly TestResult[], file: string, folder: string): string[] {
   // Nx gives this to a flag that lacks its value.
   if (file === 'true') return ['--perf-report needs a file name, as in --perf-report=new.csv.'];
-  const rows = results.flatMap(benchmarksOf);
+  const rows = results.flatMap(({ benchmarks = [] }) => benchmarks);
   if (rows.length === 0) return [`No benchmark ran to its end, so ${file} was not written.`];
   try {
     const path = resolve(folder, file);

@@ -1,12 +1,11 @@
 import { benchmarkTable, durationText, type BenchmarkRow } from '../../report/benchmarks.js';
-import type { Findings, TestResult } from '../../report/result.js';
+import type { Findings } from '../../report/result.js';
 import type { Execution } from './execute.js';
 import type { Member } from './group.js';
 import { shows, type Options, type Verbosity } from './options.js';
 
 const LEVELS = { passed: 'test', failed: 'failures', skipped: 'skipped', over_budget: 'failures' } as const;
 type Verdict = keyof typeof LEVELS;
-const MAINS = 'Mains';
 
 /** What became of one main. */
 export interface Outcome {
@@ -51,14 +50,11 @@ export function findingsOf(outcomes: readonly Outcome[], options: Options): Omit
   return {
     counts: Object.fromEntries(counts),
     output: lines.join('\n'),
+    mains: outcomes.map(({ member }) => member.name),
+    ...(benchmarks.length > 0 && { benchmarks }),
     tables: [
-      { title: MAINS, columns: ['Main', 'Verdict', 'Message'], rows },
+      { title: 'Mains', columns: ['Main', 'Verdict', 'Message'], rows },
       ...(benchmarks.length > 0 ? [benchmarkTable(benchmarks)] : []),
     ],
   };
-}
-
-/** The names of a group's mains, selected or not. */
-export function mainsIn({ tables = [] }: TestResult): string[] {
-  return tables.find(({ title }) => title === MAINS)?.rows.map(({ cells: [name = ''] }) => name) ?? [];
 }

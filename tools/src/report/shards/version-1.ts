@@ -1,6 +1,7 @@
 import { basename, join, parse } from 'node:path';
 import * as z from 'zod';
 import type { Gap } from '../assurance.js';
+import type { BenchmarkRow } from '../benchmarks.js';
 import type { TestResult } from '../result.js';
 
 /** A proof as a shard file of version 1 holds it: figures for each unit, and messages that name no unit. */
@@ -23,8 +24,21 @@ function kindOf(message: string): string {
   return (head.toLowerCase().match(/[a-z]+/g) ?? ['check']).join(' ');
 }
 
+/** Version 1 holds an `expect` group's mains and benchmarks only in the tables that show them. */
+function dataOfTables({ driver, tables = [] }: ResultOfVersion1): Pick<TestResult, 'mains' | 'benchmarks'> {
+  if (driver !== 'expect') return {};
+  const [mains, timings] = ['Mains', 'Benchmarks'].map((name) => tables.find(({ title }) => title === name));
+  return {
+    mains: mains?.rows.map(({ cells: [name = ''] }) => name),
+    benchmarks: timings?.rows.map(
+      ({ cells }) => Object.fromEntries(timings.columns.map((name, at) => [name, cells[at]])) as BenchmarkRow,
+    ),
+  };
+}
+
 /** Version 1 does not say which checks a baseline listed, so all are new in a test that failed the run. */
-export function migrateResult({ proof, ...result }: ResultOfVersion1): TestResult {
+export function migrateResult({ proof, ...stored }: ResultOfVersion1): TestResult {
+  const result = { ...stored, ...dataOfTables(stored) };
   if (!proof) return result;
   const common = { standing: 'unproved', subprogram: '', isNew: result.failsRun } as const;
   // A unit's name, once for each of its unproved checks that has no message yet.
