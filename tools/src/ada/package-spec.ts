@@ -1,5 +1,6 @@
 import { TokenCursor } from './token-cursor.js';
 import type { Token } from './tokens.js';
+import { readWithClause } from './with-clause.js';
 
 export interface Parameter {
   name: string;
@@ -164,13 +165,12 @@ function readDeclaration(cursor: TokenCursor): Declaration | undefined {
 export function readUnitSpec(tokens: readonly Token[]): UnitSpec {
   const cursor = new TokenCursor(tokens.filter(({ kind }) => kind !== 'directive'));
   const spec: UnitSpec = { withs: [], uses: [] };
-  while (cursor.at('with', 'use', 'pragma', 'limited', 'private')) {
-    if (cursor.accept('private') && !cursor.at('with')) break;
-    if (cursor.at('use')) spec.uses.push(...readUse(cursor));
-    else {
-      if (cursor.accept('with')) spec.withs.push(...readNames(cursor));
-      readRest(cursor);
-    }
+  for (;;) {
+    const clause = readWithClause(cursor);
+    if (clause && !clause.isLimited) spec.withs.push(...clause.units);
+    if (clause || cursor.at('pragma')) readRest(cursor);
+    else if (cursor.at('use')) spec.uses.push(...readUse(cursor));
+    else break;
   }
   return { ...spec, declaration: readDeclaration(cursor) };
 }

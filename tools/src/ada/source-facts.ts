@@ -2,6 +2,7 @@ import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { TokenCursor } from './token-cursor.js';
 import { sourceText, tokenize, type Token } from './tokens.js';
+import { readWithClause } from './with-clause.js';
 
 /** What a source says about the units that it needs. Names are in lower case. */
 export interface SourceFacts {
@@ -20,7 +21,6 @@ export interface SourceFacts {
   variables: string[];
 }
 
-const FORMALS = ['function', 'procedure', 'package'];
 const READS_ENVIRONMENT = new Set(['environment_variables', 'getenv']);
 
 export function readSourceFacts(source: string): SourceFacts {
@@ -39,9 +39,10 @@ export function readSourceFacts(source: string): SourceFacts {
   let inContextClause = true;
   // Each turn starts after a semicolon. Preprocessor branches can put clauses after the start of a unit.
   while (!cursor.done) {
-    while (cursor.accept('limited', 'private'));
-    if (cursor.accept('with')) {
-      if (!cursor.at(...FORMALS)) readWithClause(cursor, facts);
+    const clause = readWithClause(cursor);
+    if (clause) {
+      for (const unit of clause.units) facts.withs.push(unit.toLowerCase());
+      facts.uncertain ||= clause.isUncertain;
     } else if (cursor.accept('separate')) {
       facts.isSubunit = true;
       inContextClause = false;
@@ -54,14 +55,6 @@ export function readSourceFacts(source: string): SourceFacts {
     }
   }
   return facts;
-}
-
-function readWithClause(cursor: TokenCursor, facts: SourceFacts): void {
-  do {
-    const name = cursor.name();
-    if (cursor.at('$')) facts.uncertain = true;
-    else if (name) facts.withs.push(name);
-  } while (cursor.accept(','));
 }
 
 function variablesNamedIn(tokens: readonly Token[]): string[] {

@@ -36,9 +36,13 @@ export class TokenCursor {
 
   /** A dotted name in lower case, or '' if none comes next. */
   name(): string {
+    return this.writtenName().toLowerCase();
+  }
+
+  writtenName(): string {
     const parts: string[] = [];
     while (this.peek()?.kind === 'word') {
-      parts.push(this.next()?.value ?? '');
+      parts.push(this.next()?.text ?? '');
       if (!this.accept('.')) break;
     }
     return parts.join('.');

@@ -1,18 +1,14 @@
 import { durationText } from '../report/benchmarks.js';
 import { printable } from '../report/console.js';
+import { textTable } from '../report/text-table.js';
 import { geometricMean, type Comparison, type Row } from './compare.js';
 
 const figure = (ratio: number): string => (Number.isFinite(ratio) ? ratio.toFixed(3) : '∞');
 
-function tableLine(cells: readonly string[]): string {
-  const widths = [7, 6, 16, 10, 10, 9];
-  return cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' ');
-}
-
-function rowLine({ verdict, ratio, low, high, baseNanoseconds, newNanoseconds, measure, name }: Row): string {
+function cellsOf({ verdict, ratio, low, high, baseNanoseconds, newNanoseconds, measure, name }: Row): string[] {
   const times = [baseNanoseconds, newNanoseconds].map(durationText);
   const mark = verdict === 'slower' ? 'SLOWER' : verdict;
-  return tableLine([mark, figure(ratio), `${figure(low)} to ${figure(high)}`, ...times, measure, name]);
+  return [mark, figure(ratio), `${figure(low)} to ${figure(high)}`, ...times, measure, name];
 }
 
 export function comparisonText({ rows, onlyBase, onlyNew }: Comparison): string {
@@ -24,8 +20,7 @@ export function comparisonText({ rows, onlyBase, onlyNew }: Comparison): string 
   const count = (verdict: Row['verdict']): number => rows.filter((row) => row.verdict === verdict).length;
   return printable(
     [
-      tableLine(['', 'ratio', '95% interval', 'base', 'new', 'measure', 'name']),
-      ...rows.map(rowLine),
+      ...textTable([['', 'ratio', '95% interval', 'base', 'new', 'measure', 'name'], ...rows.map(cellsOf)]),
       ...onlyBase.map(({ measure, name }) => `Only in the base: ${measure} ${name}`),
       ...onlyNew.map(({ measure, name }) => `Only in the new: ${measure} ${name}`),
       '',

@@ -10,6 +10,7 @@ import {
 } from './assurance-tally.js';
 import { explanationsOf, placeOf, STANDING_TITLES, standingText, tallyText } from './assurance-words.js';
 import { STANDINGS } from './assurance.js';
+import { textTable } from './text-table.js';
 
 const MOST_ROWS = 10;
 const MOST_CHARACTERS = 300;
@@ -32,15 +33,7 @@ function gapTable(rows: readonly SubprogramRow<ProofTest>[]): string[] {
       (cell) => shortLine(cell) || '-',
     );
   });
-  const table = [head, ...body];
-  const widths = head.map((_, column) => Math.max(...table.map((cells) => cells[column]?.length ?? 0)));
-  const lines = table.map((cells) =>
-    cells
-      .map((cell, column) => `  ${cell.padEnd(widths[column] ?? 0)}`)
-      .join('')
-      .trimEnd(),
-  );
-  return [...lines, ...leftOut(rows)];
+  return [...textTable([head, ...body]).map((line) => `  ${line}`), ...leftOut(rows)];
 }
 
 function entryLines({ gap, tests: [test, ...others], isError }: Entry<ProofTest>): string[] {

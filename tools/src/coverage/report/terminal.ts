@@ -1,3 +1,4 @@
+import { textTable } from '../../report/text-table.js';
 import type { Merged, MergedFile } from '../merge.js';
 import { nameOfMethod, type Method } from '../model.js';
 import { measuresOf, ownCoverage, showFraction, showPercent, totalsOf } from '../totals.js';
@@ -30,13 +31,7 @@ function table(merged: Merged): string[] {
     ...merged.files.map((file) => row(file.path, [file])),
     row('All files', merged.files),
   ];
-  const widths = rows.reduce<number[]>(
-    (most, cells) => cells.map(({ length }, at) => Math.max(length, most[at] ?? 0)),
-    [],
-  );
-  const pad = (cell: string, at: number): string =>
-    at % 2 ? cell.padStart(widths[at] ?? 0) : cell.padEnd(widths[at] ?? 0);
-  return rows.map((cells) => cells.map(pad).join('  ').trimEnd());
+  return textTable(rows, (column) => column % 2 === 1);
 }
 
 export function terminalReport(merged: Merged): string[] {

@@ -1,4 +1,5 @@
 import type { DetailTable } from '../../../report/result.js';
+import { textTable } from '../../../report/text-table.js';
 import { SIDES } from '../operations/operation.js';
 import { isUndecidedVerdict, type Result } from '../oracles/result.js';
 import { describeRun, type Disagreement } from './disagreements.js';
@@ -78,7 +79,6 @@ export function programTable(results: readonly Result[]): DetailTable {
 }
 
 export function asText({ title, columns, rows }: DetailTable): string[] {
-  const lines = [columns, ...rows.map(({ cells }) => cells)];
-  const widths = columns.map((_, index) => Math.max(...lines.map((cells) => cells[index]?.length ?? 0)));
-  return [title, ...lines.map((cells) => cells.map((cell, index) => cell.padStart((widths[index] ?? 0) + 2)).join(''))];
+  const lines = textTable([columns, ...rows.map(({ cells }) => cells)], () => true);
+  return [title, ...lines.map((line) => `  ${line}`)];
 }
