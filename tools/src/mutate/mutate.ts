@@ -3,6 +3,7 @@ import { UsageError } from '../errors.js';
 import type { Entry } from '../plan/catalogue.js';
 import type { Plan } from '../plan/planner.js';
 import { printable } from '../report/console.js';
+import { stampOf } from '../report/stamp.js';
 import { withPrivateRuns } from '../run/private-runs.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { Workspace } from '../suite/workspace.js';
@@ -45,6 +46,8 @@ function sayFate({ status, mutant, by, message = '' }: Fate): void {
 export function mutate(request: Request): Promise<number | undefined> {
   const { workspace, options, entries, paths, base, known, outputFolder } = request;
   return withPrivateRuns(async (runs) => {
+    // Taken first, as the sources are read now, and the user may commit during the run.
+    const stamp = await stampOf(workspace.root);
     // The cores go to several mutants at once.
     const planner = await runs.planner(workspace, { ...options, cores: 1 });
     const plans: Plan[] = [];
@@ -66,7 +69,7 @@ export function mutate(request: Request): Promise<number | undefined> {
     for (const status of STATUSES)
       if (countOf(fates, status) > 0) say(`  ${status.padEnd(12)} ${countOf(fates, status)}`);
     if (absent.length > 0) say(`${absent.length} tests took no part, as they are skipped or expected to fail.`);
-    say(`Report: ${writeMutationReport(outputFolder, fates)}`);
+    say(`Report: ${writeMutationReport(outputFolder, fates, stamp)}`);
     const score = scoreOf(fates);
     if (Number.isNaN(score)) throw new UsageError('No mutant builds, so the tests were not measured.');
     say(`Score: ${Math.floor(score * 10) / 10}%`);

@@ -2,9 +2,24 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { FileResult, MutantStatus, MutationTestResult } from 'mutation-testing-report-schema/api';
+import { UsageError } from '../errors.js';
 import { remember } from '../files/memo.js';
-import { writeAtomically } from '../files/write.js';
+import { readJsonIfSound, statIfPresent } from '../files/read.js';
+import { remove, writeAtomically } from '../files/write.js';
+import { dataElement, htmlPage } from '../report/page/shell.js';
+import type { Stamp } from '../report/stamp.js';
 import { positionOf, readable, type Fate } from './mutant.js';
+
+const FRAMEWORK = 'nx-ada';
+const VIEWER = `<mutation-test-report-app title-postfix="${FRAMEWORK}"></mutation-test-report-app>`;
+const JSON_FILE = 'mutation.json';
+const PAGE_FILE = 'mutation.html';
+
+/** Stryker gives its reports the same names, so ours are known by their content. */
+const IS_OURS: Record<string, (path: string) => boolean> = {
+  [JSON_FILE]: (path) => (readJsonIfSound(path) as MutationTestResult | undefined)?.framework?.name === FRAMEWORK,
+  [PAGE_FILE]: (path) => readFileSync(path).includes(VIEWER),
+};
 
 const STANDARD_STATUS: Record<Fate['status'], MutantStatus> = {
   caught: 'Killed',
@@ -40,35 +55,47 @@ function standardReport(fates: readonly Fate[]): MutationTestResult {
   return {
     schemaVersion: '2',
     thresholds: { high: 80, low: 60 },
-    framework: { name: 'nx-ada' },
+    framework: { name: FRAMEWORK },
     files: Object.fromEntries(files),
     testFiles: { '': { tests } },
   };
 }
 
 /** One file that needs no network: the standard viewer, and the report as data. */
-function page(json: string): string {
+function page(report: MutationTestResult, stamp: Stamp): string {
   const viewer = createRequire(import.meta.url).resolve('mutation-testing-elements/mutation-test-elements.js');
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<title>Mutation report</title>
-<script>${readFileSync(viewer, 'utf8')}</script>
-<mutation-test-report-app title-postfix="nx-ada"></mutation-test-report-app>
-<script id="report" type="application/json">${json.replaceAll('<', '\\u003c')}</script>
+  const body = `${VIEWER}
+${dataElement('report', report)}
 <script>
   const app = document.querySelector('mutation-test-report-app');
   app.report = JSON.parse(document.getElementById('report').textContent);
   app.addEventListener('theme-changed', () => (document.body.style.backgroundColor = app.themeBackgroundColor));
-</script>
-</html>
-`;
+</script>`;
+  return htmlPage({ title: 'Mutation report', stamp, head: `<script>${readFileSync(viewer, 'utf8')}</script>`, body });
+}
+
+/** Removes our earlier reports, so that none is taken for this run's. Refuses other files under their names. */
+export function forgetMutationReport(folder: string): void {
+  const foreign: string[] = [];
+  for (const [name, isOurs] of Object.entries(IS_OURS)) {
+    const path = join(folder, name);
+    const stats = statIfPresent(path);
+    if (stats?.isFile() && isOurs(path)) remove(path);
+    else if (stats) foreign.push(path);
+  }
+  if (foreign.length === 0) return;
+  throw new UsageError(
+    `nx-ada did not make ${foreign.join(' or ')}, and replaces only its own reports. ` +
+      'Move what is there, or name another folder with --output-dir.',
+  );
 }
 
 /** Returns the path of the page. */
-export function writeMutationReport(folder: string, fates: readonly Fate[]): string {
-  const json = JSON.stringify(standardReport(fates));
-  writeAtomically(join(folder, 'mutation.json'), `${json}\n`);
-  writeAtomically(join(folder, 'mutation.html'), page(json));
-  return join(folder, 'mutation.html');
+export function writeMutationReport(folder: string, fates: readonly Fate[], stamp: Stamp): string {
+  // A run takes long, and another tool may have written here meanwhile.
+  forgetMutationReport(folder);
+  const report = standardReport(fates);
+  writeAtomically(join(folder, JSON_FILE), `${JSON.stringify({ ...stamp, ...report })}\n`);
+  writeAtomically(join(folder, PAGE_FILE), page(report, stamp));
+  return join(folder, PAGE_FILE);
 }

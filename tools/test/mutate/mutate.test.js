@@ -68,6 +68,25 @@ describe('a run over patches', () => {
     expect(validate(JSON.parse(workspace.read('out/mutation.json'))) || validate.errors).toBe(true);
   });
 
+  test('says when and on which commit it was made', async () => {
+    const { madeAt, commit } = JSON.parse(workspace.read('out/mutation.json'));
+    expect(commit).toBe(await workspace.git('rev-parse', 'HEAD'));
+    expect(workspace.read('out/mutation.html')).toContain(
+      `Made at ${new Date(madeAt).toISOString()} on commit ${commit}`,
+    );
+  });
+
+  test('a later run that stops early leaves no report, and a dry run leaves both', async () => {
+    const later = library();
+    const reports = ['out/mutation.json', 'out/mutation.html'];
+    later.write(Object.fromEntries(reports.map((path) => [path, workspace.read(path)])));
+    await later.command('nx-ada', ['mutate', '--dry-run']);
+    expect(reports.filter((path) => later.has(path))).toEqual(reports);
+    later.write({ 'workspace.json': '{' });
+    expect(await later.command('nx-ada', ['mutate'])).toMatchObject({ exitCode: 2 });
+    expect(reports.filter((path) => later.has(path))).toEqual([]);
+  });
+
   (hasBrowser ? test : test.skip)('has a page that shows the source, offline', async () => {
     const browser = await openBrowser();
     try {
@@ -79,6 +98,17 @@ describe('a run over patches', () => {
       await browser.close();
     }
   });
+});
+
+test.each([
+  ['mutation.json', '{ "framework": { "name": "StrykerJS" } }'],
+  ['mutation.html', '<mutation-test-report-app titlePostfix="Stryker"></mutation-test-report-app>'],
+])("another tool's %s is not replaced", async (name, content) => {
+  const workspace = library();
+  workspace.write({ [`out/${name}`]: content });
+  const ending = await workspace.command('nx-ada', ['mutate']);
+  expect(ending).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`${name}, and replaces only its own`) });
+  expect(workspace.read(`out/${name}`)).toBe(content);
 });
 
 test('--base keeps to changed lines, and a test that fails anyway is refused', async () => {

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { Store } from '../../cache/store.js';
 import { selectMatching } from '../../suite/select.js';
+import { findWorkspaceRoot } from '../../suite/workspace.js';
 import { openSuite, pick, withConditions, type Conditions } from '../conditions.js';
 import { commaList, EXIT, wholeNumber } from '../main.js';
 
@@ -16,8 +17,10 @@ interface Given extends Conditions {
 async function action(paths: string[], given: Given): Promise<void> {
   const { mutate } = await import('../../mutate/mutate.js');
   const { storeFolderFor } = await import('../../nx/internals.js');
+  const { forgetMutationReport } = await import('../../mutate/mutation-report.js');
+  const { tests, base, dryRun, outputDir = join(findWorkspaceRoot(), 'out') } = given;
+  if (!dryRun) forgetMutationReport(resolve(outputDir));
   const { workspace, entries, options } = openSuite(given);
-  const { tests, base, dryRun, outputDir = join(workspace.root, 'out') } = given;
   const chosen = new Set(tests ? pick(entries, (all) => selectMatching(all, tests, process.cwd())) : entries);
   const score = await mutate({
     workspace,

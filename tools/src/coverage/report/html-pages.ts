@@ -1,8 +1,12 @@
 import { escape } from 'html-escaper';
+import { htmlPage } from '../../report/page/shell.js';
+import type { Stamp } from '../../report/stamp.js';
 import type { Merged, MergedFile } from '../merge.js';
 import { measuresOf, ownCoverage, percentOf, showFraction, showPercent, totalsOf } from '../totals.js';
 import { lineMarks, type LineMark } from './line-marks.js';
 import { explainMethod } from './terminal.js';
+
+export type StampedCoverage = Merged & { stamp: Stamp };
 
 const NAMED_TESTS = 3;
 /** The signs are gnatcov's, so that colour is not the only cue. */
@@ -24,17 +28,14 @@ function partialNotice({ problems }: Merged): string {
 }
 
 /** `top` leads from the page to the report's folder. */
-function page(merged: Merged, top: string, title: string, body: readonly string[]): string {
-  return [
-    '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-    '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    `<title>${escape(title)}</title>\n<link rel="stylesheet" href="${top}report.css">\n<script src="${top}report.js"></script>`,
-    `<h1>${escape(title)}</h1>`,
-    partialNotice(merged),
-    `<p>${escape(explainMethod(merged))}</p>`,
-    ...body,
-    '</html>\n',
-  ].join('\n');
+function page(merged: StampedCoverage, top: string, title: string, body: readonly string[]): string {
+  const opening = [`<h1>${escape(title)}</h1>`, partialNotice(merged), `<p>${escape(explainMethod(merged))}</p>`];
+  return htmlPage({
+    title,
+    stamp: merged.stamp,
+    head: `<link rel="stylesheet" href="${top}report.css">\n<script src="${top}report.js"></script>`,
+    body: [...opening, ...body].join('\n'),
+  });
 }
 
 /** A row of totals, but for its title. */
@@ -64,7 +65,7 @@ function testsTable(merged: Merged): string {
 }
 
 /** `pages` gives the path of each file's page in the report. */
-export function indexPage(merged: Merged, pages: ReadonlyMap<MergedFile, string>): string {
+export function indexPage(merged: StampedCoverage, pages: ReadonlyMap<MergedFile, string>): string {
   const links = merged.files.map((file) => {
     const href = pages.get(file)?.split('/').map(encodeURIComponent).join('/') ?? '';
     return [`<a href="${escape(href)}">${escape(file.path)}</a>`, ...totalsCells(merged, [file])];
@@ -88,12 +89,12 @@ function testsCell({ tests }: Merged, bits: bigint): string {
 }
 
 /** Returns what makes the page of one file. Every page shows the overall totals, which are summed up only once. */
-export function sourcePages(merged: Merged): (file: MergedFile, top: string) => string {
+export function sourcePages(merged: StampedCoverage): (file: MergedFile, top: string) => string {
   const overall = totalsCells(merged, merged.files);
   return (file, top) => sourcePage(merged, file, top, overall);
 }
 
-function sourcePage(merged: Merged, file: MergedFile, top: string, overall: readonly string[]): string {
+function sourcePage(merged: StampedCoverage, file: MergedFile, top: string, overall: readonly string[]): string {
   const marks = lineMarks(file);
   const lines = file.text.replace(/\r?\n$/, '').split(/\r\n?|\n/);
   const rows = lines.map((text, index) => {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import type { Environment } from '../../process/run-process.js';
 import { printable } from '../../report/console.js';
+import { stampOf } from '../../report/stamp.js';
 import { loadWorkspace } from '../../suite/workspace.js';
 import { launcherEnvironment, toolEnvironment } from '../../toolchain/environment.js';
 import { Toolbox } from '../../toolchain/toolbox.js';
@@ -61,7 +62,7 @@ export async function reportCoverage(
     problems.push(empty);
   }
   const folder = join(workspaceRoot, REPORT_FOLDER);
-  writeReport(folder, workspaceRoot, { ...merged, problems });
+  writeReport(folder, workspaceRoot, { ...merged, problems, stamp: await stampOf(workspaceRoot) });
   return {
     lines: [...terminalReport(merged), `The report is in ${join(folder, 'index.html')}`].map(printable),
     problems: [...problems, ...unmetThresholds(merged, thresholds)].map(printable),

@@ -5,10 +5,10 @@ import libReport, { type Context, type ContentWriter, type ReportNode, type XmlW
 import reports from 'istanbul-reports';
 import { jsonText, resetOwnFolder, writeFile } from '../../files/write.js';
 import { xmlSafe } from '../../report/xml-text.js';
-import type { Merged, MergedFile, Tally } from '../merge.js';
+import type { MergedFile, Tally } from '../merge.js';
 import { decisionsOf, measuresOf, ownCoverage, totalsOf } from '../totals.js';
 import { SCRIPT, STYLE } from './html-assets.js';
-import { indexPage, sourcePages } from './html-pages.js';
+import { indexPage, sourcePages, type StampedCoverage } from './html-pages.js';
 
 const byNumber = <T>(values: readonly T[]): Record<string, T> => Object.fromEntries(values.entries());
 
@@ -46,7 +46,7 @@ function contextFor(dir: string, root: string, files: readonly MergedFile[]): Co
 }
 
 /** Istanbul's own pages would show 100% for the functions and branches that were not measured, and no tests. */
-function writeHtml(context: Context, root: string, merged: Merged): void {
+function writeHtml(context: Context, root: string, merged: StampedCoverage): void {
   const files = new Map(merged.files.map((file) => [resolve(root, file.path), file]));
   const pages = new Map<MergedFile, string>();
   const sourcePage = sourcePages(merged);
@@ -84,20 +84,20 @@ function escapingPaths(context: Context): Context {
   return Object.assign(Object.create(context) as Context, { getXMLWriter });
 }
 
-function summaryOf(merged: Merged): object {
-  const { backEnd, level, problems, files, tests } = merged;
+function summaryOf(merged: StampedCoverage): object {
+  const { backEnd, level, problems, files, tests, stamp } = merged;
   const totals = (chosen: readonly MergedFile[]): object =>
     Object.fromEntries(measuresOf(merged).map((measure) => [measure, totalsOf(chosen, measure)]));
   const own = ownCoverage(merged);
   return {
-    ...{ version: 1, backEnd, level, partial: problems.length > 0, problems, total: totals(files) },
+    ...{ version: 1, ...stamp, backEnd, level, partial: problems.length > 0, problems, total: totals(files) },
     files: Object.fromEntries(files.map((file) => [file.path, totals([file])])),
     tests: tests.map(({ name, status, isMeasured }, at) => ({ name, status, own: isMeasured ? own[at] : null })),
   };
 }
 
 /** Replaces the report in `folder`. `root` is the workspace, which the paths of the files start from. */
-export function writeReport(folder: string, root: string, merged: Merged): void {
+export function writeReport(folder: string, root: string, merged: StampedCoverage): void {
   resetOwnFolder(folder);
   const whole = contextFor(folder, root, merged.files);
   writeHtml(whole, root, merged);
