@@ -5,7 +5,8 @@ import { digestOf, digestOfJson } from '../files/digest.js';
 import { isFolder, namesIn, readIfPresent } from '../files/read.js';
 import { filesUnder } from '../files/walk.js';
 import { shellLine } from '../process/quote.js';
-import { runProcess, succeeded, type Environment } from '../process/run-process.js';
+import type { Environment } from '../process/run-process.js';
+import { environmentBehind, FIXED_LOCALE, LOADER_VARIABLES } from '../process/variables.js';
 import type { Workspace } from '../suite/workspace.js';
 
 /** The variables that change what the compiler, the linker or a prover does. */
@@ -25,9 +26,7 @@ export const TOOL_VARIABLES: readonly string[] = [
   'GPR_PROJECT_PATH',
   'GPR_PROJECT_PATH_FILE',
   'GPR_RUNTIME_PATH',
-  'LD_LIBRARY_PATH',
-  'LD_PRELOAD',
-  'LD_RUN_PATH',
+  ...LOADER_VARIABLES,
   'LIBRARY_PATH',
   'SOURCE_DATE_EPOCH',
   'WHY3DATA',
@@ -55,7 +54,7 @@ export function toolEnvironment(workspace: Workspace, base: Environment): Enviro
     ([name, value = '']) =>
       workspace.env.includes(name) || !(SECRET.test(name) || URL_WITH_PASSWORD.test(value) || NOT_FOR_TOOLS.test(name)),
   );
-  return { ...Object.fromEntries(passed), LC_ALL: 'C', TZ: 'UTC' };
+  return { ...Object.fromEntries(passed), ...FIXED_LOCALE };
 }
 
 /**
@@ -65,19 +64,11 @@ export function toolEnvironment(workspace: Workspace, base: Environment): Enviro
 export async function launcherEnvironment(workspace: Workspace, env: Environment): Promise<Environment> {
   const [program, ...args] = workspace.launcher;
   if (program === undefined) return env;
-  const script = "printf 'nx-ada-environment\\000' && exec /usr/bin/env -0";
-  const ending = await runProcess({ program, args: [...args, '/bin/sh', '-c', script], cwd: workspace.root, env });
-  const [chatter, listing] = ending.output.toString().split('nx-ada-environment\0');
-  if (!succeeded(ending) || listing === undefined) {
-    throw new UsageError(
-      `workspace.json: launcher: ${shellLine(workspace.launcher)} could not run a command:\n${chatter ?? ''}`,
-    );
-  }
-  const pairs = listing.split('\0').flatMap((entry) => {
-    const [, name, value] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
-    return name === undefined ? [] : [[name, value] as const];
-  });
-  return Object.fromEntries(pairs);
+  const answer = await environmentBehind({ program, args, cwd: workspace.root, env });
+  if (answer.env) return answer.env;
+  throw new UsageError(
+    `workspace.json: launcher: ${shellLine(workspace.launcher)} could not run a command:\n${answer.printed}`,
+  );
 }
 
 /** A variable's value without the paths that differ between checkouts and users. */

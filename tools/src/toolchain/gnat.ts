@@ -2,6 +2,7 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import { attribute, valuesLike, type Project } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { isFolder, namesIn } from '../files/read.js';
+import { withEmptyVariables } from '../process/variables.js';
 import { fileWrittenBy, firstLine, simpleTool, type Toolbox, type ToolSpec } from './toolbox.js';
 
 export interface GnatFacts {
@@ -29,7 +30,7 @@ export const gnat: ToolSpec<GnatFacts> = {
     const compilers = await Promise.all(['gnat1', 'cc1'].map((name) => ask(driver, `-print-prog-name=${name}`)));
     const runtimes = runtime ? ['', ...namesIn(runtime).filter((name) => name.startsWith('rts-'))].sort() : [];
     // The variables would add their own folders to the list.
-    const listing = await ask('/usr/bin/env', 'GPR_PROJECT_PATH=', 'ADA_PROJECT_PATH=', 'gnatls', '-v');
+    const listing = await ask(...withEmptyVariables(['GPR_PROJECT_PATH', 'ADA_PROJECT_PATH'], 'gnatls', '-v'));
     const projectFolders = (listing?.split('Project Search Path:')[1] ?? '').split('\n').map((line) => line.trim());
     return {
       version: `${setting('Toolchain_Version') ?? 'no Ada compiler'}, ${firstLine(await ask(path, '--version'))}`,

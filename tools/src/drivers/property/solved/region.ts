@@ -69,7 +69,9 @@ class Surveyor {
         (point) => `(not (and ${this.each((axis) => this.compare('=', axis, point[axis]))}))`,
       );
       const point = await this.solve(`(and true ${known.join(' ')})`);
-      if (!point || !this.offer(point)) complete = !(this.stumped ||= point !== undefined);
+      // With no point left, all are known, unless the solver gave up. After a point that is refused, it cannot be trusted.
+      if (!point) complete = !this.stumped;
+      else if (!this.offer(point)) this.stumped = true;
     }
     return { values: this.points, boundaries, complete, box: this.box };
   }

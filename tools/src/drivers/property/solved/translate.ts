@@ -20,7 +20,15 @@ const MAX_POWER = 8n;
 /** A larger predicate is left to the compiled one. A power or a mask repeats its operand, so nodes can far exceed tokens. */
 const MAX_TOKENS = 4000;
 const MAX_NODES = 20_000;
-const RELATIONS = ['=', '/=', '<', '<=', '>', '>=', 'in'];
+const COMPARISONS: Record<string, ((a: Term, b: Term) => Term) | undefined> = {
+  '=': (a, b) => ['equal', a, b],
+  '/=': (a, b) => negation(['equal', a, b]),
+  '<': (a, b) => ['less', a, b],
+  '>=': (a, b) => negation(['less', a, b]),
+  '>': (a, b) => ['less', b, a],
+  '<=': (a, b) => negation(['less', b, a]),
+};
+const RELATIONS = [...Object.keys(COMPARISONS), 'in'];
 const ARITHMETIC: Record<string, Operator | undefined> = {
   '+': 'add',
   '-': 'subtract',
@@ -88,13 +96,9 @@ class Translator {
     const type = this.firstType([left, ...others]) ?? UNIVERSAL;
     const a = this.term(left, type);
     if (operator === 'in') return others.map((choice) => this.member(a, choice, type)).reduce((x, y) => ['or', x, y]);
-    const b = this.term(others[0] as Expression, type);
-    const strict: Term = /^\/?=$/.test(operator)
-      ? ['equal', a, b]
-      : ['<', '>='].includes(operator)
-        ? ['less', a, b]
-        : ['less', b, a];
-    return operator.length === 2 ? negation(strict) : strict;
+    const compare = COMPARISONS[operator];
+    if (!compare) throw new Untranslatable();
+    return compare(a, this.term(others[0] as Expression, type));
   }
 
   private member(subject: Term, choice: Expression, type: string): Term {
