@@ -40,15 +40,17 @@ package body Nx_Tasks is
    procedure Wrap_Save (Target : Address; Source : Exception_Occurrence) is
       Code : constant Address := Original (Symbol & ASCII.NUL, Real_Save'Address);
       procedure Save (Target : Address; Source : Exception_Occurrence) with Import, Address => Code;
-      Frames : GNAT.Traceback.Tracebacks_Array (1 .. 5);
+      --  Ours, the outermost handler's, and the two with which libc starts a thread.
+      --  A handler in the task's own code has at least its body's frame more.
+      Frames_At_Death : constant := 4;
+      Frames : GNAT.Traceback.Tracebacks_Array (1 .. Frames_At_Death + 1);
       Count  : Natural;
    begin
       --  A shared run-time library then calls this in place of its own.
       Machine_Code.Asm (".weak " & Symbol & "; .set " & Symbol & ", __wrap_" & Symbol, Volatile => Standard.True);
       Save (Target, Source);
-      --  Ours, that handler's, and the two with which libc starts a thread.
       GNAT.Traceback.Call_Chain (Frames, Count);
-      if Count <= 4 and then Exception_Identity (Source) /= Null_Id then
+      if Count <= Frames_At_Death and then Exception_Identity (Source) /= Null_Id then
          Died (This_Task & " raised " & Exception_Name (Source) & " : " & Exception_Message (Source));
       end if;
    end Wrap_Save;

@@ -4,7 +4,10 @@
 --
 --  A termination handler would not do: it brings the tasking library into every
 --  program, comes too late for a task that dies during elaboration, and gives
---  way to any handler of the code under test.
+--  way to any handler of the code under test. Nor would the unhandled action of
+--  GNAT.Exception_Actions: the run-time library handles a task's exception, so
+--  GNAT 12, 14 and 16 call that action only for the main program's. That leaves
+--  the depth of the stack to tell the library's handler from the task's own.
 
 with System;
 

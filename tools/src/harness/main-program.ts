@@ -5,6 +5,7 @@ import { readIfPresent } from '../files/read.js';
 import { remove } from '../files/write.js';
 import { buildProject, compileProject, rootProject } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
+import type { KeyPath } from '../suite/validate.js';
 import { CHECKS_ON } from './assertions.js';
 import { linesOf, locateText, textOf, type Choice, type Code, type Line } from './code.js';
 import { NO_INLINING_FILE, OBJECT_FOLDER } from './needs.js';
@@ -45,6 +46,16 @@ function errorsIn(output: string, main: string, lines: readonly Line[]): Compile
   const named = lines[Number(new RegExp(`detected (?:at|around) ${main}\\.adb:(\\d+)`).exec(output)?.[1]) - 1];
   const suspects = lines.filter((line) => line === named || (line.choice && /\w renames /.test(line.text)));
   return suspects.map((line) => ({ line, message: 'the compiler crashes on this' }));
+}
+
+/** The generated main does not compile. Each fault is in the user's text at `key`, or else in ours. */
+export class UncompiledMain extends TestError {
+  readonly faults: { key?: KeyPath; message: string }[];
+
+  constructor(run: TestRun, errors: readonly CompileError[]) {
+    super(describe(run, errors));
+    this.faults = errors.map(({ line, message }) => ({ key: line.from?.key, message }));
+  }
 }
 
 function describe(run: TestRun, errors: readonly CompileError[]): string {
@@ -95,7 +106,7 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
         return choice ? remember(firstErrors, choice, () => own) : own;
       });
       const open = [...choices].filter((choice) => choice !== undefined).filter(hasAnotherForm);
-      if (open.length === 0) throw new TestError(describe(run, shown));
+      if (open.length === 0) throw new UncompiledMain(run, shown);
       run.addToLog(ANOTHER_TRY);
       delete run.findings.failedBuild;
       for (const choice of open) picks.set(choice, (picks.get(choice) ?? 0) + 1);

@@ -47,7 +47,7 @@ test('perf compare lists ratios and lone rows, and its status tells a regression
   const run = (...args) => workspace.command('nx-ada', ['perf', 'compare', 'a.csv', ...args]);
   const { exitCode, stdout } = await run('b.csv');
   expect(exitCode).toBe(1);
-  expect(stdout).toMatch(/^SLOWER +4\.000 +4\.000 to 4\.000 +50 ns +200 ns +benchmark g \/ t \/ x$/m);
+  expect(stdout).toMatch(/^SLOWER +4\.000 +4\.000 to 4\.000 +50 ns +200 ns +benchmark {2}g \/ t \/ x$/m);
   expect(stdout).toContain('Only in the base: benchmark g / t / gone\nOnly in the new: benchmark g / t / fresh');
   expect(stdout).toContain('best 1.000, worst 4.000, geometric mean 2.000');
   expect((await run('b.csv', '--threshold=400')).exitCode).toBe(0);

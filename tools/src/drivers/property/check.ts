@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { TestError, TestFailure } from '../../errors.js';
 import { withHarness } from '../../harness/harness.js';
+import { UncompiledMain } from '../../harness/main-program.js';
 import { marked } from '../../harness/inputs/choices.js';
 import { isScalar } from '../../harness/inputs/input.js';
 import { looksLikeFunction } from '../../harness/sources.js';
@@ -153,7 +154,11 @@ export async function checkModel(settings: Settings, run: TestRun, focus?: strin
     };
     await (model.inputs.some(isScalar) ? withSolver(run, using) : using());
   }).catch((error: unknown) => {
-    if (error instanceof TestError && /: input\.[\w.]+: .*attribute/.test(error.message)) {
+    // The compiler refuses the attributes with which an input's values are made.
+    if (
+      error instanceof UncompiledMain &&
+      error.faults.some(({ key, message }) => key?.[0] === 'input' && message.includes('attribute'))
+    ) {
       error.message += '\nAn input needs a generator, unless its type is discrete and has no predicate.';
     }
     throw error;

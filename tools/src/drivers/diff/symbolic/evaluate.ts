@@ -51,7 +51,7 @@ class Evaluation {
   /** Gives the result and changes `state`, whose guard is false if no path returns. */
   call(subprogram: Subprogram, actuals: Components[], state: State, chain?: Components): Components {
     const { active, terms } = this;
-    if (subprogram.unsupported) throw new Unsupported(`${subprogram.unsupported} in ${subprogram.name}`);
+    if (subprogram.unsupported) throw new Unsupported(subprogram.unsupported, subprogram.name);
     if (active.length > MAX_DEPTH || active.filter((caller) => caller === subprogram).length > this.allowance.fuel) {
       this.stop(state, 'out of fuel');
       return [];
@@ -87,7 +87,7 @@ class Evaluation {
       return work();
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
-      this.stop(state, `unsupported: ${error.message}${/ in [\w.]+$/.test(error.message) ? '' : ` in ${name}`}`);
+      this.stop(state, `unsupported: ${error.message} in ${error.subprogram ?? name}`);
       return undefined;
     }
   }

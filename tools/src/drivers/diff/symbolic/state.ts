@@ -17,7 +17,15 @@ export interface State {
 }
 
 /** Thrown for a construct that the evaluator does not fully understand. */
-export class Unsupported extends Error {}
+export class Unsupported extends Error {
+  /** `subprogram` holds the construct, where that is not the one being evaluated. */
+  constructor(
+    message: string,
+    readonly subprogram?: string,
+  ) {
+    super(message);
+  }
+}
 
 export const newState = (terms: Terms): State => ({
   guard: terms.true,
