@@ -2,12 +2,12 @@ import { TokenCursor } from './token-cursor.js';
 import { tokenize, type Token } from './tokens.js';
 
 /** As much of an Ada expression's structure as arithmetic and logic need. `text` is as written. */
-export type Expression = { text: string } & (
+export type AdaExpression = { text: string } & (
   | { kind: 'literal'; value: bigint }
   /** A name with its selectors and attributes, and the arguments that follow it if they are plain. */
-  | { kind: 'name'; name: string; args?: Expression[] }
+  | { kind: 'name'; name: string; args?: AdaExpression[] }
   /** `if` has three operands. `in` has the subject, then the choices. `..` is a range. */
-  | { kind: 'operation'; operator: string; operands: Expression[] }
+  | { kind: 'operation'; operator: string; operands: AdaExpression[] }
   | { kind: 'other' }
 );
 
@@ -35,7 +35,7 @@ class ExpressionReader {
     this.cursor = new TokenCursor(this.tokens);
   }
 
-  whole(): Expression {
+  whole(): AdaExpression {
     const expression = this.expression();
     if (!this.cursor.done) throw new Unreadable();
     return expression;
@@ -46,7 +46,7 @@ class ExpressionReader {
     return this.source.slice(this.tokens[start]?.offset, last && last.offset + last.text.length);
   }
 
-  private operation(start: number, operator: string, ...operands: Expression[]): Expression {
+  private operation(start: number, operator: string, ...operands: AdaExpression[]): AdaExpression {
     return { kind: 'operation', operator, operands, text: this.since(start) };
   }
 
@@ -54,7 +54,7 @@ class ExpressionReader {
     return this.cursor.at(...values) ? this.cursor.next()?.value : undefined;
   }
 
-  private expression(): Expression {
+  private expression(): AdaExpression {
     const start = this.cursor.position;
     if (this.take('if')) return this.conditional(start);
     let left = this.relation();
@@ -65,7 +65,7 @@ class ExpressionReader {
     return left;
   }
 
-  private conditional(start: number): Expression {
+  private conditional(start: number): AdaExpression {
     const condition = this.expression();
     if (!this.take('then')) throw new Unreadable();
     const chosen = this.expression();
@@ -74,11 +74,13 @@ class ExpressionReader {
       const otherwise = this.conditional(rest);
       return this.operation(start, 'if', condition, chosen, { ...otherwise, text: otherwise.text.slice('els'.length) });
     }
-    const otherwise: Expression = this.take('else') ? this.expression() : { kind: 'literal', value: 1n, text: 'True' };
+    const otherwise: AdaExpression = this.take('else')
+      ? this.expression()
+      : { kind: 'literal', value: 1n, text: 'True' };
     return this.operation(start, 'if', condition, chosen, otherwise);
   }
 
-  private relation(): Expression {
+  private relation(): AdaExpression {
     const start = this.cursor.position;
     const left = this.arithmetic(0);
     const comparison = this.take('=', '/=', '<', '<=', '>', '>=');
@@ -95,7 +97,7 @@ class ExpressionReader {
     return negated ? this.operation(start, 'not', membership) : membership;
   }
 
-  private arithmetic(level: number): Expression {
+  private arithmetic(level: number): AdaExpression {
     const start = this.cursor.position;
     const operators = LEVELS[level];
     if (!operators) return this.primary();
@@ -109,7 +111,7 @@ class ExpressionReader {
     return left;
   }
 
-  private primary(): Expression {
+  private primary(): AdaExpression {
     const start = this.cursor.position;
     if (this.cursor.at('(')) {
       const [only, ...more] = this.bracketed() ?? [];
@@ -136,7 +138,7 @@ class ExpressionReader {
   }
 
   /** A list of expressions in brackets. Anything else in brackets is passed over. */
-  private bracketed(): Expression[] | undefined {
+  private bracketed(): AdaExpression[] | undefined {
     const { cursor, depth } = this;
     const start = cursor.position++;
     try {
@@ -157,7 +159,7 @@ class ExpressionReader {
 }
 
 /** Never fails: the compiler judges the text, and what cannot be read here is `other`. */
-export function readExpression(text: string): Expression {
+export function readExpression(text: string): AdaExpression {
   try {
     return new ExpressionReader(text).whole();
   } catch (error) {

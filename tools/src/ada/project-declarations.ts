@@ -2,9 +2,9 @@ import {
   peekWholeArray,
   qualified,
   readAttributeKey,
-  readExpression,
+  readProjectExpression,
   resolvePrefix,
-  type Scope,
+  type ProjectScope,
 } from './project-expression.js';
 import type { TokenCursor } from './token-cursor.js';
 
@@ -19,7 +19,12 @@ export function readStrings(cursor: TokenCursor, end: string): string[] {
 }
 
 /** `active` is false in the case branches that the scenario does not take. `declared` collects the packages. */
-export function readDeclarations(cursor: TokenCursor, scope: Scope, active: boolean, declared: Set<string>): void {
+export function readDeclarations(
+  cursor: TokenCursor,
+  scope: ProjectScope,
+  active: boolean,
+  declared: Set<string>,
+): void {
   const { attributes, variables } = scope.project;
   while (!cursor.done && !cursor.at('end', 'when')) {
     if (cursor.accept('case')) readCase(cursor, scope, active, declared);
@@ -29,15 +34,15 @@ export function readDeclarations(cursor: TokenCursor, scope: Scope, active: bool
       const key = qualified(scope.packageName, isAttribute ? readAttributeKey(cursor) : cursor.name());
       cursor.skipPast(isAttribute ? 'use' : ':=');
       if (active) for (const [index, element] of peekWholeArray(cursor, scope)) attributes.set(key + index, element);
-      const value = readExpression(cursor, scope);
+      const value = readProjectExpression(cursor, scope);
       if (active) (isAttribute ? attributes : variables).set(key, value);
     }
     cursor.skipPast(';');
   }
 }
 
-function readCase(cursor: TokenCursor, scope: Scope, active: boolean, declared: Set<string>): void {
-  const value = String(readExpression(cursor, scope));
+function readCase(cursor: TokenCursor, scope: ProjectScope, active: boolean, declared: Set<string>): void {
+  const value = String(readProjectExpression(cursor, scope));
   cursor.skipPast('is');
   let open = active;
   while (cursor.accept('when')) {
@@ -48,7 +53,7 @@ function readCase(cursor: TokenCursor, scope: Scope, active: boolean, declared: 
   }
 }
 
-function readPackage(cursor: TokenCursor, scope: Scope, declared: Set<string>): void {
+function readPackage(cursor: TokenCursor, scope: ProjectScope, declared: Set<string>): void {
   const packageName = cursor.name();
   declared.add(packageName);
   if (cursor.accept('renames', 'extends')) {

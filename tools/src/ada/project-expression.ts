@@ -1,7 +1,7 @@
-import { projectClosure, type Project, type Value } from './project.js';
+import { projectClosure, type Project, type ProjectValue } from './project.js';
 import type { TokenCursor } from './token-cursor.js';
 
-export interface Scope {
+export interface ProjectScope {
   project: Project;
   /** The package being declared, or ''. */
   packageName: string;
@@ -28,7 +28,7 @@ export function readAttributeKey(cursor: TokenCursor): string {
 }
 
 /** The elements, by index, of an array that comes next as a whole, as in `use Common.Compiler'Switches;`. */
-export function peekWholeArray(cursor: TokenCursor, scope: Scope): [index: string, value: Value][] {
+export function peekWholeArray(cursor: TokenCursor, scope: ProjectScope): [index: string, value: ProjectValue][] {
   if (cursor.peek()?.kind !== 'word') return [];
   const { position } = cursor;
   const prefix = cursor.name();
@@ -51,7 +51,7 @@ export function resolvePrefix(name: string, own: Project): [Project, string] {
   return project ? [project, name.slice(project.name.length + 1)] : [own, name.replace(/^project(\.|$)/, '')];
 }
 
-export function readExpression(cursor: TokenCursor, scope: Scope): Value {
+export function readProjectExpression(cursor: TokenCursor, scope: ProjectScope): ProjectValue {
   let value = readTerm(cursor, scope);
   while (cursor.accept('&')) {
     const right = readTerm(cursor, scope);
@@ -62,17 +62,17 @@ export function readExpression(cursor: TokenCursor, scope: Scope): Value {
   return value;
 }
 
-function readArguments(cursor: TokenCursor, scope: Scope): Value[] {
-  const values: Value[] = [];
+function readArguments(cursor: TokenCursor, scope: ProjectScope): ProjectValue[] {
+  const values: ProjectValue[] = [];
   if (!cursor.at(')')) {
-    do values.push(readExpression(cursor, scope));
+    do values.push(readProjectExpression(cursor, scope));
     while (cursor.accept(','));
   }
   cursor.skipPast(')');
   return values;
 }
 
-function readTerm(cursor: TokenCursor, scope: Scope): Value {
+function readTerm(cursor: TokenCursor, scope: ProjectScope): ProjectValue {
   if (cursor.peek()?.kind === 'string') return cursor.next()?.value ?? '';
   if (cursor.accept('(')) return readArguments(cursor, scope).flat();
   const name = cursor.name();
@@ -81,7 +81,7 @@ function readTerm(cursor: TokenCursor, scope: Scope): Value {
   return variableValue(name, scope);
 }
 
-function callFunction(name: string, [first = '', second = '']: Value[], scope: Scope): Value {
+function callFunction(name: string, [first = '', second = '']: ProjectValue[], scope: ProjectScope): ProjectValue {
   const text = String(first);
   const split = (whole: string): string[] => {
     scope.project.separators.add(String(second));
@@ -108,7 +108,7 @@ function callFunction(name: string, [first = '', second = '']: Value[], scope: S
   }
 }
 
-function attributeValue(project: Project, packageName: string, name: string, scope: Scope): Value {
+function attributeValue(project: Project, packageName: string, name: string, scope: ProjectScope): ProjectValue {
   if (name === 'project_dir') return `${project.folder}/`;
   if (name === 'name') return project.name;
   const key = qualified(packageName, name);
@@ -120,7 +120,7 @@ function attributeValue(project: Project, packageName: string, name: string, sco
   return LIST_ATTRIBUTE.test(key) ? [] : '';
 }
 
-function variableValue(name: string, { project, packageName }: Scope): Value {
+function variableValue(name: string, { project, packageName }: ProjectScope): ProjectValue {
   const local = project.variables.get(qualified(packageName, name)) ?? project.variables.get(name);
   if (local !== undefined) return local;
   const [owner, rest] = resolvePrefix(name, project);

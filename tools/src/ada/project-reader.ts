@@ -3,7 +3,7 @@ import { TestError } from '../errors.js';
 import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { readDeclarations, readStrings } from './project-declarations.js';
-import type { Scope } from './project-expression.js';
+import type { ProjectScope } from './project-expression.js';
 import { attribute, attributesLike, isPattern, lineage, projectFileName, type Project } from './project.js';
 import { TokenCursor } from './token-cursor.js';
 import { sourceText, tokenize, type Token } from './tokens.js';
@@ -89,7 +89,7 @@ export class ProjectReader {
     return project;
   }
 
-  private scopeOf(project: Project, { root }: Context): Scope {
+  private scopeOf(project: Project, { root }: Context): ProjectScope {
     const ofRoot = (key: string): string | undefined => root && attribute(root, key)[0];
     return {
       project,

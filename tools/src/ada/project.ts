@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { InputFile } from '../files/input-file.js';
 
-export type Value = string | string[];
+export type ProjectValue = string | string[];
 
 /** A project file, evaluated under one scenario. Names are in lower case. */
 export interface Project {
@@ -16,8 +16,8 @@ export interface Project {
   /** The file names of the imports that were found nowhere. */
   missing: string[];
   /** Keyed as `source_dirs`, `builder.switches(ada)` or `naming.spec(a.b)`. Only `external(Name)` keeps its case. */
-  attributes: Map<string, Value>;
-  variables: Map<string, Value>;
+  attributes: Map<string, ProjectValue>;
+  variables: Map<string, ProjectValue>;
   /** The external variables that were read, with the values given to them. */
   externals: Map<string, string | undefined>;
   /** Those by which it cuts strings into lists. */
@@ -44,7 +44,7 @@ export function patternOf(written: string): RegExp {
   return new RegExp(`^${source}$`);
 }
 
-const listOf = (value: Value): string[] => (typeof value === 'string' ? [value] : value);
+const listOf = (value: ProjectValue): string[] => (typeof value === 'string' ? [value] : value);
 
 export function attribute(project: Project, key: string): string[] {
   const value = project.attributes.get(key);

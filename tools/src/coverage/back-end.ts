@@ -13,7 +13,7 @@ export interface Build {
   replaced: MeasuredFile[];
 }
 
-export type Findings = Pick<Coverage, 'files' | 'builds' | 'sids'>;
+export type BackEndFindings = Pick<Coverage, 'files' | 'builds' | 'sids'>;
 
 /** One way to measure one test. */
 export interface BackEnd {
@@ -25,9 +25,9 @@ export interface BackEnd {
   /** Takes in what programs have written since the last call, and tells whether there was any. */
   harvest(): Promise<boolean>;
   /** What the harvested traces cover. */
-  covered(): Promise<Findings>;
+  covered(): Promise<BackEndFindings>;
   /** Lists all that a library has to cover. It runs none of its code, and fails if a unit does not compile. */
-  census(build: Build): Promise<Findings>;
+  census(build: Build): Promise<BackEndFindings>;
 }
 
 /** Runs a tool for its answer. Its failure says nothing about the code under test, so it is an ERROR. */

@@ -12,7 +12,7 @@ import {
   type TestPart,
 } from './model.js';
 import { parenthesesSkipper } from './parentheses.js';
-import type { PartsFolder, Source } from './parts-folder.js';
+import type { PartsFolder, CoveredSource } from './parts-folder.js';
 
 /** An obligation, over all tests. */
 export interface Tally {
@@ -28,7 +28,7 @@ export interface Tally {
   isUndetermined?: boolean;
 }
 
-export interface MergedFile extends Source {
+export interface MergedFile extends CoveredSource {
   /** In the order of the source. */
   tallies: Tally[];
   exempt: ReadonlySet<number>;
@@ -64,7 +64,7 @@ export class FileMerger {
 
   private readonly skipParentheses: ReturnType<typeof parenthesesSkipper>;
 
-  constructor(readonly source: Source) {
+  constructor(readonly source: CoveredSource) {
     this.skipParentheses = parenthesesSkipper(source.text);
   }
 

@@ -8,7 +8,7 @@ const VERSION = 2;
 /** The first version differs only in how it keeps traces for MC/DC. */
 const READABLE = [1, VERSION];
 
-export interface Source {
+export interface CoveredSource {
   /** Relative to the workspace. */
   path: string;
   digest: string;
@@ -17,7 +17,7 @@ export interface Source {
 
 export interface PartsIndex extends Method {
   /** By label. A file that is not here is no part of a library. */
-  sources: Partial<Record<string, Source>>;
+  sources: Partial<Record<string, CoveredSource>>;
   /** Why the report is partial, besides failed tests. */
   problems: string[];
 }

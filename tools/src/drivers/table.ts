@@ -14,7 +14,7 @@ import { proof } from './proof/proof.js';
 import { property } from './property/property.js';
 import { trace } from './trace/trace.js';
 import { versions } from './versions/versions.js';
-import { why3 } from './why3/why3.js';
+import { why3Driver } from './why3/why3.js';
 
 export const DRIVERS: readonly Driver[] = [
   // One line a driver.
@@ -29,7 +29,7 @@ export const DRIVERS: readonly Driver[] = [
   property,
   trace,
   versions,
-  why3,
+  why3Driver,
 ];
 
 export const PUBLIC_DRIVERS: readonly Driver[] = DRIVERS.filter(({ internal }) => !internal);

@@ -15,7 +15,7 @@ export interface InputFile {
 }
 
 /** Changes whenever the file does: unlike the modification time, the change time cannot be set back. */
-export function stampOf(stats: Stats): string {
+export function changeStampOf(stats: Stats): string {
   return `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }
 
@@ -26,7 +26,12 @@ export function readInput(path: string): InputFile {
   }
   const bytes = readFileSync(path);
   const digest = digestOf(bytes);
-  return { bytes, digest, executable: (stats.mode & 0o100) !== 0, origin: { path, stamp: stampOf(stats), digest } };
+  return {
+    bytes,
+    digest,
+    executable: (stats.mode & 0o100) !== 0,
+    origin: { path, stamp: changeStampOf(stats), digest },
+  };
 }
 
 /** A generated file, or `from` with other content. */
@@ -38,7 +43,7 @@ export function inputOf(content: string | Buffer, from?: InputFile): InputFile {
 export function hasChanged({ origin }: InputFile): boolean {
   if (!origin) return false;
   const stats = statIfPresent(origin.path);
-  if (stats && stampOf(stats) === origin.stamp) return false;
+  if (stats && changeStampOf(stats) === origin.stamp) return false;
   const bytes = readIfPresent(origin.path);
   return !bytes || digestOf(bytes) !== origin.digest;
 }

@@ -35,7 +35,7 @@ export function linesOf(code: Code, picks: ReadonlyMap<Choice, number> = new Map
     .map((text) => ({ text, choice, from: { key: code.key, written: code.written ?? text } }));
 }
 
-export function textOf(lines: readonly Line[]): string {
+export function codeText(lines: readonly Line[]): string {
   return lines.map(({ text }) => `${text}\n`).join('');
 }
 

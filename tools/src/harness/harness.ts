@@ -7,7 +7,7 @@ import { locateText, type Code } from './code.js';
 import { chooseIsolation, type Isolation } from './isolation.js';
 import { buildMain, contextClauses, type BuiltMain } from './main-program.js';
 import { MAIN, type HarnessSettings } from './needs.js';
-import { readOutcome, type Outcome } from './outcome.js';
+import { readOutcome, type CaseOutcome } from './outcome.js';
 import { runtimeArgs } from './shipped.js';
 import { calleeOffsets, symbolsOf } from './symbols.js';
 
@@ -25,7 +25,7 @@ export interface HarnessProgram {
 }
 
 /** The numbers of one case, or the same as text with one space between them. */
-export type Request = readonly (number | bigint)[] | string;
+export type CaseRequest = readonly (number | bigint)[] | string;
 
 function mainOf(run: TestRun, settings: HarnessSettings, program: HarnessProgram): Code {
   return [
@@ -71,10 +71,10 @@ export class Harness {
   }
 
   /** Runs a batch of cases, in order. A batch costs about a millisecond, so send thousands. One batch at a time. */
-  async run(requests: readonly Request[]): Promise<Outcome[]> {
+  async run(requests: readonly CaseRequest[]): Promise<CaseOutcome[]> {
     if (requests.length === 0) return [];
     this.send(requests);
-    const outcomes: Outcome[] = [];
+    const outcomes: CaseOutcome[] = [];
     for (let partial = ''; outcomes.length < requests.length;) {
       const { value } = await this.chunks.next();
       if (value === undefined) return this.explainEnd();
@@ -100,7 +100,7 @@ export class Harness {
       return from ? basename(locateText(this.testRun.setting.test.yaml, from.key, from.written)) : place;
     });
 
-  private async afterDeath(requests: readonly Request[], outcomes: readonly Outcome[]): Promise<void> {
+  private async afterDeath(requests: readonly CaseRequest[], outcomes: readonly CaseOutcome[]): Promise<void> {
     // Time and signals depend on the machine.
     this.testRun.repeatable = false;
     if (outcomes.some(({ message }) => message === 'the program died of SIGKILL'))
@@ -110,7 +110,7 @@ export class Harness {
       await this.run(requests.filter((_, index) => !/^(crashed|hung|unrun)$/.test(outcomes[index]?.ending ?? '')));
   }
 
-  private send(requests: readonly Request[]): void {
+  private send(requests: readonly CaseRequest[]): void {
     const batch = Buffer.from(
       `    ${requests.map((request) => (typeof request === 'string' ? request : request.join(' '))).join('\n')}\n`,
       'latin1',

@@ -7,7 +7,7 @@ import { buildProject, compileProject, rootProject } from '../steps/build-projec
 import type { TestRun } from '../steps/test-run.js';
 import type { KeyPath } from '../suite/validate.js';
 import { CHECKS_ON } from './assertions.js';
-import { linesOf, locateText, textOf, type Choice, type Code, type Line } from './code.js';
+import { linesOf, locateText, codeText, type Choice, type Code, type Line } from './code.js';
 import { NO_INLINING_FILE, OBJECT_FOLDER } from './needs.js';
 import { lendShippedObjects } from './shipped.js';
 import { looksUsable, stagedSources } from './sources.js';
@@ -89,7 +89,7 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
   const messages = join(run.workDir, OBJECT_FOLDER, `${main}.adb.stderr`);
   for (;;) {
     const lines = linesOf(code, picks);
-    run.generate(`${main}.adb`, textOf(lines));
+    run.generate(`${main}.adb`, codeText(lines));
     forget(run, main);
     try {
       await compile();

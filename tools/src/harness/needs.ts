@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { ClientFiles } from '../library/client-files.js';
 import type { GeneratedProject } from '../library/default-project.js';
 import type { AdaNeeds } from '../library/project-tree.js';
-import { list, positiveNumber, scenarioFields, text } from '../suite/fields.js';
+import { list, positiveNumberField, scenarioFields, text } from '../suite/fields.js';
 import { gnat } from '../toolchain/gnat.js';
 import { simpleTool, type ToolSpec } from '../toolchain/toolbox.js';
 import { addShipped } from './shipped.js';
@@ -22,7 +22,7 @@ export const harnessFields = {
   ...scenarioFields,
   with: list(unitName).default([]).describe('The Ada units that the test names. Each is also used.'),
   declare: text.default('').describe('Ada declarations, elaborated afresh for each case.'),
-  case_timeout: positiveNumber().default(10).describe('Seconds after which one case counts as a hang.'),
+  case_timeout: positiveNumberField().default(10).describe('Seconds after which one case counts as a hang.'),
 };
 
 export interface HarnessSettings {

@@ -12,7 +12,7 @@ const ENDINGS = {
   U: 'unrun',
 } as const;
 
-export interface Outcome {
+export interface CaseOutcome {
   /** `unrun` is for the cases of a batch that follow one that hung. */
   ending: (typeof ENDINGS)[keyof typeof ENDINGS];
   /** How many times the case reached `Begin_Call`. */
@@ -35,7 +35,7 @@ function describeDeath(waitStatus: number): string {
 }
 
 /** Reads an answer in the form that nx_harness-channel.ads describes. */
-export function readOutcome(line: string, caseSeconds: number): Outcome {
+export function readOutcome(line: string, caseSeconds: number): CaseOutcome {
   const start = line.lastIndexOf('\t') + 1;
   const space = line.indexOf(' ', start);
   const ending = ENDINGS[line[start] as keyof typeof ENDINGS];

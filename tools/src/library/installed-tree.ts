@@ -8,7 +8,7 @@ import { filesUnder } from '../files/walk.js';
 import { resetOwnFolder, writeFile } from '../files/write.js';
 import { readInBodyMode, type Sparklib } from './sparklib.js';
 
-export const PROJECT_FILE = /^sparklib.*\.gpr(\.templ)?$/;
+export const SPARKLIB_PROJECT_FILE = /^sparklib.*\.gpr(\.templ)?$/;
 const SOURCE_FILE = /\.ad.(\.in)?$/;
 
 export type TreeKind = 'links' | 'copy' | 'body mode';
@@ -37,7 +37,7 @@ export function writeInstalledTree(library: Sparklib, root: string, kind: TreeKi
   };
   resetOwnFolder(projects);
   resetOwnFolder(sources);
-  for (const name of listFolder(library.projectFolder).files.filter((file) => PROJECT_FILE.test(file))) {
+  for (const name of listFolder(library.projectFolder).files.filter((file) => SPARKLIB_PROJECT_FILE.test(file))) {
     place(join(library.projectFolder, name), join(projects, name));
   }
   if (kind === 'links') {

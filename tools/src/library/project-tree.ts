@@ -10,7 +10,7 @@ import { chooseImports } from './default-imports.js';
 import type { Libraries } from './libraries.js';
 import { ProjectSources } from './project-sources.js';
 import { readingsBy, ToolValues, type ProjectTool, type Reading } from './readings.js';
-import { clientProject, mountSparklib } from './sparklib.js';
+import { sparklibProjectText, mountSparklib } from './sparklib.js';
 
 /** In a scenario value, stands for the working directory. */
 export const WORKING_DIR = '<working_dir>';
@@ -153,7 +153,7 @@ export class ProjectTree {
     const fileName = projectFileName(name);
     const hasPreset = libraries.presetName !== undefined;
     if (hasPreset && needs.bodyMode !== undefined && fileName === 'sparklib.gpr' && !this.usesSparklib) {
-      client.files.set(fileName, inputOf(clientProject(libraries.sparklib())));
+      client.files.set(fileName, inputOf(sparklibProjectText(libraries.sparklib())));
     }
     const lookIn = (candidate: string): ProjectFile | undefined => {
       const path = resolve(candidate, fileName);

@@ -77,7 +77,7 @@ export function mountSparklib(view: DiskView, library: Sparklib, bodyMode: boole
 }
 
 /** The `sparklib.gpr` that a test imports: the library, with its objects in the test's working directory. */
-export function clientProject({ parent }: Sparklib): string {
+export function sparklibProjectText({ parent }: Sparklib): string {
   return [
     `project SPARKlib extends "${parent}" is`,
     '   for Object_Dir use "sparklib_obj";',

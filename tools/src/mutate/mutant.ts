@@ -26,11 +26,11 @@ export interface Mutant {
 
 export type SourceEdit = Edit & { source: Source };
 
-export const STATUSES = ['caught', 'timed out', 'survived', 'not reached', 'unbuildable', 'not judged'] as const;
+export const MUTANT_STATUSES = ['caught', 'timed out', 'survived', 'not reached', 'unbuildable', 'not judged'] as const;
 
 export interface Fate {
   mutant: Mutant;
-  status: (typeof STATUSES)[number];
+  status: (typeof MUTANT_STATUSES)[number];
   /** The test that decided it, and what that test said. */
   by?: string;
   message?: string;

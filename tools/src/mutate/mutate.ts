@@ -8,13 +8,13 @@ import { withPrivateRuns } from '../run/private-runs.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { Workspace } from '../suite/workspace.js';
 import { chooseMutants } from './choose.js';
-import { countOf, positionOf, readable, scoreOf, STATUSES, type Fate, type Mutant } from './mutant.js';
+import { countOf, positionOf, readable, scoreOf, MUTANT_STATUSES, type Fate, type Mutant } from './mutant.js';
 import { writeMutationReport } from './mutation-report.js';
-import { Trial } from './trial.js';
+import { MutantTrial } from './trial.js';
 
 const LONGEST_QUOTE = 50;
 
-export interface Request {
+export interface MutationRequest {
   workspace: Workspace;
   options: RunOptions;
   entries: readonly Entry[];
@@ -43,7 +43,7 @@ function sayFate({ status, mutant, by, message = '' }: Fate): void {
 }
 
 /** Prints each mutant's fate and the totals, and writes the reports. Returns the score, if any mutant was tried. */
-export function mutate(request: Request): Promise<number | undefined> {
+export function mutate(request: MutationRequest): Promise<number | undefined> {
   const { workspace, options, entries, paths, base, known, outputFolder } = request;
   return withPrivateRuns(async (runs) => {
     // Taken first, as the sources are read now, and the user may commit during the run.
@@ -52,7 +52,7 @@ export function mutate(request: Request): Promise<number | undefined> {
     const planner = await runs.planner(workspace, { ...options, cores: 1 });
     const plans: Plan[] = [];
     for (const entry of entries) plans.push(await planner.plan(entry));
-    const trial = new Trial(runs, planner, plans, options.cores);
+    const trial = new MutantTrial(runs, planner, plans, options.cores);
     const mutants = await chooseMutants(paths, base, trial.sources);
     if (mutants.length === 0) {
       if (base === undefined || trial.sources.length === 0)
@@ -66,7 +66,7 @@ export function mutate(request: Request): Promise<number | undefined> {
     const absent = await trial.runControls(mutants, known);
     const fates = await trial.tryAll(mutants, sayFate);
     say('Summary:');
-    for (const status of STATUSES)
+    for (const status of MUTANT_STATUSES)
       if (countOf(fates, status) > 0) say(`  ${status.padEnd(12)} ${countOf(fates, status)}`);
     if (absent.length > 0) say(`${absent.length} tests took no part, as they are skipped or expected to fail.`);
     say(`Report: ${writeMutationReport(outputFolder, fates, stamp)}`);

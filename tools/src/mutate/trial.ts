@@ -26,7 +26,7 @@ interface Judge {
 }
 
 /** Tries mutants on the tests that reach them. A mutant exists only in memory and in the tests' staged copies. */
-export class Trial {
+export class MutantTrial {
   /** Every file of a library that is not an installed one. */
   readonly sources: Source[];
   private readonly reach = new Map<string, Plan[]>();

@@ -22,7 +22,7 @@ export interface Row {
   verdict: 'slower' | 'faster' | 'unsure' | 'same';
 }
 
-export interface Comparison {
+export interface SpeedComparison {
   /** The worst first. */
   rows: Row[];
   onlyBase: Series[];
@@ -88,7 +88,7 @@ function compareSeries(base: Series, next: Series, threshold: number, risk: numb
 }
 
 /** `threshold` is the least change that counts, as a fraction. */
-export function compare(base: readonly Series[], next: readonly Series[], threshold: number): Comparison {
+export function compare(base: readonly Series[], next: readonly Series[], threshold: number): SpeedComparison {
   const keyOf = ({ measure, name }: Series): string => `${measure}\0${name}`;
   const [baseKeys, nextByKey] = [new Set(base.map(keyOf)), new Map(next.map((series) => [keyOf(series), series]))];
   const pairs = base.flatMap((series) => {

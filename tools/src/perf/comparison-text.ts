@@ -1,7 +1,7 @@
 import { durationText } from '../report/benchmarks.js';
 import { printable } from '../report/console.js';
 import { textTable } from '../report/text-table.js';
-import { geometricMean, type Comparison, type Row } from './compare.js';
+import { geometricMean, type SpeedComparison, type Row } from './compare.js';
 
 const figure = (ratio: number): string => (Number.isFinite(ratio) ? ratio.toFixed(3) : '∞');
 
@@ -11,7 +11,7 @@ function cellsOf({ verdict, ratio, low, high, baseNanoseconds, newNanoseconds, m
   return [mark, figure(ratio), `${figure(low)} to ${figure(high)}`, ...times, measure, name];
 }
 
-export function comparisonText({ rows, onlyBase, onlyNew }: Comparison): string {
+export function comparisonText({ rows, onlyBase, onlyNew }: SpeedComparison): string {
   const summaries = [...new Set(rows.map(({ measure }) => measure))].sort().map((measure) => {
     const ratios = rows.flatMap((row) => (row.measure === measure ? [row.ratio] : []));
     const [best, worst, mean] = [ratios.at(-1), ratios[0], geometricMean(ratios)].map((ratio) => figure(ratio ?? NaN));

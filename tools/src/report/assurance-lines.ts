@@ -1,14 +1,14 @@
 import {
-  entriesOf,
+  gapEntriesOf,
   hasGap,
   sortedSubprograms,
   subprogramsOf,
   totalOf,
-  type Entry,
+  type GapEntry,
   type ProofTest,
   type SubprogramRow,
 } from './assurance-tally.js';
-import { explanationsOf, placeOf, STANDING_TITLES, standingText, tallyText } from './assurance-words.js';
+import { explanationsOf, placeText, STANDING_TITLES, standingText, tallyText } from './assurance-words.js';
 import { STANDINGS } from './assurance.js';
 import { textTable } from './text-table.js';
 
@@ -36,9 +36,9 @@ function gapTable(rows: readonly SubprogramRow<ProofTest>[]): string[] {
   return [...textTable([head, ...body]).map((line) => `  ${line}`), ...leftOut(rows)];
 }
 
-function entryLines({ gap, tests: [test, ...others], isError }: Entry<ProofTest>): string[] {
+function entryLines({ gap, tests: [test, ...others], isError }: GapEntry<ProofTest>): string[] {
   const tests = `${test.name}${others.length > 0 ? ` and ${others.length} more` : ''}`;
-  const head = `${placeOf(gap)}: ${standingText(gap.standing)} in ${gap.subprogram || gap.unit}`;
+  const head = `${placeText(gap)}: ${standingText(gap.standing)} in ${gap.subprogram || gap.unit}`;
   return [
     `  ${shortLine(`${head} (${tests}${isError ? '' : ', not failing the run'})`)}`,
     ...[gap.message, ...explanationsOf(gap)].map((text) => `    ${shortLine(text)}`),
@@ -50,7 +50,7 @@ export function assuranceLines(results: readonly ProofTest[]): string[] {
   const proofs = results.filter(({ proof }) => proof);
   if (proofs.length === 0) return [];
   const rows = proofs.flatMap(subprogramsOf);
-  const fresh = entriesOf(proofs).filter(({ gap }) => gap.isNew);
+  const fresh = gapEntriesOf(proofs).filter(({ gap }) => gap.isNew);
   return [
     `Proof in ${proofs.length} ${proofs.length === 1 ? 'test' : 'tests'}: ${tallyText(totalOf(rows))}.`,
     ...gapTable(sortedSubprograms(rows.filter(({ tally }) => hasGap(tally)))),

@@ -1,5 +1,5 @@
 // The page runs this module too, so it imports only what run-page.ts embeds.
-import { hasCheck, type Tally } from './assurance-tally.js';
+import { hasCheck, type ProofTally } from './assurance-tally.js';
 import { STANDINGS, type Gap, type Standing } from './assurance.js';
 
 export const STANDING_TITLES: Record<Standing, string> = {
@@ -12,10 +12,10 @@ export const STANDING_TITLES: Record<Standing, string> = {
 
 export const standingText = (standing: Standing): string => STANDING_TITLES[standing].toLowerCase();
 
-export const placeOf = ({ file, line, column }: Gap): string => `${file}:${line}:${column}`;
+export const placeText = ({ file, line, column }: Gap): string => `${file}:${line}:${column}`;
 
 /** Such as "12 proved, 1 justified". With no check it says so, since "0 unproved" would read as a success. */
-export function tallyText(tally: Tally, standings: readonly Standing[] = STANDINGS): string {
+export function tallyText(tally: ProofTally, standings: readonly Standing[] = STANDINGS): string {
   const shown = hasCheck(tally) ? standings : standings.filter((standing) => tally[standing] > 0);
   const figures = shown.map((standing) => `${tally[standing].toLocaleString('en')} ${standingText(standing)}`);
   return [...(hasCheck(tally) ? [] : ['no check']), ...figures].join(', ');

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { remember } from '../files/memo.js';
-import { entriesOf, type Entry } from './assurance-tally.js';
-import { explanationsOf, placeOf, STANDING_TITLES } from './assurance-words.js';
+import { gapEntriesOf, type GapEntry } from './assurance-tally.js';
+import { explanationsOf, placeText, STANDING_TITLES } from './assurance-words.js';
 import type { Gap } from './assurance.js';
 import { pathInRepository } from './repository.js';
 import type { TestResult } from './result.js';
@@ -22,7 +22,7 @@ function rulesOf(gaps: readonly Gap[]): object[] {
   return [...titles.keys()].sort().map((id) => ({ id, shortDescription: { text: titles.get(id) } }));
 }
 
-function textOf({ gap, tests, isError }: Entry<TestResult>): string {
+function textOf({ gap, tests, isError }: GapEntry<TestResult>): string {
   const verdict = isError ? 'Failing' : gap.isNew ? 'New in' : 'Expected by';
   const head = `${STANDING_TITLES[gap.standing]} in ${gap.subprogram || gap.unit}: ${gap.message}`;
   return [head, ...explanationsOf(gap), `${verdict}: ${tests.map(({ name }) => name).join(', ')}.`].join('\n');
@@ -40,7 +40,7 @@ function logicalLocationOf({ unit, subprogram }: Gap): object {
 
 /** The gaps in the proofs of a run as SARIF 2.1.0, with paths from the top of the repository. */
 export function sarifLog(results: readonly TestResult[], { root, problems }: RunFacts): object {
-  const entries = entriesOf(results);
+  const entries = gapEntriesOf(results);
   const prefix = pathInRepository(root);
   const isOurs = new Map<string, boolean>();
   const physicalLocationOf = ({ file, line, column }: Pick<Gap, 'file' | 'line' | 'column'>): object => ({
@@ -50,7 +50,7 @@ export function sarifLog(results: readonly TestResult[], { root, problems }: Run
     },
     region: { startLine: Math.max(1, line), startColumn: Math.max(1, column) },
   });
-  const resultOf = (entry: Entry<TestResult>): object => {
+  const resultOf = (entry: GapEntry<TestResult>): object => {
     const { gap, tests, isError } = entry;
     const { file, unit, reason, counterexample } = gap;
     // A gap in an installed library has no line in the repository, so it is shown at its test.
@@ -60,7 +60,7 @@ export function sarifLog(results: readonly TestResult[], { root, problems }: Run
       ruleId: ruleIdOf(gap),
       level: isError ? 'error' : 'note',
       baselineState: gap.isNew ? 'new' : 'unchanged',
-      message: { text: plainText(`${isHere ? '' : `${placeOf(gap)}: `}${textOf(entry)}`) },
+      message: { text: plainText(`${isHere ? '' : `${placeText(gap)}: `}${textOf(entry)}`) },
       locations: [{ physicalLocation: physicalLocationOf(place), logicalLocations: [logicalLocationOf(gap)] }],
       suppressions: suppressionsOf(gap),
       properties: { unit, reason, counterexample },

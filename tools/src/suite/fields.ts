@@ -22,7 +22,7 @@ export function integer(min: number, max: number = Number.MAX_SAFE_INTEGER): z.Z
   return z.preprocess(fromText(/^[+-]?\d[\d_]*$/), z.int({ error }).min(min, { error }).max(max, { error }));
 }
 
-export function positiveNumber(): z.ZodType<number> {
+export function positiveNumberField(): z.ZodType<number> {
   const error = 'expected a number above 0';
   return z.preprocess(fromText(/^\+?(\d[\d_]*\.?\d*|\.\d+)$/), z.number({ error }).positive({ error }));
 }

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { hasCode, TestError } from '../errors.js';
 import { digestOfJson } from '../files/digest.js';
-import { stampOf } from '../files/input-file.js';
+import { changeStampOf } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent, readJsonIfSound, statIfPresent } from '../files/read.js';
 import { filesUnder } from '../files/walk.js';
@@ -147,8 +147,8 @@ export class Toolbox {
       const stats = statIfPresent(path);
       if (!stats?.isFile()) continue;
       let hashed = this.known.files[path];
-      if (hashed?.stamp !== stampOf(stats)) {
-        hashed = this.known.files[path] = { stamp: stampOf(stats), ...(await hashFile(path)) };
+      if (hashed?.stamp !== changeStampOf(stats)) {
+        hashed = this.known.files[path] = { stamp: changeStampOf(stats), ...(await hashFile(path)) };
         this.learnt = true;
       }
       all.set(path, hashed);
@@ -181,7 +181,7 @@ async function hashFile(path: string): Promise<Omit<Hashed, 'stamp'>> {
 export function changedFileOf(tool: Tool): string | undefined {
   for (const [path, stamp] of tool.stamps) {
     const stats = statIfPresent(path);
-    if (!stats || stampOf(stats) !== stamp) return path;
+    if (!stats || changeStampOf(stats) !== stamp) return path;
   }
   return undefined;
 }

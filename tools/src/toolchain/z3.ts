@@ -37,10 +37,10 @@ export function smtInteger(value: bigint): string {
 }
 
 /** An Int, a Bool as 0 or 1, or a bit vector as an unsigned number. */
-export function valueOf(term: SExpression | undefined): bigint {
+export function smtValueOf(term: SExpression | undefined): bigint {
   if (term === 'true' || term === 'false') return term === 'true' ? 1n : 0n;
   if (typeof term === 'string') return BigInt(term.replace(/^#/, '0'));
-  if (term?.[0] === '-') return -valueOf(term[1]);
+  if (term?.[0] === '-') return -smtValueOf(term[1]);
   throw new TestError(`z3 gave a value that is no number: ${JSON.stringify(term)}.`);
 }
 
@@ -88,7 +88,7 @@ export class Solver {
   async values(terms: readonly string[]): Promise<bigint[]> {
     if (terms.length === 0) return [];
     const [pairs = []] = await this.ask(`(get-value (${terms.join(' ')}))`);
-    return (pairs as SExpression[]).map((pair) => valueOf(pair[1]));
+    return (pairs as SExpression[]).map((pair) => smtValueOf(pair[1]));
   }
 
   /** Values of `terms` for which `condition` holds too. The condition is then forgotten. */

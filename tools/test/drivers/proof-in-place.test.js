@@ -3,7 +3,7 @@ import { testWithTool } from '../support/conditions.js';
 import { gpr, libraryGpr, valuePackage } from '../support/projects.js';
 import { recordedOutput, useRecordedGnatprove } from '../support/stand-ins.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
-import { schema } from '#src/drivers/proof/settings.js';
+import { proofSchema } from '#src/drivers/proof/settings.js';
 
 const spark = (name, expression, units) => valuePackage(name, expression, units, 'with SPARK_Mode');
 const UNITS = {
@@ -52,7 +52,7 @@ test("the library's package Prove is in force, but for its -j", async () => {
 });
 
 test('only a library gets the long timeout, and only a library can be split', () => {
-  const timeoutOf = (keys) => schema.parse({ driver: 'proof', ...keys }).timeout;
+  const timeoutOf = (keys) => proofSchema.parse({ driver: 'proof', ...keys }).timeout;
   expect([{ library: 'l' }, { library: 'l', timeout: '5' }, {}].map(timeoutOf)).toEqual([14_400, 5, undefined]);
   expect(() => timeoutOf({ split: 'units' })).toThrow('to split');
 });

@@ -1,4 +1,4 @@
-import { entriesOf, standingOf, totalOf, unitsOf } from '#src/report/assurance-tally.js';
+import { gapEntriesOf, standingOf, totalOf, unitsOf } from '#src/report/assurance-tally.js';
 import { gap, MIXED_PROOFS, proofResult } from './results.js';
 
 test('a unit is as assured as its weakest part, and the least assured come first', () => {
@@ -31,7 +31,7 @@ describe('a gap that several tests report', () => {
     [[known, excused, failing], true, true, ['failing']],
     [[failing, excused, known], true, true, ['failing']],
   ])('is one entry, of the tests where it weighs most, with any counterexample: %#', (tests, isNew, isError, names) => {
-    expect(entriesOf(tests)).toMatchObject([
+    expect(gapEntriesOf(tests)).toMatchObject([
       { gap: { isNew, counterexample: 'X = 0' }, isError, tests: names.map((name) => ({ name })) },
     ]);
   });
@@ -39,5 +39,5 @@ describe('a gap that several tests report', () => {
 
 test('gaps at one place stay apart when they are of different things', () => {
   const gaps = [gap(), gap({ standing: 'justified' }), gap({ subprogram: 'Instance.Push' }), gap({ message: 'other' })];
-  expect(entriesOf([proofResult('t', 'PASS', {}, gaps)])).toHaveLength(4);
+  expect(gapEntriesOf([proofResult('t', 'PASS', {}, gaps)])).toHaveLength(4);
 });

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import fc from 'fast-check';
 import { startConversation } from '#src/process/run-process.js';
-import { readSExpressions, smtInteger, Solver, valueOf, Z3_ARGS } from '#src/toolchain/z3.js';
+import { readSExpressions, smtInteger, Solver, smtValueOf, Z3_ARGS } from '#src/toolchain/z3.js';
 
 const started = [];
 afterEach(() => started.splice(0).forEach(({ stop }) => stop()));
@@ -13,7 +13,7 @@ function startSolver() {
 }
 
 test('an integer survives being written and read', () => {
-  const survives = (value) => valueOf(readSExpressions(smtInteger(value))[0]) === value;
+  const survives = (value) => smtValueOf(readSExpressions(smtInteger(value))[0]) === value;
   fc.assert(fc.property(fc.bigInt(), survives), { seed: 1 });
 });
 

@@ -4,11 +4,11 @@ import { remove } from '../../files/write.js';
 import type { Ending, Environment } from '../../process/run-process.js';
 import { compileProject, filesBuilt } from '../../steps/build-project.js';
 import type { BuildOptions, TestRun } from '../../steps/test-run.js';
-import type { BackEnd, Build, Findings } from '../back-end.js';
+import type { BackEnd, Build, BackEndFindings } from '../back-end.js';
 import { byBaseName, labelled, type MeasuredFile } from '../library-files.js';
 import { readCounts } from './counts.js';
 import { lineObligations, type LineCounts } from './lines.js';
-import { readScos, type Statement } from './scos.js';
+import { readScos, type ScoStatement } from './scos.js';
 
 const LIST_STATEMENTS = ['-cargs:Ada', '-fdump-scos'];
 // The optimiser moves and drops lines. Without atomic counters, tasks would lose counts.
@@ -18,7 +18,7 @@ const COUNT_LINES = ['--coverage', '-O0', '-fprofile-update=prefer-atomic', '-la
 export class Gcov implements BackEnd {
   readonly isInstrumented = true;
   private readonly builds: Build[] = [];
-  private readonly statements = new Map<MeasuredFile, Statement[]>();
+  private readonly statements = new Map<MeasuredFile, ScoStatement[]>();
   /** By staged path. */
   private readonly counts = new Map<string, Map<number, number>>();
 
@@ -45,13 +45,13 @@ export class Gcov implements BackEnd {
     return true;
   }
 
-  covered(): Promise<Findings> {
+  covered(): Promise<BackEndFindings> {
     const { locate } = this.run.setting.stage;
     const countsOf = ({ path }: MeasuredFile): LineCounts => this.counts.get(locate(path)) ?? new Map();
     return Promise.resolve(this.counts.size > 0 ? this.findings(countsOf) : { files: {} });
   }
 
-  async census(build: Build): Promise<Findings> {
+  async census(build: Build): Promise<BackEndFindings> {
     await this.compile(build, { args: ['-c', '-k', '-U', ...LIST_STATEMENTS] });
     return this.findings(() => undefined);
   }
@@ -69,7 +69,7 @@ export class Gcov implements BackEnd {
     return ending;
   }
 
-  private findings(countsOf: (file: MeasuredFile) => LineCounts | undefined): Findings {
+  private findings(countsOf: (file: MeasuredFile) => LineCounts | undefined): BackEndFindings {
     const files = [...this.statements].map(([file, statements]) =>
       labelled(file, { obligations: lineObligations(statements, countsOf(file)), exempt: [] }),
     );

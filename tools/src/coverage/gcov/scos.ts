@@ -1,27 +1,27 @@
 /** A statement, as `-fdump-scos` lists it in an ALI file. */
-export interface Statement {
+export interface ScoStatement {
   role: 'code' | 'declaration' | 'pragma';
   line: number;
   column: number;
   endLine: number;
   endColumn: number;
   /** A statement that has run whenever this one has. It comes earlier in the list. */
-  after?: Statement;
+  after?: ScoStatement;
 }
 
 const HEADER = /^C \d+ (.+)/;
 const ENTRY =
   /^(?:>(?<dominance>[A-Z])|(?<kind>[Pp](?:[a-z_][a-z\d_]*:)?|[A-Za-z]?))(?<place>\d+:\d+)(?:-(?<end>\d+:\d+))?/;
 
-const roleOf = (kind: string): Statement['role'] =>
+const roleOf = (kind: string): ScoStatement['role'] =>
   /^[Pp]/.test(kind) ? 'pragma' : /^[a-z]/.test(kind) ? 'declaration' : 'code';
 
 /** The statements of each source of a unit, by base name. They include those that the compiler gave no code. */
-export function readScos(ali: string): Map<string, Statement[]> {
-  const files = new Map<string, Statement[]>();
-  const byPlace = new Map<string, Statement>();
-  let statements: Statement[] = [];
-  let after: Statement | undefined;
+export function readScos(ali: string): Map<string, ScoStatement[]> {
+  const files = new Map<string, ScoStatement[]>();
+  const byPlace = new Map<string, ScoStatement>();
+  let statements: ScoStatement[] = [];
+  let after: ScoStatement | undefined;
   for (const row of ali.split(/\r?\n/)) {
     const [, file] = HEADER.exec(row) ?? [];
     if (file !== undefined) {

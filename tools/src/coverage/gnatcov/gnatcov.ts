@@ -9,7 +9,7 @@ import type { Ending, Environment } from '../../process/run-process.js';
 import { compileProject, projectArgs } from '../../steps/build-project.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { gnatcov } from '../../toolchain/gnatcov.js';
-import type { BackEnd, Build, Findings } from '../back-end.js';
+import type { BackEnd, Build, BackEndFindings } from '../back-end.js';
 import { byBaseName, labelled, type MeasuredFile } from '../library-files.js';
 import { uniteBuilds } from '../merge.js';
 import type { Method } from '../model.js';
@@ -107,8 +107,8 @@ export class Gnatcov implements BackEnd {
     return Promise.resolve(isNew);
   }
 
-  async covered(): Promise<Findings> {
-    const reports: [Instrumented, Findings['files']][] = [];
+  async covered(): Promise<BackEndFindings> {
+    const reports: [Instrumented, BackEndFindings['files']][] = [];
     for (const build of this.builds) if (build.traces.length > 0) reports.push([build, await this.report(build)]);
     const files = uniteBuilds(reports.map(([, found]) => found));
     if (this.level !== 'stmt+mcdc') return { files };
@@ -118,7 +118,7 @@ export class Gnatcov implements BackEnd {
     };
   }
 
-  async census(build: Build): Promise<Findings> {
+  async census(build: Build): Promise<BackEndFindings> {
     // gnatcov instruments a unit with a type error like any other.
     await compileProject(this.run, build.root, { args: ['-c', '-k', '-U'] });
     if (build.read.length === 0) return { files: {} };
@@ -141,7 +141,7 @@ export class Gnatcov implements BackEnd {
     if (this.isInstrumented) this.adopt(prefix, sids, build.read);
   }
 
-  private async report({ sids, traces, files }: Instrumented): Promise<Findings['files']> {
+  private async report({ sids, traces, files }: Instrumented): Promise<BackEndFindings['files']> {
     const { tools, timeoutSeconds } = this.run.setting;
     const { path: program } = await tools.require(gnatcov);
     const command = { program, cwd: this.folder, env: tools.env, timeoutSeconds };

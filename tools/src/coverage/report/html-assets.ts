@@ -1,5 +1,5 @@
 /** What the coverage pages add to the common style. */
-export const STYLE = `
+export const COVERAGE_STYLE = `
 :root { --yes: #2da44e; --no: #e5484d; --part: #d4a017; --exempt: #4c8dd6; --quiet: #8888; }
 .list { margin: .75rem 0; }
 .list th, .list td { white-space: nowrap; }

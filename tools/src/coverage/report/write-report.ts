@@ -7,7 +7,7 @@ import { jsonText, resetOwnFolder, writeFile } from '../../files/write.js';
 import { xmlSafe } from '../../report/xml-text.js';
 import type { MergedFile, Tally } from '../merge.js';
 import { decisionsOf, measuresOf, ownCoverage, totalsOf } from '../totals.js';
-import { SCRIPT, STYLE } from './html-assets.js';
+import { SCRIPT, COVERAGE_STYLE } from './html-assets.js';
 import { indexPage, sourcePages, type StampedCoverage } from './html-pages.js';
 
 const byNumber = <T>(values: readonly T[]): Record<string, T> => Object.fromEntries(values.entries());
@@ -65,7 +65,7 @@ function writeHtml(context: Context, root: string, merged: StampedCoverage): voi
   };
   context.getTree('flat').visit(context.getVisitor({ onDetail }), context);
   write('index.html', indexPage(merged, pages));
-  write('report.css', STYLE);
+  write('report.css', COVERAGE_STYLE);
   write('report.js', `const TESTS = ${JSON.stringify(merged.tests.map(({ name }) => name))};${SCRIPT}`);
 }
 

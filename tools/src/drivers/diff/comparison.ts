@@ -8,7 +8,7 @@ import { generate } from './programs/generate.js';
 import { parseProgram, ProgramError } from './programs/parse.js';
 import { probes } from './programs/probes.js';
 import { alone, type Program } from './programs/program.js';
-import { refuse, type Settings } from './settings.js';
+import { refuse, type DiffSettings } from './settings.js';
 import { Compiled } from './sides/compiled.js';
 import { harnessProgram } from './sides/harness-program.js';
 import { ModelSide } from './sides/model-side.js';
@@ -26,7 +26,7 @@ export interface Comparison extends Pairing {
 
 function programsOf(
   run: TestRun,
-  settings: Settings,
+  settings: DiffSettings,
   all: Operation[],
   listed: Operation[],
   keepsState: boolean,
@@ -48,7 +48,7 @@ function programsOf(
 /** Finds the common operations, builds the harness and makes the programs. */
 export async function withComparison<T>(
   run: TestRun,
-  settings: Settings,
+  settings: DiffSettings,
   use: (comparison: Comparison) => Promise<T>,
 ): Promise<T> {
   const { subject, reference } = settings;

@@ -4,13 +4,13 @@ import { why3 } from '../../toolchain/why3.js';
 import { z3 } from '../../toolchain/z3.js';
 import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { Driver } from '../driver.js';
-import { flags, LOG_FLAG, schema, usesSolver, withFlags, type Settings } from './settings.js';
+import { flags, LOG_FLAG, diffSchema, usesSolver, withFlags, type DiffSettings } from './settings.js';
 
-export const diff: Driver<Settings> = {
+export const diff: Driver<DiffSettings> = {
   name: 'diff',
   description: 'Shows that a package behaves like a reference, or finds an input on which it does not.',
   target: 'test',
-  schema,
+  schema: diffSchema,
   defaultTimeout: 1800,
   flags,
 

@@ -4,9 +4,9 @@ import { judge } from './oracles/judge.js';
 import { unjudged } from './oracles/unjudged.js';
 import { findDisagreements } from './report/disagreements.js';
 import { report } from './report/report.js';
-import type { Settings } from './settings.js';
+import type { DiffSettings } from './settings.js';
 
-export async function runComparison(settings: Settings, run: TestRun): Promise<void> {
+export async function runComparison(settings: DiffSettings, run: TestRun): Promise<void> {
   await withComparison(run, settings, async (comparison) => {
     const results = await judge(run, settings, comparison, comparison.programs);
     const idle = unjudged(comparison, results);

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { TestError } from '../../errors.js';
-import { adaText } from '../../harness/inputs/input.js';
+import { adaTextField } from '../../harness/inputs/input.js';
 import { harnessFields, unitName } from '../../harness/needs.js';
 import type { TestRun } from '../../steps/test-run.js';
-import { boolean, commonFields, innerPath, integer, list, positiveNumber, text } from '../../suite/fields.js';
+import { boolean, commonFields, innerPath, integer, list, positiveNumberField, text } from '../../suite/fields.js';
 import { locateKey } from '../../suite/test-yaml.js';
 import { mapping, type KeyPath } from '../../suite/validate.js';
 import type { DriverFlag, PlanningContext } from '../driver.js';
@@ -33,7 +33,7 @@ const undecided = z.preprocess(
 );
 
 const options = {
-  solver_timeout: positiveNumber().default(10).describe('Seconds for each question to the solver.'),
+  solver_timeout: positiveNumberField().default(10).describe('Seconds for each question to the solver.'),
   workers: integer(1, 256).optional().describe('Solvers that run at once, each on a core. By default, jobs.'),
   verbose: boolean.default(false).describe("Print each side's symbolic result."),
   log: innerPath
@@ -42,7 +42,7 @@ const options = {
     .describe("The name of the log of every program, in diff/ of nx-ada's own folder."),
 };
 
-export const schema = mapping({
+export const diffSchema = mapping({
   ...commonFields,
   ...harnessFields,
   ...options,
@@ -58,7 +58,10 @@ export const schema = mapping({
   operations: list(text).optional().describe('The subprograms to compare. By default, all that both sides have.'),
   generate: generate.prefault({}),
   programs: list(text).default([]).describe('Programs written by hand.'),
-  generators: z.record(text, adaText).default({}).describe('For a type that is not discrete, how to make a value.'),
+  generators: z
+    .record(text, adaTextField)
+    .default({})
+    .describe('For a type that is not discrete, how to make a value.'),
   fuel: integer(1, 10_000).default(64).describe('The turns of each loop, and the depth of recursion, to evaluate.'),
   samples: integer(1, 10_000_000).default(100).describe('Inputs on which a program is run.'),
   allow: list(undecided).default([]).describe('The undecided results that do not fail the test.'),
@@ -69,13 +72,13 @@ export const schema = mapping({
   })
   .overwrite((settings) => ({ ...settings, jobs: settings.jobs && Math.max(settings.jobs, settings.workers ?? 1) }));
 
-export type Settings = z.output<typeof schema>;
+export type DiffSettings = z.output<typeof diffSchema>;
 
 export function refuse(run: TestRun, key: KeyPath, problem: string): never {
   throw new TestError(`${locateKey(run.setting.test.yaml, key)}: ${key.join('.')}: ${problem}`);
 }
 
-export const usesSolver = ({ oracle, reference }: Settings): boolean =>
+export const usesSolver = ({ oracle, reference }: DiffSettings): boolean =>
   oracle !== 'run' && typeof reference === 'string';
 
 const FLAGS = [
@@ -92,7 +95,7 @@ export const flags: DriverFlag[] = [
 ];
 
 /** The settings, with what the command line says in place of test.yaml. */
-export function withFlags(settings: Settings, given: PlanningContext['flags']): Settings {
+export function withFlags(settings: DiffSettings, given: PlanningContext['flags']): DiffSettings {
   const overrides = FLAGS.flatMap(({ key, name }) => {
     const value = given[name]?.at(-1);
     if (value === undefined) return [];

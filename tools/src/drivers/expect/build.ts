@@ -10,7 +10,7 @@ import { DEFAULT_PROJECT } from '../../steps/client-project.js';
 import type { BuildOptions, TestRun } from '../../steps/test-run.js';
 import type { Member } from './group.js';
 
-export function programOf(run: TestRun, { file, name }: Member): string {
+export function executableOf(run: TestRun, { file, name }: Member): string {
   const project = rootProject(run);
   const [folder = objectFolder(project)] = attribute(project, 'exec_dir');
   const [program = name] = attribute(project, `builder.executable(${file.toLowerCase()})`);
@@ -30,20 +30,24 @@ export async function failureOf(step: () => Promise<unknown>): Promise<string | 
 
 /** Only the generated project can put Expect into a program that does not import it. */
 function requireWatchedTasks(run: TestRun, member: Member): void {
-  const program = readFileSync(programOf(run, member));
+  const program = readFileSync(executableOf(run, member));
   if (!/__stages__create_(restricted_)?task/.test(program.toString('latin1')) || program.includes('nx_task_died'))
     return;
   throw new TestError(`${member.file} has tasks, whose exceptions only Expect can see. Add "with Expect;" to it.`);
 }
 
 /** Builds the mains, and returns why each of those that do not build fails. `afresh` trusts no object. */
-export async function build(run: TestRun, members: readonly Member[], afresh: boolean): Promise<Map<Member, string>> {
+export async function buildMains(
+  run: TestRun,
+  members: readonly Member[],
+  afresh: boolean,
+): Promise<Map<Member, string>> {
   const isGenerated = !run.setting.client.files.get(DEFAULT_PROJECT)?.origin;
   const switches = [...runtimeArgs(run), ...(isGenerated ? CHECKS_ON : [])];
   const attempt = (args: string[], sharing: BuildOptions['sharing'] = 'none'): Promise<string | undefined> =>
     failureOf(() => buildProject(run, rootProject(run), { args: [...switches, ...args], sharing }));
   const files = (some: readonly Member[]): string[] => some.map(({ file }) => file);
-  for (const member of members) remove(programOf(run, member));
+  for (const member of members) remove(executableOf(run, member));
   const isUsual = isGenerated && !afresh;
   const keep = isUsual ? lendShippedObjects(run) : undefined;
   const named = isUsual ? [] : files(members);

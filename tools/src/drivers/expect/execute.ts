@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readIfPresent } from '../../files/read.js';
 import { remove } from '../../files/write.js';
 import type { TestRun } from '../../steps/test-run.js';
-import { failureOf, programOf } from './build.js';
+import { failureOf, executableOf } from './build.js';
 import type { Member } from './group.js';
 
 /** A line that the package Expect wrote. */
@@ -28,14 +28,14 @@ function readEvents(file: string): Event[] {
   });
 }
 
-export async function execute(run: TestRun, member: Member): Promise<Execution> {
+export async function executeMain(run: TestRun, member: Member): Promise<Execution> {
   const report = join(run.workDir, '.expect-report');
   remove(report);
   const started = performance.now();
   let output = '';
   let cause: string | undefined;
   const stopped = await failureOf(async () => {
-    const ending = await run.exec(programOf(run, member), [], {
+    const ending = await run.exec(executableOf(run, member), [], {
       env: { EXPECT_REPORT: report },
       timeoutSeconds: run.setting.timeoutSeconds * member.options.perfFactor,
       anyStatus: true,

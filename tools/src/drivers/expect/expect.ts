@@ -4,19 +4,19 @@ import { gnat } from '../../toolchain/gnat.js';
 import type { Driver } from '../driver.js';
 import { adaSources, readGroup, refuseStrayBodies, wantsTimings } from './group.js';
 import { addModel } from './model.js';
-import { FLAGS } from './options.js';
-import { schema, type Settings } from './settings.js';
+import { EXPECT_FLAGS } from './options.js';
+import { expectSchema, type ExpectSettings } from './settings.js';
 
 /** Expect watches the tasks of every main, even of one that does not import it. */
 const PROJECT = { name: 'Test', programFolder: 'obj/bin', declarations: ['for Roots ("*") use ("Expect");'] };
 
-export const expect: Driver<Settings> = {
+export const expect: Driver<ExpectSettings> = {
   name: 'expect',
   description: 'Runs each main procedure of a directory as a test, written with the package Expect.',
   target: 'test',
-  schema,
+  schema: expectSchema,
   defaultTimeout: 300,
-  flags: FLAGS,
+  flags: EXPECT_FLAGS,
 
   needs({ model, options }, context) {
     const { test, client } = context;
@@ -44,5 +44,7 @@ export const expect: Driver<Settings> = {
   run: async (settings, run) => (await import('./run-group.js')).runGroup(settings, run),
 
   conclude: async (results, flags, folder) =>
-    FLAGS.some(({ name }) => name in flags) ? (await import('./conclude.js')).conclude(results, flags, folder) : [],
+    EXPECT_FLAGS.some(({ name }) => name in flags)
+      ? (await import('./conclude.js')).conclude(results, flags, folder)
+      : [],
 };

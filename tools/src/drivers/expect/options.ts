@@ -6,7 +6,7 @@ import type { DriverFlag } from '../driver.js';
 const VERBOSITIES = ['none', 'suite', 'group', 'failures', 'test', 'skipped', 'stats', 'debug'] as const;
 export type Verbosity = (typeof VERBOSITIES)[number];
 
-export const FLAGS: DriverFlag[] = [
+export const EXPECT_FLAGS: DriverFlag[] = [
   { name: 'filter', value: 'regex', description: 'expect: run only the mains whose names match, in any case' },
   { name: 'test', value: 'name', description: 'expect: run only this main; can be repeated' },
   { name: 'group', value: 'name', description: 'expect: run only this directory; can be repeated' },
@@ -93,12 +93,12 @@ function layer(below: Options, where: string, read: () => Setting[]): Options {
 
 export function commandLineOptions(flags: Record<string, string[] | undefined>): Options {
   return layer(DEFAULTS, 'The command line', () =>
-    FLAGS.flatMap(({ name }) => (flags[name] ?? []).map((value): Setting => [name, value])),
+    EXPECT_FLAGS.flatMap(({ name }) => (flags[name] ?? []).map((value): Setting => [name, value])),
   );
 }
 
 // A test may not choose where the run writes. `--verbose` is free here, as Nx does not see it.
-const IN_FILES = [...FLAGS.filter(({ name }) => name !== 'perf-report'), { name: 'verbose', value: 'level' }];
+const IN_FILES = [...EXPECT_FLAGS.filter(({ name }) => name !== 'perf-report'), { name: 'verbose', value: 'level' }];
 
 /** Lays a line of shell words over `below`. `where` is the line's place, for errors. */
 export function withLine(below: Options, line: string, where: string): Options {

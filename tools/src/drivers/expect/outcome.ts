@@ -8,7 +8,7 @@ const LEVELS = { passed: 'test', failed: 'failures', skipped: 'skipped', over_bu
 type Verdict = keyof typeof LEVELS;
 
 /** What became of one main. */
-export interface Outcome {
+export interface MainOutcome {
   member: Member;
   verdict: Verdict;
   message: string;
@@ -25,7 +25,7 @@ function benchmarkLine(row: BenchmarkRow): string {
   );
 }
 
-function linesOf({ member, verdict, message, execution, benchmarks = [], code }: Outcome): string[] {
+function linesOf({ member, verdict, message, execution, benchmarks = [], code }: MainOutcome): string[] {
   const from = (level: Verbosity, lines: string[]): string[] => (shows(member.options, level) ? lines : []);
   const stats = (execution?.events ?? []).flatMap(({ kind, subject, details }) =>
     kind === 'stats' ? [`${subject}: ${details}`] : [],
@@ -39,7 +39,7 @@ function linesOf({ member, verdict, message, execution, benchmarks = [], code }:
 }
 
 /** The counts, the tables and as much text as each main's verbosity asks for. */
-export function findingsOf(outcomes: readonly Outcome[], options: Options): Omit<Findings, 'notes'> {
+export function findingsOf(outcomes: readonly MainOutcome[], options: Options): Omit<Findings, 'notes'> {
   const counts = Object.keys(LEVELS).map(
     (name) => [name, outcomes.filter(({ verdict }) => verdict === name).length] as const,
   );

@@ -1,22 +1,22 @@
 import { TestFailure, TestSkip } from '../../errors.js';
 import { refuseUnreadScenario } from '../../steps/scenario.js';
 import type { TestRun } from '../../steps/test-run.js';
-import { build, expandedCode } from './build.js';
-import { execute } from './execute.js';
+import { buildMains, expandedCode } from './build.js';
+import { executeMain } from './execute.js';
 import { readGroup, wantsTimings, type Member } from './group.js';
 import { swapInModel } from './model.js';
 import { shows } from './options.js';
-import { findingsOf, type Outcome } from './outcome.js';
-import type { Settings } from './settings.js';
+import { findingsOf, type MainOutcome } from './outcome.js';
+import type { ExpectSettings } from './settings.js';
 import { timeBenchmarks } from './timings.js';
 
 const FAILURES_IN_MESSAGE = 5;
 
-async function runMain(run: TestRun, member: Member): Promise<Outcome> {
+async function runMain(run: TestRun, member: Member): Promise<MainOutcome> {
   const { options } = member;
   // Instrumented code is slower, and is not what the timings or the budget are about.
   const isPlain = !run.setting.options.coverage;
-  const execution = await execute(run, member);
+  const execution = await executeMain(run, member);
   const timed = isPlain && wantsTimings(member) && execution.failure === undefined;
   const { rows, failure = execution.failure } = timed ? await timeBenchmarks(run, member, execution) : {};
   const printsCode = isPlain && shows(options, 'debug') && execution.events.some(({ kind }) => kind === 'code');
@@ -30,20 +30,20 @@ async function runMain(run: TestRun, member: Member): Promise<Outcome> {
 }
 
 /** A main must pass on both sides. Those that failed already are not run again. */
-async function runAgainstModel(run: TestRun, outcomes: readonly Outcome[]): Promise<void> {
+async function runAgainstModel(run: TestRun, outcomes: readonly MainOutcome[]): Promise<void> {
   const due = outcomes.filter(({ member, verdict }) => member.options.usesModel && !/failed|skipped/.test(verdict));
   if (due.length === 0) return;
   swapInModel(run);
   run.addToLog('With the model in place:');
   const members = due.map(({ member }) => member);
-  const unbuilt = await build(run, members, true);
+  const unbuilt = await buildMains(run, members, true);
   for (const outcome of due) {
-    const failure = unbuilt.get(outcome.member) ?? (await execute(run, outcome.member)).failure;
+    const failure = unbuilt.get(outcome.member) ?? (await executeMain(run, outcome.member)).failure;
     if (failure !== undefined) Object.assign(outcome, { verdict: 'failed', message: `with the model: ${failure}` });
   }
 }
 
-function judge(outcomes: readonly Outcome[]): void {
+function judge(outcomes: readonly MainOutcome[]): void {
   const failed = outcomes.filter(({ verdict }) => verdict === 'failed');
   const ran = outcomes.filter(({ verdict }) => verdict !== 'skipped');
   if (ran.length === 0)
@@ -55,12 +55,12 @@ function judge(outcomes: readonly Outcome[]): void {
   throw new TestFailure(`${failed.length} of ${ran.length} failed: ${shown.join('; ')}`);
 }
 
-export async function runGroup(settings: Settings, run: TestRun): Promise<void> {
+export async function runGroup(settings: ExpectSettings, run: TestRun): Promise<void> {
   refuseUnreadScenario(run, settings);
   const { options, members } = readGroup(settings.options, run.setting);
   const selected = members.filter(({ skippedBy }) => !skippedBy);
-  const unbuilt = selected.length > 0 ? await build(run, selected, false) : undefined;
-  const outcomes: Outcome[] = [];
+  const unbuilt = selected.length > 0 ? await buildMains(run, selected, false) : undefined;
+  const outcomes: MainOutcome[] = [];
   for (const member of members) {
     const { skippedBy } = member;
     const failure = unbuilt?.get(member);

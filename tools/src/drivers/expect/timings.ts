@@ -4,8 +4,8 @@ import { remember } from '../../files/memo.js';
 import { writeAtomically } from '../../files/write.js';
 import type { BenchmarkRow } from '../../report/benchmarks.js';
 import type { TestRun } from '../../steps/test-run.js';
-import { programOf } from './build.js';
-import { execute, type Execution } from './execute.js';
+import { executableOf } from './build.js';
+import { executeMain, type Execution } from './execute.js';
 import type { Member } from './group.js';
 
 /** Spreads the rounds over seconds, since a busy neighbour stays for longer than a round takes. */
@@ -62,7 +62,7 @@ function figuresOf(rounds: readonly Round[]): Omit<BenchmarkRow, 'group' | 'test
 
 /** A file keeps its place in physical memory, and an unlucky place would slow every round alike. */
 function moveProgram(run: TestRun, member: Member): void {
-  const program = programOf(run, member);
+  const program = executableOf(run, member);
   writeAtomically(program, readFileSync(program), { mode: 0o755 });
 }
 
@@ -86,7 +86,7 @@ export async function timeBenchmarks(
     run.setting.progress(`${member.name}, round ${done + 1}`);
     moveProgram(run, member);
     await sleep(PAUSE_MS);
-    const next = await execute(run, member);
+    const next = await executeMain(run, member);
     if (next.failure !== undefined) return { rows: [], failure: next.failure };
     ({ events } = next);
   }

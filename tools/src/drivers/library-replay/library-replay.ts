@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import type { z } from 'zod';
-import { PROJECT_FILE } from '../../library/installed-tree.js';
+import { SPARKLIB_PROJECT_FILE } from '../../library/installed-tree.js';
 import { mountSparklib } from '../../library/sparklib.js';
 import { checkAnalysis, PROVER_MEMORY_MB } from '../../steps/analyse.js';
 import { requireBaseline } from '../../steps/check-baseline.js';
@@ -27,7 +27,7 @@ function addLibrary({ client, libraries }: PlanningContext): void {
     if (file) client.files.set(to, file);
   };
   for (const path of view.filesIn(projects))
-    if (PROJECT_FILE.test(relative(projects, path))) add(path, relative(projects, path));
+    if (SPARKLIB_PROJECT_FILE.test(relative(projects, path))) add(path, relative(projects, path));
   for (const [from, to] of [
     [join(projects, '../../include/spark'), 'src'],
     [join(projects, 'proof'), 'proof'],

@@ -15,7 +15,7 @@ import { judgeProof } from './judge-proof.js';
 import { regenerate } from './regenerate.js';
 import { replays, requestFor, unitsToProve } from './request.js';
 import { analyseWithReuse } from './reuse.js';
-import { isInBodyMode, schema, type ProofSettings } from './settings.js';
+import { isInBodyMode, proofSchema, type ProofSettings } from './settings.js';
 import { unitVariants } from './split.js';
 import { scenarioIn } from './switches.js';
 
@@ -30,7 +30,7 @@ export const proof: Driver<ProofSettings> = {
   name: 'proof',
   description: 'Proves a project with gnatprove, and compares what stays unproved with the baseline.',
   target: 'prove',
-  schema,
+  schema: proofSchema,
   defaultTimeout: 300,
   hasSessions: (settings) => settings.replay !== undefined,
   variants: unitVariants,

@@ -12,7 +12,7 @@ const effortFields = {
   switches: list(text).optional().describe('More arguments for gnatprove, after the usual ones.'),
 };
 
-export const schema = mapping({
+export const proofSchema = mapping({
   ...commonFields,
   ...scenarioFields,
   ...effortFields,
@@ -50,7 +50,7 @@ export const schema = mapping({
     settings.library === undefined ? settings : { ...settings, timeout: settings.timeout ?? IN_PLACE_TIMEOUT_SECONDS },
   );
 
-export type ProofSettings = z.output<typeof schema>;
+export type ProofSettings = z.output<typeof proofSchema>;
 
 /** Another library gets SPARKlib as plain gnatprove would give it. */
 export function isInBodyMode({ body_mode: given, library }: ProofSettings, { presetName }: Libraries): boolean {

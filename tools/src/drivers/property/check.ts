@@ -12,14 +12,14 @@ import type { Solver } from '../../toolchain/z3.js';
 import { Examiner, Hung } from './examiner.js';
 import { Judge, type Fault } from './judge.js';
 import { all, holds, type Description } from './logic/formula.js';
-import { nameOf, solutionsOf } from './logic/partitions.js';
+import { descriptionName, solutionsOf } from './logic/partitions.js';
 import { PartitionGraph, type Edge } from './model/graph.js';
 import type { Model } from './model/model.js';
 import { readModel } from './model/read-model.js';
-import { harnessProgram, MARKS } from './program/main.js';
+import { propertyProgram, PROPERTY_MARKS } from './program/main.js';
 import { TrialRunner } from './program/trials.js';
 import { Report, type Subject } from './report.js';
-import type { Settings } from './settings.js';
+import type { PropertySettings } from './settings.js';
 import { constantsOf, scalarModel } from './solved/scalar-model.js';
 import { ScalarSource, type Screen } from './solved/scalar-source.js';
 import { MAX_EXHAUSTIVE, Supply, type Supplied } from './supply.js';
@@ -52,7 +52,7 @@ function outline(model: Model): Outline {
 async function openSource(
   model: Model,
   constants: string[],
-  settings: Settings,
+  settings: PropertySettings,
   examiner: Examiner,
   solver: Solver,
   onTimeout: () => void,
@@ -70,7 +70,7 @@ async function openSource(
     );
   const screen: Screen = async (points) => {
     const outcomes = await examiner.observe(points.map((given) => ({ mode: 'screen', steps: [], given, seed: 0 })));
-    return outcomes.map((outcome) => outcome && marked(outcome, MARKS.description)[0]);
+    return outcomes.map((outcome) => outcome && marked(outcome, PROPERTY_MARKS.description)[0]);
   };
   const count = model.morphisms.length > 0 ? 1 : settings.exhaustive ? MAX_EXHAUSTIVE : settings.samples;
   const source = new ScalarSource(scalars, solver, screen, { count, seed: settings.seed, onTimeout });
@@ -94,7 +94,7 @@ async function examine(
   examiner: Examiner,
   run: TestRun,
 ): Promise<void> {
-  const name = (partition: Description): string => nameOf(partition, model.properties);
+  const name = (partition: Description): string => descriptionName(partition, model.properties);
   let done = 0;
   const submit = async (subject: Subject, partition: Description, { trials, isComplete }: Supplied): Promise<void> => {
     if (++done % 1000 === 0) run.setting.progress(`${done} of ${partitions.length + edges.length} tests`);
@@ -121,7 +121,7 @@ async function examine(
 }
 
 /** Runs every generated test. With `focus`, only the faults of the test of that label are shrunk. */
-export async function checkModel(settings: Settings, run: TestRun, focus?: string): Promise<Report> {
+export async function checkModel(settings: PropertySettings, run: TestRun, focus?: string): Promise<Report> {
   refuseUnreadScenario(run, settings);
   const model = readModel(settings, run.setting.test.yaml);
   const tests = outline(model);
@@ -140,7 +140,7 @@ export async function checkModel(settings: Settings, run: TestRun, focus?: strin
   );
   const judge = new Judge(model, graph, new Set([...run.tree.files.keys()].map((path) => basename(path))));
   const constants = constantsOf(model);
-  const program = harnessProgram(model, constants, looksLikeFunction(run, settings.declare, settings.run ?? ''));
+  const program = propertyProgram(model, constants, looksLikeFunction(run, settings.declare, settings.run ?? ''));
   await withHarness(run, settings, program, async (harness) => {
     const examiner = new Examiner(new TrialRunner(harness, model), judge, report);
     const using = async (solver?: Solver): Promise<void> => {

@@ -1,9 +1,9 @@
 import { drawsIn, replayOf, shownIn, type Draw } from '../../harness/inputs/choices.js';
 import { compareDraws, shrink } from '../../harness/inputs/shrink.js';
-import type { Outcome } from '../../harness/outcome.js';
+import type { CaseOutcome } from '../../harness/outcome.js';
 import type { Fault, Judge } from './judge.js';
 import type { Trial, TrialRunner } from './program/trials.js';
-import type { Finding, Report, Subject } from './report.js';
+import type { PropertyFinding, Report, Subject } from './report.js';
 
 const BATCH_TRIALS = 1000;
 /** Shrinking starts from the simplest of this many failures. */
@@ -51,7 +51,7 @@ export class Examiner {
   }
 
   /** Runs trials at once, for what they print. Their faults are the model's, and leave undefined. */
-  async observe(trials: Trial[], verbose = false): Promise<(Outcome | undefined)[]> {
+  async observe(trials: Trial[], verbose = false): Promise<(CaseOutcome | undefined)[]> {
     const subject: Subject = { group: 'logic', label: 'logic', cells: () => [] };
     const outcomes = await this.runner.run(trials, verbose);
     const failure = await this.failureAmong(subject, trials, outcomes);
@@ -84,10 +84,10 @@ export class Examiner {
   private async failureAmong(
     subject: Subject,
     trials: readonly Trial[],
-    outcomes: readonly Outcome[],
-  ): Promise<{ fault: Fault; finding?: Finding; hung: boolean } | undefined> {
+    outcomes: readonly CaseOutcome[],
+  ): Promise<{ fault: Fault; finding?: PropertyFinding; hung: boolean } | undefined> {
     const failures = trials.flatMap((trial, index) => {
-      const outcome = outcomes[index] as Outcome;
+      const outcome = outcomes[index] as CaseOutcome;
       const fault = outcome.ending === 'unrun' ? undefined : this.judge.faultOf(trial, outcome);
       return fault ? [{ trial, fault, hung: outcome.ending === 'hung' }] : [];
     });
@@ -107,14 +107,14 @@ export class Examiner {
     return { fault, hung, finding: { subject, ...finding } };
   }
 
-  private async simplest(trials: Trial[], fault: Fault): Promise<Omit<Finding, 'subject'>> {
+  private async simplest(trials: Trial[], fault: Fault): Promise<Omit<PropertyFinding, 'subject'>> {
     /** Those that show the same fault, the simplest first. */
     const retest = async (
       some: Trial[],
-    ): Promise<{ trial: Trial; outcome: Outcome; draws: Draw[]; fault: Fault }[]> => {
+    ): Promise<{ trial: Trial; outcome: CaseOutcome; draws: Draw[]; fault: Fault }[]> => {
       const outcomes = await this.runner.run(some, true);
       const again = some.flatMap((trial, index) => {
-        const outcome = outcomes[index] as Outcome;
+        const outcome = outcomes[index] as CaseOutcome;
         const found = outcome.ending === 'unrun' ? undefined : this.judge.faultOf(trial, outcome);
         canGoOn &&= outcome.ending !== 'hung';
         return found?.identity === fault.identity ? [{ trial, outcome, draws: drawsIn(outcome), fault: found }] : [];
@@ -142,7 +142,7 @@ export class Examiner {
     };
   }
 
-  private valuesShown({ mode, steps }: Trial, outcome: Outcome, fault: Fault): string[] {
+  private valuesShown({ mode, steps }: Trial, outcome: CaseOutcome, fault: Fault): string[] {
     const images = shownIn(outcome);
     const size = mode === 'screen' ? images.length : this.report.model.inputs.length;
     const at = (place: number): string => images.slice(place * size, (place + 1) * size).join(', ');

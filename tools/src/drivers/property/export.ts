@@ -15,10 +15,10 @@ import { standAloneMain, type ExportedCase } from '../../harness/stand-alone.js'
 import type { TestRun } from '../../steps/test-run.js';
 import { checkModel } from './check.js';
 import { holds } from './logic/formula.js';
-import { nameOf } from './logic/partitions.js';
+import { descriptionName } from './logic/partitions.js';
 import type { Model } from './model/model.js';
 import {
-  evaluate,
+  setTruth,
   EXACT_ARITHMETIC,
   isOfScalars,
   replacementIn,
@@ -26,7 +26,7 @@ import {
   SHARED_DECLARATIONS,
 } from './program/pieces.js';
 import type { Trial } from './program/trials.js';
-import type { Settings } from './settings.js';
+import type { PropertySettings } from './settings.js';
 
 const PRINT = 'Ada.Text_IO.Put_Line';
 
@@ -56,7 +56,7 @@ function statementsOf(model: Model, { mode, wanted = '', steps, given }: Trial, 
   const truths = model.properties
     .filter((property) => mode !== 'screen' || isOfScalars(property, model))
     .map(({ name, predicate }) => [
-      evaluate(predicate),
+      setTruth(predicate),
       `   if Nx_Truth then ${PRINT} (${stringLiteral(`It is ${name}`)}); end if;`,
     ]);
   const accepts = holds(model.expect, wanted);
@@ -84,7 +84,11 @@ function statementsOf(model: Model, { mode, wanted = '', steps, given }: Trial, 
 }
 
 /** The shrunk failure of a generated test, or else its first sample. The run is repeated to find it. */
-export async function exportCase(settings: Settings, run: TestRun, words: string[]): Promise<ExportedCase> {
+export async function exportPropertyCase(
+  settings: PropertySettings,
+  run: TestRun,
+  words: string[],
+): Promise<ExportedCase> {
   const label = words.join(' ');
   const report = await checkModel(settings, run, label);
   const {
@@ -100,7 +104,8 @@ export async function exportCase(settings: Settings, run: TestRun, words: string
         `There is no case "${label}". Give a partition's number from 1 to ${partitions}${others} or "logic" for a value in no partition.`,
     );
   }
-  const heading = finding?.fault.problem ?? `A sample of ${nameOf(trial.wanted ?? '', model.properties)}, which passes`;
+  const heading =
+    finding?.fault.problem ?? `A sample of ${descriptionName(trial.wanted ?? '', model.properties)}, which passes`;
   const wanted = trial.wanted ?? '0'.repeat(model.properties.length);
   return {
     description: [heading, ...(finding?.values ?? [])].join('\n  '),

@@ -1,11 +1,11 @@
 import { isRetry, marked, MAX_RETRIES } from '../../harness/inputs/choices.js';
-import type { Outcome } from '../../harness/outcome.js';
+import type { CaseOutcome } from '../../harness/outcome.js';
 import type { KeyPath } from '../../suite/validate.js';
-import { holds, truthOf, type Description } from './logic/formula.js';
-import { nameOf } from './logic/partitions.js';
+import { holds, formulaTruth, type Description } from './logic/formula.js';
+import { descriptionName } from './logic/partitions.js';
 import type { PartitionGraph } from './model/graph.js';
 import type { Model, Property } from './model/model.js';
-import { MARKS } from './program/main.js';
+import { PROPERTY_MARKS } from './program/main.js';
 import type { Trial } from './program/trials.js';
 import { isOfScalars } from './program/pieces.js';
 
@@ -37,9 +37,9 @@ export class Judge {
     private readonly libraryFiles: ReadonlySet<string>,
   ) {}
 
-  faultOf(trial: Trial, outcome: Outcome): Fault | undefined {
+  faultOf(trial: Trial, outcome: CaseOutcome): Fault | undefined {
     const { wanted, steps, mode } = trial;
-    const seen = marked(outcome, MARKS.description);
+    const seen = marked(outcome, PROPERTY_MARKS.description);
     let expected = steps.length === 0 ? wanted : undefined;
     for (let place = 0; place <= steps.length; place++) {
       const description = seen[place];
@@ -64,14 +64,14 @@ export class Judge {
   }
 
   private name(description: Description | undefined): string {
-    return nameOf(description ?? '', this.model.properties);
+    return descriptionName(description ?? '', this.model.properties);
   }
 
   private stray(description: Description): Fault | undefined {
     if (this.graph?.has(description)) return undefined;
     const truth = (index: number): boolean | undefined =>
       description[index] === '?' ? undefined : description[index] === '1';
-    const rule = this.model.rules.find(({ formula }) => truthOf(formula, truth) === false);
+    const rule = this.model.rules.find(({ formula }) => formulaTruth(formula, truth) === false);
     if (!rule) return undefined;
     const problem = `a value lies in no partition: it is ${this.name(description)}, which breaks ${rule.text}`;
     return { kind: 'wrong logic', key: rule.key, identity: `stray ${rule.text}`, problem };
@@ -106,8 +106,8 @@ export class Judge {
   }
 
   /** The case ended before the inputs had been made and described. */
-  private stopped({ steps }: Trial, outcome: Outcome, place: number): Fault {
-    const [raising] = marked(outcome, MARKS.raisingProperty);
+  private stopped({ steps }: Trial, outcome: CaseOutcome, place: number): Fault {
+    const [raising] = marked(outcome, PROPERTY_MARKS.raisingProperty);
     const property = raising === undefined ? undefined : this.model.properties[Number(raising)];
     const morphism = steps[place - 1];
     const [kind, key, who] = property
@@ -124,9 +124,9 @@ export class Judge {
     return { kind: isCode ? 'code' : kind, key, identity: problem, problem };
   }
 
-  private verdict(partition: Description, outcome: Outcome): Fault | undefined {
+  private verdict(partition: Description, outcome: CaseOutcome): Fault | undefined {
     const { ending, message } = outcome;
-    const accepted = ending === 'returned' && marked(outcome, MARKS.accepted)[0] === '1';
+    const accepted = ending === 'returned' && marked(outcome, PROPERTY_MARKS.accepted)[0] === '1';
     const isAnswer = ending === 'returned' || ending === 'own-precondition';
     if (isAnswer && accepted === holds(this.model.expect, partition)) return undefined;
     const [what, detail] = !isAnswer

@@ -2,13 +2,13 @@ import { harnessNeeds, RUNTIME_FOLDER } from '../../harness/needs.js';
 import { addShipped } from '../../harness/shipped.js';
 import { z3 } from '../../toolchain/z3.js';
 import type { Driver } from '../driver.js';
-import { schema, type Settings } from './settings.js';
+import { propertySchema, type PropertySettings } from './settings.js';
 
-export const property: Driver<Settings> = {
+export const property: Driver<PropertySettings> = {
   name: 'property',
   description: 'Makes one property test for each solution of a logical model of the inputs.',
   target: 'test',
-  schema,
+  schema: propertySchema,
   defaultTimeout: 300,
 
   needs(settings, { client }) {
@@ -24,7 +24,7 @@ export const property: Driver<Settings> = {
   },
 
   async exportCase(settings, run, words) {
-    const { exportCase } = await import('./export.js');
-    return exportCase(settings, run, words);
+    const { exportPropertyCase } = await import('./export.js');
+    return exportPropertyCase(settings, run, words);
   },
 };

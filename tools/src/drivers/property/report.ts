@@ -19,7 +19,7 @@ export interface Subject {
   cells: () => string[];
 }
 
-export interface Finding {
+export interface PropertyFinding {
   subject: Subject;
   fault: Fault;
   /** Shrunk. Absent where there is no value to show. */
@@ -32,7 +32,7 @@ type Verdict = 'passed' | 'failed' | 'error';
 
 /** Gathers verdicts into the counts, tables and message of the test. */
 export class Report {
-  readonly findings: Finding[] = [];
+  readonly findings: PropertyFinding[] = [];
   /** The first trial of the subject in focus. */
   example?: Trial;
   private readonly tallies = new Map<string, number>();
@@ -59,7 +59,7 @@ export class Report {
     return alike.length < MAX_FINDINGS && this.seen.size < this.seen.add(identity).size;
   }
 
-  record(subject: Subject, samples: number, isComplete: boolean, fault?: Fault, finding?: Finding): void {
+  record(subject: Subject, samples: number, isComplete: boolean, fault?: Fault, finding?: PropertyFinding): void {
     const { group, label } = subject;
     const verdict: Verdict = !fault ? 'passed' : fault.kind === 'code' ? 'failed' : 'error';
     const tally = this.count(group, verdict) + 1;
@@ -115,7 +115,7 @@ export class Report {
     return kind === 'code' ? problem : `${kind}: ${problem}`;
   }
 
-  private lines({ subject, fault, trial, values }: Finding): string[] {
+  private lines({ subject, fault, trial, values }: PropertyFinding): string[] {
     const command = trial ? [`${shellLine(['nx-ada', 'case', this.run.setting.test.name])} ${subject.label}`] : [];
     return [
       `${this.model.locate(fault.key)}: ${this.headline(fault)}`,

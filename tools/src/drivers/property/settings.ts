@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { adaText, inputField } from '../../harness/inputs/input.js';
+import { adaTextField, inputField } from '../../harness/inputs/input.js';
 import { harnessFields } from '../../harness/needs.js';
 import { boolean, commonFields, integer, list, text } from '../../suite/fields.js';
 import { mapping } from '../../suite/validate.js';
@@ -20,21 +20,23 @@ const oneOrMore = z.union([text, list(text)], { error: 'expected text, or a list
 const morphism = mapping({
   match: text.default('true').describe('A formula: where it applies.'),
   contract: text.describe('Steps that say which properties hold afterwards.'),
-  apply: adaText.describe('Ada statements that change the inputs.'),
+  apply: adaTextField.describe('Ada statements that change the inputs.'),
 });
 
 const embedding = mapping({
   model: text.describe('A name under "models".'),
   at: z
-    .union([adaText, named(IDENTIFIER, adaText)], { error: 'expected Ada text, or a mapping from inputs to Ada text' })
+    .union([adaTextField, named(IDENTIFIER, adaTextField)], {
+      error: 'expected Ada text, or a mapping from inputs to Ada text',
+    })
     .describe('The component that the model describes, or one for each of its inputs.'),
-  set: adaText.optional().describe('A statement that stores Part, where "at" is no variable.'),
+  set: adaTextField.optional().describe('A statement that stores Part, where "at" is no variable.'),
   morphisms: list(text).optional().describe('The morphisms to lift. By default, all.'),
 });
 
 const modelFields = {
   input: named(IDENTIFIER, inputField).describe('The variables that the model describes, with their types.'),
-  properties: named(NAME, adaText).default({}).describe('Named Boolean expressions over the inputs.'),
+  properties: named(NAME, adaTextField).default({}).describe('Named Boolean expressions over the inputs.'),
   logic: oneOrMore.default([]).describe('Formulas over the properties. Each solution is a partition.'),
   morphisms: named(NAME, morphism).default({}).describe('Ways to turn a value of one partition into one of another.'),
   embed: named(NAME, embedding).default({}).describe('Models of components, by tag.'),
@@ -45,14 +47,14 @@ const modelFields = {
 
 const model = mapping(modelFields);
 
-export const schema = mapping({
+export const propertySchema = mapping({
   ...commonFields,
   ...harnessFields,
   ...modelFields,
   sources: text.optional().describe("A folder whose files are added to the test's own."),
   models: named(NAME, model).default({}).describe('Models that "embed" can name.'),
   where: text.default('true').describe('A formula: only the partitions that satisfy it are tested.'),
-  run: adaText
+  run: adaTextField
     .optional()
     .describe('The call or Boolean expression under test. Without it, the model is checked alone.'),
   expect: text.optional().describe('A formula: where "run" must accept. It must reject elsewhere. By default, true.'),
@@ -62,4 +64,4 @@ export const schema = mapping({
 });
 
 export type ModelSettings = z.output<typeof model>;
-export type Settings = z.output<typeof schema>;
+export type PropertySettings = z.output<typeof propertySchema>;

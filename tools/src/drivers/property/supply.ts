@@ -6,12 +6,12 @@ import { isScalar } from '../../harness/inputs/input.js';
 import { Random } from '../../harness/inputs/random.js';
 import { Hung, type Examiner } from './examiner.js';
 import type { Description } from './logic/formula.js';
-import { nameOf } from './logic/partitions.js';
+import { descriptionName } from './logic/partitions.js';
 import type { PartitionGraph } from './model/graph.js';
 import type { Model, Morphism } from './model/model.js';
-import { MARKS } from './program/main.js';
+import { PROPERTY_MARKS } from './program/main.js';
 import type { Trial } from './program/trials.js';
-import type { Settings } from './settings.js';
+import type { PropertySettings } from './settings.js';
 import type { ScalarSource } from './solved/scalar-source.js';
 
 export const MAX_EXHAUSTIVE = 100_000;
@@ -32,7 +32,7 @@ export class Supply {
 
   constructor(
     private readonly model: Model,
-    private readonly settings: Pick<Settings, 'samples' | 'seed' | 'exhaustive'>,
+    private readonly settings: Pick<PropertySettings, 'samples' | 'seed' | 'exhaustive'>,
     private readonly examiner: Examiner,
     private readonly source: ScalarSource | undefined,
     private readonly graph: PartitionGraph | undefined,
@@ -57,7 +57,7 @@ export class Supply {
       ? await this.every(base, [[]])
       : withSeeds(free, FREE_VALUES, random).map((choices) => ({ ...base, ...choices }));
     for (const outcome of await examiner.observe(trials, true)) {
-      const [description] = outcome ? marked(outcome, MARKS.description) : [];
+      const [description] = outcome ? marked(outcome, PROPERTY_MARKS.description) : [];
       if (outcome && description !== undefined)
         this.bases.push({ given: drawsIn(outcome).map(({ value }) => value), description });
     }
@@ -151,7 +151,9 @@ export class Supply {
 
   private tooMany(partition: Description | undefined): never {
     const what =
-      partition === undefined ? 'the base values' : `the values of ${nameOf(partition, this.model.properties)}`;
+      partition === undefined
+        ? 'the base values'
+        : `the values of ${descriptionName(partition, this.model.properties)}`;
     throw new TestError(
       `${this.model.locate(['exhaustive'])}: ${what} cannot be listed within the limit of ${MAX_EXHAUSTIVE}. ` +
         'Narrow the types or the generators, or take out this key.',

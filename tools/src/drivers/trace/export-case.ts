@@ -7,8 +7,8 @@ import { callsOf, callText, caseText, fill, type CallStep } from './cases/steps.
 import { judgeCases } from './judge-cases.js';
 import { outlineOf, type OutlinedTrace } from './outline.js';
 import { programFor, spelt, type Spellings } from './program.js';
-import { readExtent, type Settings } from './settings.js';
-import { shrink } from './shrink.js';
+import { readExtent, type TraceSettings } from './settings.js';
+import { shrinkTrace } from './shrink.js';
 import { resultsOf, stopOf, type RunCase } from './tally.js';
 
 function statementsFor(step: CallStep): Spellings {
@@ -27,7 +27,7 @@ function statementsFor(step: CallStep): Spellings {
   };
 }
 
-export async function exportCase(settings: Settings, run: TestRun, words: string[]): Promise<ExportedCase> {
+export async function exportTraceCase(settings: TraceSettings, run: TestRun, words: string[]): Promise<ExportedCase> {
   const [name = '', number = '', ...rest] = words;
   const wantsShrunk = rest.join() === 'shrunk';
   if (!/^[1-9]\d*$/.test(number) || (rest.length > 0 && !wantsShrunk)) {
@@ -46,7 +46,7 @@ export async function exportCase(settings: Settings, run: TestRun, words: string
       const [only] = (await judgeCases(harness, trace).next()).value as [RunCase];
       return {
         judged: only,
-        shrunk: only.verdict === 'failed' ? await shrink(harness, only.steps, only.outcome) : undefined,
+        shrunk: only.verdict === 'failed' ? await shrinkTrace(harness, only.steps, only.outcome) : undefined,
       };
     },
   );

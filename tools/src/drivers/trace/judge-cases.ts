@@ -1,13 +1,13 @@
 import type { Harness } from '../../harness/harness.js';
-import type { Outcome } from '../../harness/outcome.js';
+import type { CaseOutcome } from '../../harness/outcome.js';
 import { caseOf } from './cases/spaces.js';
 import { Stems } from './cases/stems.js';
 import type { Step } from './cases/steps.js';
 import type { OutlinedTrace } from './outline.js';
-import { requestFor } from './program.js';
+import { requestForSteps } from './program.js';
 
 export const VERDICTS = ['passed', 'failed', 'inconclusive', 'filtered'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type CaseVerdict = (typeof VERDICTS)[number];
 
 /** The cases of a trace whose values are recorded. */
 export const FIRST_CASES = 200;
@@ -15,16 +15,16 @@ const STEPS_IN_A_BATCH = 20_000;
 const MAX_HANGS = 3;
 
 export type JudgedCase = { number: number; steps: Step[] } & (
-  { verdict: 'filtered'; by: number } | { verdict: Exclude<Verdict, 'filtered'>; outcome: Outcome }
+  { verdict: 'filtered'; by: number } | { verdict: Exclude<CaseVerdict, 'filtered'>; outcome: CaseOutcome }
 );
 
-function verdictOf({ ending }: Outcome): Exclude<Verdict, 'filtered'> {
+function verdictOf({ ending }: CaseOutcome): Exclude<CaseVerdict, 'filtered'> {
   if (ending === 'returned') return 'passed';
   return ending === 'own-precondition' || ending === 'bad-argument' ? 'inconclusive' : 'failed';
 }
 
 /** The position of the step that stopped a case, or -1 if it stopped before the first or after the last. */
-export function stoppingStep(steps: readonly Step[], { calls }: Outcome): number {
+export function stoppingStep(steps: readonly Step[], { calls }: CaseOutcome): number {
   let seen = 0;
   return steps.findIndex(({ kind }) => kind === 'call' && ++seen === calls);
 }
@@ -46,7 +46,7 @@ export async function* judgeCases(harness: Harness, { space, selection }: Outlin
       return { number, steps, by: stems.find(steps) };
     });
     const outcomes = await harness.run(
-      batch.filter(({ by }) => by === undefined).map(({ steps }) => requestFor(steps, shows)),
+      batch.filter(({ by }) => by === undefined).map(({ steps }) => requestForSteps(steps, shows)),
     );
     const judged: JudgedCase[] = [];
     let next = 0;

@@ -10,7 +10,7 @@ import { Forms } from './cases/steps.js';
 import { limit } from './language/limits.js';
 import { parseTrace } from './language/parse.js';
 import { TraceError } from './language/trace-error.js';
-import type { Extent, Settings } from './settings.js';
+import type { Extent, TraceSettings } from './settings.js';
 import { askTypeValues } from './type-values.js';
 
 const REMEDY = 'Add "reduce", or run a range with --case';
@@ -29,7 +29,12 @@ export interface Outline {
 }
 
 /** Parses and counts the traces that a run is about, and selects their cases. */
-export async function outlineOf(settings: Settings, run: TestRun, extent: Extent, isListing = false): Promise<Outline> {
+export async function outlineOf(
+  settings: TraceSettings,
+  run: TestRun,
+  extent: Extent,
+  isListing = false,
+): Promise<Outline> {
   const { yaml } = run.setting.test;
   const { range, reduction } = extent;
   const about = <Result>(name: string, work: () => Result): Result => {

@@ -3,7 +3,7 @@ import type { HarnessProgram } from '../../harness/harness.js';
 import { looksLikeFunction } from '../../harness/sources.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { fill, type Form, type Step } from './cases/steps.js';
-import type { Settings } from './settings.js';
+import type { TraceSettings } from './settings.js';
 
 const MAX_SHOWN_VALUE = 200;
 
@@ -13,7 +13,7 @@ export interface Spellings {
   function: string[];
 }
 
-export function spelt(settings: Settings, run: TestRun, form: Form, ways: Spellings): Choice {
+export function spelt(settings: TraceSettings, run: TestRun, form: Form, ways: Spellings): Choice {
   const isFunction = looksLikeFunction(run, settings.declare, form.written);
   const texts = isFunction ? [...ways.function, ...ways.procedure] : [...ways.procedure, ...ways.function];
   return { oneOf: texts.map((text): UserCode => ({ text, key: ['traces', form.trace], written: form.written })) };
@@ -45,7 +45,7 @@ function branchFor(form: Form): Spellings {
 }
 
 /** A main that makes the calls which a request names. It begins one call more at the end, before finalization. */
-export function programFor(settings: Settings, run: TestRun, forms: readonly Form[]): HarnessProgram {
+export function programFor(settings: TraceSettings, run: TestRun, forms: readonly Form[]): HarnessProgram {
   return {
     declarations: [
       'Nx_Shows : constant Boolean := Nx_Harness."=" (Nx_Harness.Next, 1);',
@@ -68,7 +68,7 @@ export function programFor(settings: Settings, run: TestRun, forms: readonly For
 }
 
 /** With `shows`, the answer has a value for each completed call. */
-export function requestFor(steps: readonly Step[], shows: boolean): string {
+export function requestForSteps(steps: readonly Step[], shows: boolean): string {
   let request = shows ? '1' : '0';
   for (const step of steps) if (step.kind === 'call') request += ` ${step.request}`;
   return request;

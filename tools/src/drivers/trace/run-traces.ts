@@ -7,9 +7,9 @@ import { caseOf } from './cases/spaces.js';
 import { judgeCases, VERDICTS } from './judge-cases.js';
 import { outlineOf, type OutlinedTrace } from './outline.js';
 import { programFor } from './program.js';
-import { readExtent, type Settings } from './settings.js';
-import { shrink } from './shrink.js';
-import { shortText, stopOf, summaryTable, Tally } from './tally.js';
+import { readExtent, type TraceSettings } from './settings.js';
+import { shrinkTrace } from './shrink.js';
+import { shortText, stopOf, summaryTable, TraceTally } from './tally.js';
 
 const MAX_LISTED = 1000;
 const PROGRESS_MS = 500;
@@ -23,7 +23,7 @@ function listing({ name, place, space, selection }: OutlinedTrace): string[] {
   ];
 }
 
-async function runTrace(harness: Harness, run: TestRun, tally: Tally): Promise<void> {
+async function runTrace(harness: Harness, run: TestRun, tally: TraceTally): Promise<void> {
   const { name, selection } = tally.trace;
   let shownAt = Date.now();
   for await (const batch of judgeCases(harness, tally.trace)) {
@@ -34,21 +34,21 @@ async function runTrace(harness: Harness, run: TestRun, tally: Tally): Promise<v
   }
 }
 
-async function describeFailures(harness: Harness, run: TestRun, { trace, failures }: Tally): Promise<string[]> {
+async function describeFailures(harness: Harness, run: TestRun, { trace, failures }: TraceTally): Promise<string[]> {
   const lines: string[] = [];
   for (const failure of failures.values()) {
     const { number, steps, outcome } = failure;
     lines.push(
       `${trace.place}: ${trace.name}, case ${number} failed ${stopOf(failure)}`,
       `  case:   ${shortText(steps)}`,
-      `  shrunk: ${shortText(await shrink(harness, steps, outcome)) || 'no call is needed'}`,
+      `  shrunk: ${shortText(await shrinkTrace(harness, steps, outcome)) || 'no call is needed'}`,
       `  ${shellLine(['nx-ada', 'case', run.setting.test.name, trace.name, String(number)])}`,
     );
   }
   return lines;
 }
 
-function notesOn({ trace: { name, space, selection }, counts, judged, hasPassedCall }: Tally): string[] {
+function notesOn({ trace: { name, space, selection }, counts, judged, hasPassedCall }: TraceTally): string[] {
   if (space.count === 0) return [`The trace ${name} has no case: a "be st" rejects every value.`];
   if (judged < selection.size) return [`The trace ${name} was stopped after ${judged} of ${selection.size} cases.`];
   return [
@@ -59,7 +59,7 @@ function notesOn({ trace: { name, space, selection }, counts, judged, hasPassedC
   ];
 }
 
-export async function runTraces(settings: Settings, run: TestRun): Promise<void> {
+export async function runTraces(settings: TraceSettings, run: TestRun): Promise<void> {
   refuseUnreadScenario(run, settings);
   const { findings, setting } = run;
   const isListing = setting.flags.list !== undefined;
@@ -68,7 +68,7 @@ export async function runTraces(settings: Settings, run: TestRun): Promise<void>
     findings.output = traces.flatMap(listing).join('\n');
     throw new TestSkip('listed, not run');
   }
-  const tallies = traces.map((trace) => new Tally(trace, traces.length));
+  const tallies = traces.map((trace) => new TraceTally(trace, traces.length));
   const total = (verdict: (typeof VERDICTS)[number]): number =>
     tallies.reduce((sum, { counts }) => sum + counts[verdict], 0);
   const failures: string[] = [];

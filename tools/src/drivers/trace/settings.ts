@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { TestError } from '../../errors.js';
 import { harnessFields } from '../../harness/needs.js';
-import { commonFields, integer, positiveNumber, text } from '../../suite/fields.js';
+import { commonFields, integer, positiveNumberField, text } from '../../suite/fields.js';
 import { describeIssues, mapping } from '../../suite/validate.js';
 import type { DriverFlag } from '../driver.js';
 
@@ -11,7 +11,7 @@ const reductionType = z.preprocess(
   (value) => (typeof value === 'string' ? value.toLowerCase() : value),
   z.enum(REDUCTIONS, { error: `expected one of ${REDUCTIONS.join(', ')}` }),
 );
-const percent = positiveNumber().refine((value) => value <= 100, { error: 'expected at most 100' });
+const percent = positiveNumberField().refine((value) => value <= 100, { error: 'expected at most 100' });
 const seed = integer(0);
 
 const reduction = mapping({
@@ -20,7 +20,7 @@ const reduction = mapping({
   seed: seed.default(0),
 });
 
-export const schema = mapping({
+export const traceSchema = mapping({
   ...commonFields,
   ...harnessFields,
   traces: z
@@ -31,10 +31,10 @@ export const schema = mapping({
   repeats: integer(1, 1000).default(5).describe('Where * and + stop.'),
 });
 
-export type Settings = z.output<typeof schema>;
+export type TraceSettings = z.output<typeof traceSchema>;
 export type Reduction = z.output<typeof reduction>;
 
-export const FLAGS: DriverFlag[] = [
+export const TRACE_FLAGS: DriverFlag[] = [
   { name: 'list', description: 'list the cases of generated tests, and run none' },
   { name: 'trace', value: 'name', description: 'run only this trace; may be repeated' },
   { name: 'case', value: 'n[-m]', description: 'run only this case of a trace, or this range, with no reduction' },
@@ -63,7 +63,7 @@ export interface Extent {
   reduction: Reduction;
 }
 
-export function readExtent(settings: Settings, flags: Record<string, string[] | undefined>): Extent {
+export function readExtent(settings: TraceSettings, flags: Record<string, string[] | undefined>): Extent {
   const last = Object.fromEntries(Object.entries(flags).map(([name, values]) => [name, values?.at(-1)]));
   const parsed = flagValues.safeParse(last);
   if (!parsed.success) throw new TestError(describeIssues(parsed.error, last, () => 'The command line'));

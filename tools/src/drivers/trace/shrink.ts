@@ -1,7 +1,7 @@
 import type { Harness } from '../../harness/harness.js';
-import type { Outcome } from '../../harness/outcome.js';
+import type { CaseOutcome } from '../../harness/outcome.js';
 import { callsOf, type CallStep, type Step } from './cases/steps.js';
-import { requestFor } from './program.js';
+import { requestForSteps } from './program.js';
 
 /** Up to this many calls, every run and every pair of them is tried. */
 const THOROUGH = 24;
@@ -20,13 +20,13 @@ function* cutsOf(calls: readonly CallStep[]): Generator<CallStep[][]> {
 }
 
 /** Leaves out calls for as long as the case still fails with the same message. */
-export async function shrink(harness: Harness, steps: readonly Step[], failure: Outcome): Promise<CallStep[]> {
+export async function shrinkTrace(harness: Harness, steps: readonly Step[], failure: CaseOutcome): Promise<CallStep[]> {
   let calls = callsOf(steps).slice(0, failure.calls);
   let budget = failure.ending === 'hung' ? 0 : MAX_TRIED_CALLS;
   for (let cuts = cutsOf(calls); budget > 0;) {
     const next = cuts.next();
     if (next.done) break;
-    const outcomes = await harness.run(next.value.map((candidate) => requestFor(candidate, false)));
+    const outcomes = await harness.run(next.value.map((candidate) => requestForSteps(candidate, false)));
     budget = outcomes.some(({ ending }) => ending === 'hung') ? 0 : budget - outcomes.length * calls.length;
     const position = outcomes.findIndex(
       ({ ending, message }) => ending === failure.ending && message === failure.message,

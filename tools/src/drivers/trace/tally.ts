@@ -1,6 +1,6 @@
 import type { DetailTable } from '../../report/result.js';
 import { callText, caseText, type CallStep, type Step } from './cases/steps.js';
-import { FIRST_CASES, stoppingStep, VERDICTS, type JudgedCase, type Verdict } from './judge-cases.js';
+import { FIRST_CASES, stoppingStep, VERDICTS, type JudgedCase, type CaseVerdict } from './judge-cases.js';
 import type { OutlinedTrace } from './outline.js';
 
 const MAX_ROWS_FOR_A_VERDICT = 2000;
@@ -27,8 +27,8 @@ export function resultsOf({ outcome }: RunCase): string {
 }
 
 /** The verdicts of one trace, and a bounded sample of its cases. */
-export class Tally {
-  readonly counts: Record<Verdict, number> = { passed: 0, failed: 0, inconclusive: 0, filtered: 0 };
+export class TraceTally {
+  readonly counts: Record<CaseVerdict, number> = { passed: 0, failed: 0, inconclusive: 0, filtered: 0 };
   /** The first case to fail with each message. */
   readonly failures = new Map<string, RunCase>();
   /** Whether a case passed that is more than skips. */
@@ -71,7 +71,7 @@ export class Tally {
   }
 }
 
-export function summaryTable(tallies: readonly Tally[]): DetailTable {
+export function summaryTable(tallies: readonly TraceTally[]): DetailTable {
   return {
     title: 'Traces',
     columns: ['Trace', 'Place', 'Cases', 'Selected', 'Passed', 'Failed', 'Inconclusive', 'Filtered'],

@@ -2,10 +2,10 @@ import { TestError } from '../../errors.js';
 import { withHarness } from '../../harness/harness.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { MAX_MEMBERS } from './language/limits.js';
-import type { Value } from './language/values.js';
-import type { Settings } from './settings.js';
+import type { TraceValue } from './language/values.js';
+import type { TraceSettings } from './settings.js';
 
-function valuesOf(printed: readonly string[]): Value[] {
+function valuesOf(printed: readonly string[]): TraceValue[] {
   const isCharacter = printed.some((line) => /^\S+ '.'$/.test(line));
   return printed.map((line) => {
     const [position = '', image = ''] = line.split(/ +(.*)/s);
@@ -18,11 +18,11 @@ function valuesOf(printed: readonly string[]): Value[] {
 
 /** The values of the types in `let X : T`, given with a trace that names each. The compiler is asked for Ada's. */
 export async function askTypeValues(
-  settings: Settings,
+  settings: TraceSettings,
   run: TestRun,
   types: ReadonlyMap<string, string>,
-): Promise<Map<string, Value[]>> {
-  const known = new Map<string, Value[]>();
+): Promise<Map<string, TraceValue[]>> {
+  const known = new Map<string, TraceValue[]>();
   const asked = [...types];
   if (asked.length === 0) return known;
   const statements = asked.map(([type, trace], index) => ({

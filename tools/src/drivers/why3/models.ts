@@ -4,7 +4,7 @@ import { fewOf } from '../../report/console.js';
 import { SESSIONS_FOLDER } from '../../sessions/recorded.js';
 import type { TestRun } from '../../steps/test-run.js';
 
-export interface Model {
+export interface ModelFile {
   file: string;
   /** Relative to the test's sessions. No two models have the same. */
   sessionFolder: string;
@@ -15,7 +15,7 @@ const isWhyml = (path: string): boolean => /\.(mlw|why)$/.test(path) && !path.st
 const stemOf = (path: string): string => path.replace(/\.[^./]+$/, '');
 
 /** The files to prove: those that `files` names, or else all. */
-export function modelsOf({ setting: { client, test }, findings }: TestRun, named?: readonly string[]): Model[] {
+export function modelsOf({ setting: { client, test }, findings }: TestRun, named?: readonly string[]): ModelFile[] {
   const all = [...client.files.keys()].filter(isWhyml);
   const files = named?.map((file) => join(file)) ?? all;
   const absent = files.find((file) => !client.files.has(file));

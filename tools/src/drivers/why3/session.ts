@@ -14,7 +14,7 @@ import {
 import { PROVER_MEMORY_MB } from '../../steps/analyse.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { why3Command } from '../../steps/why3.js';
-import type { Model } from './models.js';
+import type { ModelFile } from './models.js';
 import { breakdown, listGoals, PROVER_SECONDS, SPLIT, type Effort, type Goal } from './prove-file.js';
 import { Provers } from './provers.js';
 
@@ -36,7 +36,7 @@ class Session {
 
   constructor(
     private readonly run: TestRun,
-    { file, sessionFolder }: Model,
+    { file, sessionFolder }: ModelFile,
   ) {
     this.model = file;
     this.path = join(run.workDir, SESSIONS_FOLDER, sessionFolder, SESSION_FILE);
@@ -81,7 +81,7 @@ function requireSameGoals(leaves: readonly XmlElement[], goals: readonly Goal[],
 }
 
 /** Why3 has no command that makes a session, but it fills in the goals of one that names only the model. */
-export async function createSession(run: TestRun, source: Model, goals: readonly Goal[]): Promise<void> {
+export async function createSession(run: TestRun, source: ModelFile, goals: readonly Goal[]): Promise<void> {
   const file = new Session(run, source);
   const model = source.file;
   const steps = relative(dirname(file.path), join(run.workDir, model)).split('/');
@@ -146,7 +146,7 @@ function outcomeOf(leaf: XmlElement): Goal['outcome'] {
 }
 
 /** Runs the recorded proofs of a model. A goal with none is unproved, however easy it is. */
-export async function replaySession(run: TestRun, source: Model, effort: Effort): Promise<Goal[]> {
+export async function replaySession(run: TestRun, source: ModelFile, effort: Effort): Promise<Goal[]> {
   const model = source.file;
   // A session holds no locations. This also shows that the model is well formed.
   const goals = await listGoals(run, model, effort);

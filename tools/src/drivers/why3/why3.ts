@@ -16,7 +16,7 @@ import { mapping } from '../../suite/validate.js';
 import { why3 as why3Tool } from '../../toolchain/why3.js';
 import type { Driver } from '../driver.js';
 import { gapOf, provedIn } from './findings.js';
-import { modelsOf, type Model } from './models.js';
+import { modelsOf, type ModelFile } from './models.js';
 import { proveFile, type Goal } from './prove-file.js';
 import { Provers } from './provers.js';
 
@@ -38,7 +38,7 @@ const schema = mapping({
 
 type Settings = z.output<typeof schema>;
 
-async function goalsOf(settings: Settings, run: TestRun, model: Model): Promise<Goal[]> {
+async function goalsOf(settings: Settings, run: TestRun, model: ModelFile): Promise<Goal[]> {
   if (!settings.replay) return proveFile(run, model.file, settings);
   const { createSession, replaySession } = await import('./session.js');
   if (run.setting.options.updateSessions) {
@@ -58,7 +58,7 @@ function refuseCrashes(goals: readonly Goal[], model: string): void {
     );
 }
 
-export const why3: Driver<Settings> = {
+export const why3Driver: Driver<Settings> = {
   name: 'why3',
   description: 'Proves WhyML models with Why3, and compares what stays unproved with the baseline.',
   target: 'prove',

@@ -1,4 +1,4 @@
-import type { Outcome } from '../outcome.js';
+import type { CaseOutcome } from '../outcome.js';
 import { combine, rangePool, type Range } from './pools.js';
 import type { Random } from './random.js';
 
@@ -27,11 +27,11 @@ export function encodeChoices({ given, seed }: Choices, verbose = false): string
 }
 
 /** The values of an outcome that begin with `mark`, without it. */
-export function marked({ values }: Outcome, mark: string): string[] {
+export function marked({ values }: CaseOutcome, mark: string): string[] {
   return values.filter((value) => value.startsWith(mark)).map((value) => value.slice(1));
 }
 
-export function drawsIn(outcome: Outcome): Draw[] {
+export function drawsIn(outcome: CaseOutcome): Draw[] {
   return marked(outcome, '#').map((draw) => {
     const [value = 0n, low = 0n, high = 0n] = draw.split(',').map(BigInt);
     return { value, low, high };
@@ -39,7 +39,7 @@ export function drawsIn(outcome: Outcome): Draw[] {
 }
 
 /** "Name = image" for each input that a verbose case showed, on one line. */
-export function shownIn(outcome: Outcome): string[] {
+export function shownIn(outcome: CaseOutcome): string[] {
   return marked(outcome, '$').map((image) => {
     const line = image.replace(/ = +/, ' = ').replaceAll(/\s*\n\s*/g, ' ');
     return line.length > MAX_IMAGE_LENGTH ? `${line.slice(0, MAX_IMAGE_LENGTH)} ...` : line;
@@ -48,22 +48,22 @@ export function shownIn(outcome: Outcome): string[] {
 
 export const replayOf = (draws: readonly Draw[]): Choices => ({ given: draws.map(({ value }) => value), seed: 0 });
 
-export const isRetry = ({ ending, message }: Outcome): boolean =>
+export const isRetry = ({ ending, message }: CaseOutcome): boolean =>
   ending === 'raised' && message.startsWith('ARBITRARY.RETRY:');
 
 /** Runs cases, giving each whose generator asks to retry another seed. The cases keep the seed that was used. */
 export async function runRetrying<Case extends Choices>(
   cases: readonly Case[],
-  run: (cases: readonly Case[]) => Promise<Outcome[]>,
-): Promise<Outcome[]> {
+  run: (cases: readonly Case[]) => Promise<CaseOutcome[]>,
+): Promise<CaseOutcome[]> {
   const outcomes = await run(cases);
   let waiting = [...cases.entries()];
   for (let retries = 0; retries < MAX_RETRIES; retries++) {
-    waiting = waiting.filter(([index, { seed }]) => seed !== 0 && isRetry(outcomes[index] as Outcome));
+    waiting = waiting.filter(([index, { seed }]) => seed !== 0 && isRetry(outcomes[index] as CaseOutcome));
     if (waiting.length === 0) break;
     for (const [, each] of waiting) each.seed += 2 ** 32;
     const again = await run(waiting.map(([, each]) => each));
-    waiting.forEach(([index], position) => (outcomes[index] = again[position] as Outcome));
+    waiting.forEach(([index], position) => (outcomes[index] = again[position] as CaseOutcome));
   }
   return outcomes;
 }

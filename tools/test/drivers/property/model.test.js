@@ -1,12 +1,12 @@
 import { solutionsOf } from '#src/drivers/property/logic/partitions.js';
 import { PartitionGraph } from '#src/drivers/property/model/graph.js';
 import { readModel } from '#src/drivers/property/model/read-model.js';
-import { schema } from '#src/drivers/property/settings.js';
+import { propertySchema } from '#src/drivers/property/settings.js';
 import { readSettings, readTestYaml } from '#src/suite/test-yaml.js';
 
 function read(text) {
   const yaml = readTestYaml(Buffer.from(`driver: property\n${text}`), 'test.yaml');
-  return readModel(readSettings(yaml, schema), yaml);
+  return readModel(readSettings(yaml, propertySchema), yaml);
 }
 
 function graphOf(text) {

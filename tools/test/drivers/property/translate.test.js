@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { substitute } from '#src/ada/names.js';
-import { evaluator, SMT_OPERATORS, termToSmt } from '#src/drivers/property/solved/terms.js';
+import { predicateEvaluator, SMT_OPERATORS, termToSmt } from '#src/drivers/property/solved/terms.js';
 import { translate } from '#src/drivers/property/solved/translate.js';
-import { readSExpressions, smtInteger, valueOf } from '#src/toolchain/z3.js';
+import { readSExpressions, smtInteger, smtValueOf } from '#src/toolchain/z3.js';
 import { tempFolder } from '../../support/folders.js';
 
 const scalars = [
@@ -71,7 +71,7 @@ test('GNAT, the solver and Node give random predicates the same truth', async ()
   const points = fc.sample(fc.tuple(small, small, fc.bigInt(0n, 255n), fc.bigInt(0n, 1n)), { seed: 1, numRuns: 12 });
   const terms = predicates.map((text) => translate(text, scalars, constants));
   expect(predicates.filter((_, index) => terms[index] === undefined)).toEqual([]);
-  const inNode = points.flatMap((point) => terms.map((term) => evaluator(term)(point))).join('');
+  const inNode = points.flatMap((point) => terms.map((term) => predicateEvaluator(term)(point))).join('');
 
   const folder = tempFolder({
     'main.adb': `with Ada.Text_IO; use Ada.Text_IO;
@@ -92,7 +92,7 @@ test('GNAT, the solver and Node give random predicates the same truth', async ()
     return terms.map((term) => `(simplify (let (${bindings}) ${termToSmt(term)}))`);
   });
   const { stdout } = await execa('z3', ['-in'], { input: SMT_OPERATORS + questions.join('\n') });
-  expect(readSExpressions(stdout).map(valueOf).join('')).toBe(inNode);
+  expect(readSExpressions(stdout).map(smtValueOf).join('')).toBe(inNode);
 });
 
 test.each([

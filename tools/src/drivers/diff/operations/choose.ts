@@ -2,8 +2,8 @@ import { closest } from 'fastest-levenshtein';
 import { stagedSources } from '../../../harness/sources.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import { tokensOf } from '../programs/parse.js';
-import { refuse, type Settings } from '../settings.js';
-import { Model } from '../sides/model.js';
+import { refuse, type DiffSettings } from '../settings.js';
+import { WhyModel } from '../sides/model.js';
 import { offerOf, type Callable, type Offer } from './callables.js';
 import { subprogramName } from './operation.js';
 import { Scopes } from './scopes.js';
@@ -13,12 +13,12 @@ export interface Chosen {
   subjects: Callable[];
   /** For a model, the subject's. */
   references: Callable[];
-  model?: Model;
+  model?: WhyModel;
   /** The context clauses that name the packages and their types. */
   context: string[];
 }
 
-export const isListed = ({ operations }: Settings, named: { name: string }): boolean =>
+export const isListed = ({ operations }: DiffSettings, named: { name: string }): boolean =>
   operations?.some((listed) => listed.toLowerCase() === subprogramName(named)) ?? true;
 
 function note(run: TestRun, why: string, names: Iterable<string>): void {
@@ -27,7 +27,7 @@ function note(run: TestRun, why: string, names: Iterable<string>): void {
 }
 
 /** Reads both specifications, and notes what the test will say nothing about. */
-export function choose(run: TestRun, settings: Settings): Chosen {
+export function choose(run: TestRun, settings: DiffSettings): Chosen {
   const { subject, reference, operations } = settings;
   const scopes = new Scopes(stagedSources(run));
   const offered = (key: string, name: string): Offer =>
@@ -38,7 +38,7 @@ export function choose(run: TestRun, settings: Settings): Chosen {
       `there is no package ${name} in the test or its libraries. Give its full name; of a generic, name an instance.`,
     );
   const ours = offered('subject', subject);
-  const model = typeof reference === 'string' ? undefined : new Model(run, reference.why3, reference.module);
+  const model = typeof reference === 'string' ? undefined : new WhyModel(run, reference.why3, reference.module);
   const theirs = typeof reference === 'string' ? offered('reference', reference) : ours;
   if (!model && ours.home === theirs.home) refuse(run, ['reference'], 'it is the subject itself.');
 

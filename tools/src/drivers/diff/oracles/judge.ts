@@ -5,7 +5,7 @@ import type { Comparison } from '../comparison.js';
 import { compileCallers } from '../gimple/dump-build.js';
 import { compositeIn } from '../operations/operation.js';
 import type { Program } from '../programs/program.js';
-import { usesSolver, type Settings } from '../settings.js';
+import { usesSolver, type DiffSettings } from '../settings.js';
 import type { Result } from './result.js';
 import type { Runner, Sampled } from './runner.js';
 import { SolverOracle, type Solved } from './solver.js';
@@ -57,7 +57,7 @@ async function withSolvers<T>(run: TestRun, count: number, use: (solvers: Solver
 
 async function bySolver(
   run: TestRun,
-  settings: Settings,
+  settings: DiffSettings,
   comparison: Comparison,
   programs: Program[],
 ): Promise<Result[]> {
@@ -92,7 +92,7 @@ async function bySolver(
 /** A result for each of the programs, in order. The operations alone must come first. */
 export async function judge(
   run: TestRun,
-  settings: Settings,
+  settings: DiffSettings,
   comparison: Comparison,
   programs: Program[],
 ): Promise<Result[]> {

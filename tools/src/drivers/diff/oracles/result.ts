@@ -6,13 +6,13 @@ import type { Run } from './runner.js';
 export type Undecided = (typeof UNDECIDED)[number];
 
 /** `agree` is for all inputs, and only the solver gives it. */
-export type Verdict = 'agree' | 'agree on samples' | 'disagree' | Undecided;
+export type DiffVerdict = 'agree' | 'agree on samples' | 'disagree' | Undecided;
 
 export interface Result {
   /** Absent for a subprogram that no program could call. */
   program?: Program;
   text: string;
-  verdict: Verdict;
+  verdict: DiffVerdict;
   /** Why it is undecided. */
   reason?: string;
   /** The compiled runs that were alike. */
@@ -23,5 +23,5 @@ export interface Result {
   symbolic?: { queries: number; milliseconds: number } & Record<SideName, { terms: number; shown?: string[] }>;
 }
 
-export const isUndecidedVerdict = (verdict: Verdict): verdict is Undecided =>
+export const isUndecidedVerdict = (verdict: DiffVerdict): verdict is Undecided =>
   UNDECIDED.some((each) => each === verdict);

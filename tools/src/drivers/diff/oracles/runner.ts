@@ -4,8 +4,8 @@ import { Random } from '../../../harness/inputs/random.js';
 import { hasOutput, isComparable, type Operation, type SideName } from '../operations/operation.js';
 import type { Program } from '../programs/program.js';
 import type { Compiled } from '../sides/compiled.js';
-import { runOn, type Trial } from '../sides/interpret.js';
-import { isCall, type Generated, type Outcome, type Side, type Value } from '../sides/values.js';
+import { runOn, type ProgramTrial } from '../sides/interpret.js';
+import { isCall, type Generated, type CallOutcome, type Side, type Value } from '../sides/values.js';
 
 const TRIALS_IN_A_BATCH = 10_000;
 /** Samples made at once. Those of two rounds may repeat one another. */
@@ -14,7 +14,7 @@ const MAX_GENERATED_VALUES = 5000;
 /** One sample in this many may be outside what some call in the program takes. */
 const WIDE_SHARE = 8;
 
-export interface Run extends Trial, Record<SideName, Outcome> {
+export interface Run extends ProgramTrial, Record<SideName, CallOutcome> {
   /** `blank` is a run that shows nothing, because a side did not finish it. */
   verdict: 'alike' | 'differs' | 'blank';
 }
@@ -41,7 +41,7 @@ export class Runner {
     private readonly seed: number,
   ) {}
 
-  async run(trials: readonly Trial[]): Promise<Run[]> {
+  async run(trials: readonly ProgramTrial[]): Promise<Run[]> {
     const subjects = await runOn(this.sides.subject, trials);
     const references = await runOn(this.sides.reference, trials, ({ operation, args }, outcome) => {
       if (!('value' in outcome)) return;
@@ -50,7 +50,7 @@ export class Runner {
     });
     const composite: [Run, [Value, Value]][] = [];
     const runs = trials.map((trial, index) => {
-      const [subject, reference] = [subjects[index], references[index]] as [Outcome, Outcome];
+      const [subject, reference] = [subjects[index], references[index]] as [CallOutcome, CallOutcome];
       const [a, b] = [subject, reference].map((outcome) => ('stop' in outcome ? outcome.stop : outcome.value));
       const isBlank = a === 'not run' || b === 'not run' || (a === b && (a === 'hangs' || a === 'crashes'));
       const run: Run = { ...trial, subject, reference, verdict: isBlank ? 'blank' : a === b ? 'alike' : 'differs' };
@@ -86,7 +86,7 @@ export class Runner {
   /** Runs each program on its samples, until one differs. */
   async sample(programs: readonly Program[]): Promise<Map<Program, Sampled>> {
     const found = new Map(programs.map((program): [Program, Sampled] => [program, { alike: 0, hung: false }]));
-    let batch: Trial[] = [];
+    let batch: ProgramTrial[] = [];
     const flush = async (): Promise<void> => {
       for (const run of await this.run(batch)) {
         const sampled = found.get(run.program) as Sampled;

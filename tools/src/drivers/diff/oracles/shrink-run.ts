@@ -1,12 +1,12 @@
 import type { Draw } from '../../../harness/inputs/choices.js';
 import { shrink } from '../../../harness/inputs/shrink.js';
 import { call, inputNamer, programOf, sequence, type Expression } from '../programs/program.js';
-import { runOn, type Trial } from '../sides/interpret.js';
+import { runOn, type ProgramTrial } from '../sides/interpret.js';
 import { isCall, type Call, type Value } from '../sides/values.js';
 import type { Run, Runner } from './runner.js';
 
 /** A call and those before it as a program, in which each argument that is not itself a call is an input. */
-function trialOf(whole: Call): Trial {
+function trialOf(whole: Call): ProgramTrial {
   const values = new Map<string, Value>();
   const fresh = inputNamer();
   const build = ({ operation, args }: Call): Expression =>
@@ -42,7 +42,7 @@ function shortened(whole: Call): Call[] {
 /** The calls that a side gets in a trial, in order. */
 export async function callsIn(
   runner: Runner,
-  trial: Trial,
+  trial: ProgramTrial,
   side: 'subject' | 'reference' = 'subject',
 ): Promise<Call[]> {
   const calls: Call[] = [];

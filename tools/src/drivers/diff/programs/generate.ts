@@ -1,11 +1,11 @@
 import { Random } from '../../../harness/inputs/random.js';
 import { isComparable, TRUTH, type Domain, type Operation } from '../operations/operation.js';
-import type { Settings } from '../settings.js';
+import type { DiffSettings } from '../settings.js';
 import { greatest, least } from '../symbolic/range.js';
 import { callableOf, type Makers } from './probes.js';
 import { call, programOf, type Expression, type Program } from './program.js';
 
-type GenerateSettings = Settings['generate'];
+type GenerateSettings = DiffSettings['generate'];
 
 /** Each repeat of a program makes the next try larger. Only a package with next to no programs needs this many. */
 const MAX_TRIES = 50;

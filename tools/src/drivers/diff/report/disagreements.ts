@@ -46,7 +46,7 @@ export function describeRun(run: Run): Record<'program' | 'inputs' | 'subject' |
   return { program: program.text, inputs: inputs.join(', '), subject, reference: reference + unseen };
 }
 
-export function linesOf(run: Run): string[] {
+export function runLines(run: Run): string[] {
   const { program, inputs, subject, reference } = describeRun(run);
   return [program + (inputs && ` with ${inputs}`), `  subject:   ${subject}`, `  reference: ${reference}`];
 }

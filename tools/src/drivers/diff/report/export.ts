@@ -12,10 +12,10 @@ import { judge } from '../oracles/judge.js';
 import type { Run } from '../oracles/runner.js';
 import { callsIn } from '../oracles/shrink-run.js';
 import { spell } from '../programs/program.js';
-import type { Settings } from '../settings.js';
+import type { DiffSettings } from '../settings.js';
 import type { HarnessTable } from '../sides/table.js';
 import { isCall, type Call, type Generated, type Value } from '../sides/values.js';
-import { linesOf, shrinkRun } from './disagreements.js';
+import { runLines, shrinkRun } from './disagreements.js';
 
 /** Writes calls as Ada expressions, with the functions that they need. */
 class CaseWriter {
@@ -99,7 +99,7 @@ class CaseWriter {
 }
 
 /** Judges one program again, and writes the calls of its shrunk disagreement, or else of its first sample. */
-export async function exportProgram(settings: Settings, run: TestRun, words: string[]): Promise<ExportedCase> {
+export async function exportProgram(settings: DiffSettings, run: TestRun, words: string[]): Promise<ExportedCase> {
   return withComparison(run, settings, async (comparison) => {
     const { programs, runner, context } = comparison;
     const program = /^\d+$/.test(words.join(' ')) ? programs[Number(words[0]) - 1] : undefined;
@@ -125,7 +125,7 @@ export async function exportProgram(settings: Settings, run: TestRun, words: str
     for (const side of typeof settings.reference === 'string' ? SIDES : (['subject'] as const))
       statements.push(writer.statements(side, await callsIn(runner, shown, side)));
     return {
-      description: [`${verdict ?? ''}:`, ...linesOf(shown)].join('\n'),
+      description: [`${verdict ?? ''}:`, ...runLines(shown)].join('\n'),
       main: standAloneMain(run, settings, {
         context: ['with Ada.Exceptions;', ...(writer.usesGenerators ? ['with Arbitrary.Choices;'] : []), ...context],
         declarations: [

@@ -3,14 +3,14 @@ import { replaceUserFile, writeAtomically } from '../../../files/write.js';
 import type { Findings } from '../../../report/result.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import type { Result } from '../oracles/result.js';
-import { LOG_FLAG, type Settings } from '../settings.js';
+import { LOG_FLAG, type DiffSettings } from '../settings.js';
 import { describeRun } from './disagreements.js';
 
 /** Where the command line asks for the log, it travels with the result, so that a cached result has it too. */
 type LoggedFindings = Findings & { programLog?: string };
 
 /** Writes a line of JSON for each program, and gives the file's path in the workspace. */
-export function writeLog(run: TestRun, settings: Settings, results: readonly Result[]): string {
+export function writeLog(run: TestRun, settings: DiffSettings, results: readonly Result[]): string {
   const { test, flags, libraries } = run.setting;
   const records = results.map(({ program, text, verdict, reason, samples, difference, symbolic }, index) => ({
     test: test.name,

@@ -4,8 +4,8 @@ import { shellLine } from '../../../process/quote.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import { SIDES } from '../operations/operation.js';
 import { isUndecidedVerdict, type Result } from '../oracles/result.js';
-import { usesSolver, type Settings } from '../settings.js';
-import { describeRun, linesOf, type Disagreement } from './disagreements.js';
+import { usesSolver, type DiffSettings } from '../settings.js';
+import { describeRun, runLines, type Disagreement } from './disagreements.js';
 import { writeLog } from './log.js';
 import { asText, countsOf, disagreementTable, programTable, sizeTable } from './tables.js';
 
@@ -40,7 +40,7 @@ function symbolicLines(results: readonly Result[]): string[] {
 }
 
 /** Records the findings, and fails the test for a disagreement or an undecided result that it does not allow. */
-export function report(run: TestRun, settings: Settings, results: Result[], disagreements: Disagreement[]): void {
+export function report(run: TestRun, settings: DiffSettings, results: Result[], disagreements: Disagreement[]): void {
   const { findings, setting } = run;
   const counts = countsOf(results);
   const sizes = sizeTable(results);
@@ -70,7 +70,7 @@ export function report(run: TestRun, settings: Settings, results: Result[], disa
   if (fails || settings.verbose) {
     findings.output = [
       ...disagreements.flatMap(({ number, run: shrunk }) => [
-        ...linesOf(shrunk),
+        ...runLines(shrunk),
         `  to debug:  ${shellLine(['nx-ada', 'case', setting.test.name, String(number)])}`,
       ]),
       ...undecidedLines(results),

@@ -8,11 +8,11 @@ import {
   runRetrying,
   type Choices,
 } from '../../../harness/inputs/choices.js';
-import type { Outcome as Answer } from '../../../harness/outcome.js';
+import type { CaseOutcome } from '../../../harness/outcome.js';
 import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
 import { sortOf, type Domain, type Operation, type SideName } from '../operations/operation.js';
 import { lastPart } from '../operations/scopes.js';
-import { FROM_GENERATOR, MARKS, REQUEST } from './harness-program.js';
+import { FROM_GENERATOR, DIFF_MARKS, REQUEST } from './harness-program.js';
 import type { HarnessTable } from './table.js';
 import {
   isCall,
@@ -20,20 +20,20 @@ import {
   type Call,
   type Generated,
   type Made,
-  type Outcome,
+  type CallOutcome,
   type Side,
   type Value,
 } from './values.js';
 
 const ADDRESS = /\(access [\da-f]+\)/gi;
 
-const said = (answer: Answer): string[] => marked(answer, MARKS.said);
+const said = (answer: CaseOutcome): string[] => marked(answer, DIFF_MARKS.said);
 
 /** Two images, and the bytes behind them where both types are laid out alike. */
 const lookAlike = (a: Made, b: Made): boolean =>
   a.image === b.image && (a.bytes?.length !== b.bytes?.length || a.bytes === b.bytes);
 
-function stopOf({ ending, message, calls }: Answer): Outcome {
+function stopOf({ ending, message, calls }: CaseOutcome): CallOutcome {
   if (ending === 'hung' || ending === 'crashed') return { stop: ending === 'hung' ? 'hangs' : 'crashes', message };
   const [name = '', ...rest] = message.split(':');
   const exception = lastPart(name).toLowerCase().replace('assert_failure', 'assertion_error');
@@ -48,7 +48,7 @@ export class Compiled {
   readonly opaque = new Set<Operation>();
   private readonly domains: Domain[] = [];
   /** A hang costs the whole time limit, so a subprogram that has hung is called no more. */
-  private readonly hung = new Map<Callable, { request: string; outcome: Outcome }>();
+  private readonly hung = new Map<Callable, { request: string; outcome: CallOutcome }>();
 
   private constructor(
     private readonly harness: Harness,
@@ -60,7 +60,7 @@ export class Compiled {
     const compiled = new Compiled(harness, table);
     const answers = await harness.run(table.types.map((_, index) => [REQUEST.describe, index + 1]));
     for (const [index, type] of table.types.entries()) {
-      const answer = answers[index] as Answer;
+      const answer = answers[index] as CaseOutcome;
       if (answer.ending !== 'returned')
         throw new TestError(`The bounds of ${type.text} cannot be read: ${answer.message}`);
       const [low, high, ...images] = said(answer);
@@ -96,9 +96,9 @@ export class Compiled {
     return {
       keepsState,
       call: async (calls) => {
-        const outcomes = calls.map((call): Outcome | undefined => (isOutside(call) ? OUTSIDE : undefined));
+        const outcomes = calls.map((call): CallOutcome | undefined => (isOutside(call) ? OUTSIDE : undefined));
         while (outcomes.includes(undefined)) await this.fill(name, calls, outcomes);
-        return outcomes as Outcome[];
+        return outcomes as CallOutcome[];
       },
     };
   }
@@ -142,7 +142,7 @@ export class Compiled {
     });
     const answers = await this.harness.run(asked.map(([, request]) => request));
     for (const [position, [index]] of asked.entries()) {
-      const answer = answers[position] as Answer;
+      const answer = answers[position] as CaseOutcome;
       const equality = answer.ending === 'returned' && said(answer).at(-1);
       if (equality !== 'NAN') verdicts[index] = equality === 'TRUE';
     }
@@ -161,7 +161,7 @@ export class Compiled {
   }
 
   /** Runs the calls that have no outcome yet. After a hang, some still have none. */
-  private async fill(side: SideName, calls: readonly Call[], outcomes: (Outcome | undefined)[]): Promise<void> {
+  private async fill(side: SideName, calls: readonly Call[], outcomes: (CallOutcome | undefined)[]): Promise<void> {
     const sent: { index: number; call: Call; request: string }[] = [];
     for (const [index, call] of calls.entries()) {
       if (outcomes[index]) continue;
@@ -172,9 +172,9 @@ export class Compiled {
     }
     const answers = await this.harness.run(sent.map(({ request }) => request));
     for (const [position, { index, call, request }] of sent.entries()) {
-      const answer = answers[position] as Answer;
+      const answer = answers[position] as CaseOutcome;
       if (answer.ending === 'unrun') continue;
-      const last = { ...answer, values: answer.values.slice(answer.values.lastIndexOf(MARKS.step) + 1) };
+      const last = { ...answer, values: answer.values.slice(answer.values.lastIndexOf(DIFF_MARKS.step) + 1) };
       const [image] = said(last);
       const outcome =
         answer.ending !== 'returned'
@@ -182,7 +182,7 @@ export class Compiled {
           : {
               value: call.operation.result.range
                 ? BigInt(image ?? 'none')
-                : { ...call, image, bytes: marked(last, MARKS.bytes)[0] },
+                : { ...call, image, bytes: marked(last, DIFF_MARKS.bytes)[0] },
             };
       outcomes[index] = outcome;
       if (answer.ending === 'hung') this.hung.set(call.operation[side], { request, outcome });

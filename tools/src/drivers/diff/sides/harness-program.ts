@@ -10,20 +10,20 @@ export const REQUEST = { call: 1, describe: 2, generate: 3, compare: 4 } as cons
 /** Where a value that is not discrete is read, this stands for its generator, and a callable's number for its output. */
 export const FROM_GENERATOR = 0;
 /** What the values of an answer begin with. `step` is a value of its own, which comes before those of each call. */
-export const MARKS = { said: '>', bytes: '~', step: '|' } as const;
+export const DIFF_MARKS = { said: '>', bytes: '~', step: '|' } as const;
 const MAX_LITERALS = 1024;
 
 /** `bounds` is the type or, as a predicate forbids 'First, its base. */
 function discreteCode({ text: type }: AdaType, n: number, bounds: string): Code {
   const put = (value: string): string =>
-    `Nx_Harness.Put ("${MARKS.said}" & Nx_Harness.Number'Image (${type}'Pos (${value})));`;
+    `Nx_Harness.Put ("${DIFF_MARKS.said}" & Nx_Harness.Number'Image (${type}'Pos (${value})));`;
   return [
     `subtype Nx_Type_${n} is ${type}'Base;`,
     `function Nx_Get_${n} return ${type}'Base is (${type}'Val (Nx_Harness.Next));`,
     `procedure Nx_Put_${n} (X : ${type}'Base) is begin ${put('X')} end;`,
     `procedure Nx_Describe_${n} is begin ${put(`${bounds}'First`)} ${put(`${bounds}'Last`)}`,
     `   if ${type}'Pos (${type}'Base'First) = 0 and ${type}'Pos (${type}'Base'Last) < ${MAX_LITERALS} then`,
-    `      for X in ${type}'Base loop Nx_Harness.Put ("${MARKS.said}" & X'Image); end loop;`,
+    `      for X in ${type}'Base loop Nx_Harness.Put ("${DIFF_MARKS.said}" & X'Image); end loop;`,
     '   end if;',
     'end;',
     `procedure Nx_Compare_${n} is null;`,
@@ -38,12 +38,12 @@ function putWithBytes({ text: type }: AdaType, n: number): Code {
     `procedure Nx_Put_${n} (X : ${type}) is`,
     "   Image : constant String := X'Image;",
     'begin',
-    `   Nx_Harness.Put ("${MARKS.said}" & Image);`,
+    `   Nx_Harness.Put ("${DIFF_MARKS.said}" & Image);`,
     "   if (for some C of Image => C = '.') then declare",
     '      Stream : aliased Ada.Streams.Storage.Unbounded.Stream_Type;',
     `   begin ${type}'Write (Stream'Access, X);`,
     '      declare Bytes : String (1 .. Natural (Stream.Element_Count));',
-    `      begin String'Read (Stream'Access, Bytes); Nx_Harness.Put ("${MARKS.bytes}" & Bytes); end;`,
+    `      begin String'Read (Stream'Access, Bytes); Nx_Harness.Put ("${DIFF_MARKS.bytes}" & Bytes); end;`,
     '   end; end if;',
     'end;',
   ];
@@ -70,7 +70,7 @@ function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
     {
       oneOf: [
         ...(comparedByImage(type) ? [putWithBytes(type, n)] : []),
-        `procedure Nx_Put_${n} (X : ${type.text}) is begin Nx_Harness.Put ("${MARKS.said}" & X'Image); end;`,
+        `procedure Nx_Put_${n} (X : ${type.text}) is begin Nx_Harness.Put ("${DIFF_MARKS.said}" & X'Image); end;`,
         `procedure Nx_Put_${n} (X : ${type.text}) is null;`,
       ],
     },
@@ -82,7 +82,7 @@ function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
     '   Before_B : constant Boolean := Nx_Calls;',
     `   B : constant ${type.text} := Nx_Get_${n};`,
     // Not a number is not equal to itself.
-    `begin Nx_Harness.Put (if A = B then "${MARKS.said}TRUE" elsif A /= A and B /= B then "${MARKS.said}NAN" else "${MARKS.said}FALSE"); end;`,
+    `begin Nx_Harness.Put (if A = B then "${DIFF_MARKS.said}TRUE" elsif A /= A and B /= B then "${DIFF_MARKS.said}NAN" else "${DIFF_MARKS.said}FALSE"); end;`,
   ];
 }
 
@@ -136,7 +136,7 @@ export function harnessProgram(table: HarnessTable, context: Iterable<string>): 
       callables.map(body),
       // Reads a count, and makes so many calls.
       'function Nx_Calls return Boolean is begin for Nx_Turn in 1 .. Nx_Harness.Next loop',
-      `if Nx_Turn > 1 then Nx_Harness.Put ("${MARKS.step}"); end if;`,
+      `if Nx_Turn > 1 then Nx_Harness.Put ("${DIFF_MARKS.step}"); end if;`,
       choice(
         callables.map((callable, index) => `Nx_Put_${table.numberOf(outputOf(callable))} (Nx_Call_${index + 1});`),
       ),

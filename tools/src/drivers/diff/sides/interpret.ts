@@ -1,14 +1,14 @@
 import type { Expression, Program } from '../programs/program.js';
-import type { Call, Outcome, Side, Value } from './values.js';
+import type { Call, CallOutcome, Side, Value } from './values.js';
 
 /** A program with a value for each of its inputs. */
-export interface Trial {
+export interface ProgramTrial {
   program: Program;
   inputs: Value[];
 }
 
 type Names = ReadonlyMap<string, Value>;
-type Running = Generator<Call, Outcome, Outcome>;
+type Running = Generator<Call, CallOutcome, CallOutcome>;
 
 function* interpret(node: Expression, inputs: Names, locals: Names): Running {
   if (node.kind === 'constant') return { value: node.value };
@@ -32,12 +32,12 @@ function* interpret(node: Expression, inputs: Names, locals: Names): Running {
 /** Runs the trials side by side, so that the side gets their calls in batches. `watch` sees each call. */
 export async function runOn(
   side: Side,
-  trials: readonly Trial[],
-  watch?: (call: Call, outcome: Outcome) => void,
-): Promise<Outcome[]> {
-  const outcomes: Outcome[] = [];
+  trials: readonly ProgramTrial[],
+  watch?: (call: Call, outcome: CallOutcome) => void,
+): Promise<CallOutcome[]> {
+  const outcomes: CallOutcome[] = [];
   let waiting: { index: number; running: Running; call: Call }[] = [];
-  const advance = (index: number, running: Running, step: IteratorResult<Call, Outcome>, after?: Call[]): void => {
+  const advance = (index: number, running: Running, step: IteratorResult<Call, CallOutcome>, after?: Call[]): void => {
     if (step.done) outcomes[index] = step.value;
     else waiting.push({ index, running, call: after ? { ...step.value, after } : step.value });
   };
@@ -52,7 +52,7 @@ export async function runOn(
     waiting = [];
     const answers = await side.call(round.map(({ call }) => call));
     for (const [position, { index, running, call }] of round.entries()) {
-      const answer = answers[position] as Outcome;
+      const answer = answers[position] as CallOutcome;
       watch?.(call, answer);
       advance(index, running, running.next(answer), side.keepsState ? [...(call.after ?? []), call] : undefined);
     }

@@ -1,7 +1,7 @@
 import { remember } from '../../../files/memo.js';
 import type { Operation } from '../operations/operation.js';
-import type { Model } from './model.js';
-import { OUTSIDE, type Call, type Outcome, type Side } from './values.js';
+import type { WhyModel } from './model.js';
+import { OUTSIDE, type Call, type CallOutcome, type Side } from './values.js';
 
 /** For each operation, the calls whose `requires` Why3 checks although the subject took them. */
 const CHECKED_CALLS = 12;
@@ -12,7 +12,7 @@ const CALLS_IN_A_PROCESS = 5000;
 const keyOf = ({ operation, args }: Call): string => `${operation.name} ${(args as bigint[]).join(' ')}`;
 
 /** A message of the user's own may differ for every input, so only GNAT's are read. */
-const checkOf = ({ stop, message = '' }: Extract<Outcome, { stop: unknown }>): string =>
+const checkOf = ({ stop, message = '' }: Extract<CallOutcome, { stop: unknown }>): string =>
   `${stop} ${/\.ad[sb]:\d+[a-z ]*/.exec(message)?.[0] ?? ''}`;
 
 class Ration {
@@ -36,23 +36,23 @@ class Ration {
  * with the subject's outcome as a guide. The calls left over are `not run`.
  */
 export class ModelSide implements Side {
-  private readonly known = new Map<string, Outcome>();
+  private readonly known = new Map<string, CallOutcome>();
   private readonly checks = new Ration(CHECKED_CALLS);
   private readonly expectedStops = new Map<string, Ration>();
   private readonly surprises = new Ration(STOPPING_CALLS);
 
   constructor(
-    private readonly model: Model,
+    private readonly model: WhyModel,
     private readonly subject: Side,
   ) {}
 
-  async call(calls: readonly Call[]): Promise<Outcome[]> {
+  async call(calls: readonly Call[]): Promise<CallOutcome[]> {
     const distinct = new Map(calls.map((call) => [keyOf(call), call]));
     const fresh = [...distinct].flatMap(([key, call]) => (this.known.has(key) ? [] : call));
     const guides = await this.subject.call(fresh);
     const [plain, checked, stopping]: [Call[], Call[], Call[]] = [[], [], []];
     for (const [index, call] of fresh.entries()) {
-      const guide = guides[index] as Outcome;
+      const guide = guides[index] as CallOutcome;
       const { hasPrecondition } = this.model.functionOf(call.operation);
       // The model's integers are unbounded, so the Ada subtypes say what it may be given.
       if (guide === OUTSIDE) this.known.set(keyOf(call), guide);

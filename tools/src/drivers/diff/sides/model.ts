@@ -5,7 +5,7 @@ import { why3Command } from '../../../steps/why3.js';
 import { TRUTH, type Domain, type Operation } from '../operations/operation.js';
 import { spell } from '../programs/program.js';
 import { refuse } from '../settings.js';
-import type { Call, Outcome, Value } from './values.js';
+import type { Call, CallOutcome, Value } from './values.js';
 import { readModule, type ModelFunction, type WhyModule } from './whyml.js';
 
 /** Why3 takes time that grows with the square of a sequence's length. */
@@ -13,7 +13,7 @@ const CALLS_IN_A_FUNCTION = 25;
 const MARK = 'Nx_Value';
 
 /** A WhyML module, whose program functions Why3 executes. */
-export class Model {
+export class WhyModel {
   readonly declared: WhyModule;
 
   constructor(
@@ -41,7 +41,7 @@ export class Model {
   }
 
   /** The outcomes of the calls, up to and with the first that breaks a contract. Checking contracts is 50 times slower. */
-  async execute(calls: readonly Call[], checksContracts: boolean): Promise<Outcome[]> {
+  async execute(calls: readonly Call[], checksContracts: boolean): Promise<CallOutcome[]> {
     const lines = [
       'module Nx_Calls',
       'use int.Int',
@@ -65,7 +65,7 @@ export class Model {
     });
     const output = this.run.mask(ending.output.toString()).replaceAll('./nx_model.mlw', this.module);
     const printed = [...output.matchAll(new RegExp(`^\\(?${MARK}(_Raised)?\\b\\W*?(-?\\w+)\\W*$`, 'gm'))];
-    const outcomes = printed.map(([, raised, text = ''], index): Outcome => {
+    const outcomes = printed.map(([, raised, text = ''], index): CallOutcome => {
       const call = calls[index] as Call;
       const exception = raised && this.functionOf(call.operation).raises[Number(text)];
       return exception ? { stop: `raises ${exception.toLowerCase()}` } : { value: this.read(text, call) };
@@ -97,7 +97,7 @@ export class Model {
     throw new TestError(`${this.module} gives ${text} for ${name}, which is no value of the Ada result's type.`);
   }
 
-  private readStop(output: string, { operation }: Call): Outcome {
+  private readStop(output: string, { operation }: Call): CallOutcome {
     const [failure] = /^[A-Z][^\n]* failed at "[^"]*"/m.exec(output) ?? [];
     if (/^Precondition .* at "[^"]*nx_calls/.test(failure ?? '')) return { stop: 'rejected' };
     if (failure) return { stop: 'raises assertion_error', message: failure };

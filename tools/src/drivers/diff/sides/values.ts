@@ -27,12 +27,12 @@ export type Value = bigint | Generated | Made;
 
 /** `not run` says nothing about the code: the sample is dropped. */
 export type Stopped = 'rejected' | `raises ${string}` | 'crashes' | 'hangs' | 'not run';
-export type Outcome = { value: Value } | { stop: Stopped; message?: string };
+export type CallOutcome = { value: Value } | { stop: Stopped; message?: string };
 
 /** Something that answers calls: a compiled package, or a model. */
 export interface Side {
   keepsState?: boolean;
-  call(calls: readonly Call[]): Promise<Outcome[]>;
+  call(calls: readonly Call[]): Promise<CallOutcome[]>;
 }
 
 export const isCall = (value: Value): value is Made => typeof value === 'object' && 'operation' in value;
@@ -45,9 +45,9 @@ export function showValue(value: Value, domain: Domain): string {
     .slice(0, 500);
 }
 
-export function showOutcome(outcome: Outcome, domain: Domain): string {
+export function showOutcome(outcome: CallOutcome, domain: Domain): string {
   if ('value' in outcome) return `returns ${showValue(outcome.value, domain)}`;
   return outcome.stop + (outcome.message ? ` (${outcome.message})` : '');
 }
 
-export const OUTSIDE: Outcome = { stop: 'rejected', message: 'an argument is outside its subtype' };
+export const OUTSIDE: CallOutcome = { stop: 'rejected', message: 'an argument is outside its subtype' };

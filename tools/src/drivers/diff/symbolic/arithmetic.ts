@@ -8,12 +8,12 @@ export interface Computed {
   fault?: Term;
 }
 
-export function compare(terms: Terms, operator: string, a: Term, b: Term): Term | undefined {
+export function comparisonTerm(terms: Terms, operator: string, a: Term, b: Term): Term | undefined {
   if (operator === '<') return terms.apply('<', a, b);
   if (operator === '>') return terms.apply('<', b, a);
   if (operator === '==') return terms.apply('=', a, b);
   const opposite = { '>=': '<', '<=': '>', '!=': '==' }[operator];
-  const result = opposite && compare(terms, opposite, a, b);
+  const result = opposite && comparisonTerm(terms, opposite, a, b);
   return result ? terms.not(result) : undefined;
 }
 

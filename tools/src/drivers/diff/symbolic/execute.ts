@@ -1,8 +1,8 @@
 import { withoutUids, type Statement } from '../gimple/statements.js';
-import { checked, compare, compute, power, type Computed } from './arithmetic.js';
+import { checked, comparisonTerm, compute, power, type Computed } from './arithmetic.js';
 import type { Frame } from './frame.js';
 import { Unsupported, type State } from './state.js';
-import { lookUp } from './tables.js';
+import { readTableElement } from './tables.js';
 import type { Term, Terms } from './terms.js';
 
 /** What a statement other than a call of compiled code does to a path, besides changing its state. */
@@ -29,7 +29,7 @@ export function assign(
     throw new Unsupported(`the statement "${withoutUids(statement.text).slice(0, 80)}"`);
   const { target } = statement;
   if (statement.kind === 'copy') {
-    const element = lookUp(terms, frame, state, statement.source, target);
+    const element = readTableElement(terms, frame, state, statement.source, target);
     frame.write(state, target, element ? [['', element.value]] : frame.read(state, statement.source));
     return element?.fault && { when: element.fault, undefinedBehaviour: 'an index that can fail, with its check off' };
   }
@@ -53,7 +53,7 @@ export function assign(
     state.names.set(`${target} REALPART_EXPR`, value).set(`${target} IMAGPART_EXPR`, fault);
     return undefined;
   }
-  const truth = compare(terms, operator, a, b);
+  const truth = comparisonTerm(terms, operator, a, b);
   const result: Computed | undefined = truth ? { value: truth } : compute(terms, operator, layout, a, b);
   if (!result) throw new Unsupported(`the operator ${operator}`);
   set(result.value);

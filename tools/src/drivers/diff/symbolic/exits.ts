@@ -1,5 +1,5 @@
 import type { Block } from '../gimple/blocks.js';
-import { compare } from './arithmetic.js';
+import { comparisonTerm } from './arithmetic.js';
 import { boundsOf, narrowed, setBounds } from './bounds.js';
 import type { Frame } from './frame.js';
 import type { Range } from './range.js';
@@ -22,7 +22,7 @@ function armsOf(terms: Terms, { jump }: Block, frame: Frame, state: State): Arm[
   }
   if (jump.kind !== 'if') throw new Unsupported('a call that does not return');
   const [a, b] = jump.operands;
-  const condition = compare(terms, jump.operator, frame.integer(state, a), frame.integer(state, b));
+  const condition = comparisonTerm(terms, jump.operator, frame.integer(state, a), frame.integer(state, b));
   if (!condition) throw new Unsupported(`the comparison ${jump.operator}`);
   const arms = [true, false].flatMap((holds): Arm[] => {
     const [left, right] = narrowed(jump.operator, holds, boundsOf(frame, state, a), boundsOf(frame, state, b)) ?? [];

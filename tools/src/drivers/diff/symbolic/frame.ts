@@ -1,11 +1,11 @@
 import { isSsaName, numberIn, withoutUids } from '../gimple/statements.js';
 import type { Subprogram } from '../gimple/subprograms.js';
 import type { Layout } from './range.js';
-import { Unsupported, type State, type Value } from './state.js';
+import { Unsupported, type State, type SymbolicValue } from './state.js';
 import type { Term, Terms } from './terms.js';
 
 /** A value by the paths of its components. A scalar is one component with an empty path. */
-export type Components = [path: string, value: Value][];
+export type Components = [path: string, value: SymbolicValue][];
 
 const isWithin = (path: string, whole: string): boolean =>
   path.startsWith(whole) && (path.length === whole.length || path[whole.length] === '.');
@@ -19,7 +19,7 @@ export class Frame {
     private readonly terms: Terms,
     readonly subprogram: Subprogram,
     readonly depth: number,
-    private readonly chain?: Value,
+    private readonly chain?: SymbolicValue,
   ) {
     this.prefix = `${depth}:`;
   }
@@ -84,7 +84,7 @@ export class Frame {
     for (const key of memory.keys()) if (isGone(key)) memory.delete(key);
   }
 
-  private direct(state: State, operand: string): Value | undefined {
+  private direct(state: State, operand: string): SymbolicValue | undefined {
     const named = state.names.get(operand);
     if (named !== undefined) return named;
     const number = numberIn(operand);

@@ -6,13 +6,13 @@ export interface Encoding {
   tactic: string;
   declare(input: Term): string;
   /** A term that is no constant, input or logical formula. Nothing if this encoding cannot say it. */
-  define(term: Compound): string | undefined;
+  define(term: CompoundTerm): string | undefined;
   /** Whether a truth value that is not a formula is 1. */
   isOne(symbol: string): string;
   fromModel(value: bigint, input: Term): bigint;
 }
 
-export type Compound = Exclude<Term, { op: 'constant' | 'input' }>;
+export type CompoundTerm = Exclude<Term, { op: 'constant' | 'input' }>;
 
 const LOGICAL: Partial<Record<Operator, string>> = { '&': 'and', '|': 'or', '^': 'xor' };
 

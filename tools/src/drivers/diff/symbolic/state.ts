@@ -2,18 +2,18 @@ import { hull, type Range } from './range.js';
 import type { Term, Terms } from './terms.js';
 
 /** An integer, or a text such as a message or the address of a frame, which is only ever passed on. */
-export type Value = Term | string;
+export type SymbolicValue = Term | string;
 
 /** One path through the code, or several that have met. */
 export interface State {
   /** The inputs that come this way. */
   guard: Term;
   /** The SSA names of the running subprogram. */
-  names: Map<string, Value>;
+  names: Map<string, SymbolicValue>;
   /** For some of those, the range that they have on this path. */
   bounds: Map<string, Range>;
   /** The components of every frame, by their paths. */
-  memory: Map<string, Value>;
+  memory: Map<string, SymbolicValue>;
 }
 
 /** Thrown for a construct that the evaluator does not fully understand. */

@@ -10,7 +10,13 @@ const MAX_ENTRIES = 4096;
 const ELEMENT = /^(\w+(?:\.\d+)?)(?:\.F)?\[([^\]]+)\](?:\{lb: (-?\d+) sz: (\d+)\})?$/;
 
 /** Reads an element of a constant array, if `source` is one. Its fault is an index outside the array. */
-export function lookUp(terms: Terms, frame: Frame, state: State, source: string, target: string): Computed | undefined {
+export function readTableElement(
+  terms: Terms,
+  frame: Frame,
+  state: State,
+  source: string,
+  target: string,
+): Computed | undefined {
   if (!source.includes('[') || frame.subprogram.variables.has(/^.*?D\.\d+/.exec(source)?.[0] ?? '')) return undefined;
   const [, symbol = '', index = '', first = '0', stride] = ELEMENT.exec(withoutUids(source)) ?? [];
   const bytes = frame.subprogram.constant(symbol);

@@ -24,12 +24,12 @@ export function truthAt({ least, most }: Exclude<Formula, number>, holding: numb
 }
 
 /** The formula's truth, or undefined while it depends on a property that is still open. */
-export function truthOf(formula: Formula, property: (index: number) => boolean | undefined): boolean | undefined {
+export function formulaTruth(formula: Formula, property: (index: number) => boolean | undefined): boolean | undefined {
   if (typeof formula === 'number') return property(formula);
   let holding = 0;
   let open = 0;
   for (const part of formula.of) {
-    const truth = truthOf(part, property);
+    const truth = formulaTruth(part, property);
     if (truth === undefined) open++;
     else if (truth) holding++;
   }
@@ -37,7 +37,7 @@ export function truthOf(formula: Formula, property: (index: number) => boolean |
 }
 
 export function holds(formula: Formula, description: Description): boolean {
-  return truthOf(formula, (index) => description[index] === '1') === true;
+  return formulaTruth(formula, (index) => description[index] === '1') === true;
 }
 
 export function propertiesIn(formula: Formula): number[] {

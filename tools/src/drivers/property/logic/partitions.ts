@@ -79,6 +79,6 @@ export function solutionsOf(logic: Formula, count: number, label: string, enough
 }
 
 /** A description as its true properties. */
-export function nameOf(description: Description, properties: readonly { name: string }[]): string {
+export function descriptionName(description: Description, properties: readonly { name: string }[]): string {
   return `{${properties.flatMap(({ name }, index) => (description[index] === '1' ? [name] : [])).join(', ')}}`;
 }

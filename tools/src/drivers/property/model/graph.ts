@@ -2,7 +2,7 @@ import { TestError } from '../../../errors.js';
 import type { Random } from '../../../harness/inputs/random.js';
 import { AmbiguousContract, resultOf } from '../logic/contract.js';
 import { holds, type Description } from '../logic/formula.js';
-import { nameOf } from '../logic/partitions.js';
+import { descriptionName } from '../logic/partitions.js';
 import type { Model, Morphism } from './model.js';
 
 /** Partitions times morphisms. */
@@ -44,7 +44,9 @@ function promiseOf(model: Model, morphism: Morphism, from: Description): Descrip
     );
   } catch (error) {
     if (!(error instanceof AmbiguousContract)) throw error;
-    const [input, ...results] = [from, ...error.results].map((description) => nameOf(description, model.properties));
+    const [input, ...results] = [from, ...error.results].map((description) =>
+      descriptionName(description, model.properties),
+    );
     throw new TestError(
       `${model.locate(morphism.key)}: wrong morphism: at ${input ?? ''} its branches give both ${results.join(' and ')}. ` +
         'Guard them so that one applies.',
@@ -80,7 +82,7 @@ export class PartitionGraph {
     }
     if (this.edges.length === 0)
       throw refuse('no morphism leads from a partition to a partition. Check their contracts against the logic.');
-    const [from, to] = this.unconnected(partitions).map((partition) => nameOf(partition, model.properties));
+    const [from, to] = this.unconnected(partitions).map((partition) => descriptionName(partition, model.properties));
     if (from && to)
       throw refuse(`no morphisms lead from ${from} to ${to}. Add one, so that every partition can reach every other.`);
   }

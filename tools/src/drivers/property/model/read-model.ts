@@ -2,14 +2,14 @@ import { closest } from 'fastest-levenshtein';
 import { tokenize } from '../../../ada/tokens.js';
 import { TestError } from '../../../errors.js';
 import type { UserCode } from '../../../harness/code.js';
-import { readInput, type Input } from '../../../harness/inputs/input.js';
+import { inputFromField, type Input } from '../../../harness/inputs/input.js';
 import { locateKey, type TestYaml } from '../../../suite/test-yaml.js';
 import type { KeyPath } from '../../../suite/validate.js';
 import { all } from '../logic/formula.js';
 import { BadSyntax, parseContract, parseFormula, type Names } from '../logic/syntax.js';
-import type { ModelSettings, Settings } from '../settings.js';
+import type { ModelSettings, PropertySettings } from '../settings.js';
 import type { Model, Morphism, Property, Rule } from './model.js';
-import { scopeWithin, TOP_SCOPE, type Scope } from './scope.js';
+import { scopeWithin, TOP_SCOPE, type ModelScope } from './scope.js';
 
 const MAX_PROPERTIES = 1000;
 const MAX_MORPHISMS = 10_000;
@@ -17,7 +17,7 @@ const MAX_MORPHISMS = 10_000;
 const MAX_TEXT = 50_000;
 
 const inputsOf = ({ input }: ModelSettings, key: KeyPath): Input[] =>
-  Object.entries(input).map(([name, field]) => readInput(name, field, [...key, 'input', name]));
+  Object.entries(input).map(([name, field]) => inputFromField(name, field, [...key, 'input', name]));
 
 class ModelReader {
   private readonly inputs: Input[];
@@ -29,7 +29,7 @@ class ModelReader {
   private asksWanted?: KeyPath;
 
   constructor(
-    private readonly settings: Settings,
+    private readonly settings: PropertySettings,
     private readonly yaml: TestYaml,
   ) {
     this.inputs = inputsOf(settings, []);
@@ -76,7 +76,7 @@ class ModelReader {
     }
   }
 
-  private flatten(model: ModelSettings, scope: Scope): { names: Names; morphisms: Morphism[] } {
+  private flatten(model: ModelSettings, scope: ModelScope): { names: Names; morphisms: Morphism[] } {
     const { prefix, key } = scope;
     const first = this.properties.length;
     const morphisms = Object.entries(model.embed).flatMap(([tag, embedding]) => this.embed(tag, embedding, scope));
@@ -112,7 +112,7 @@ class ModelReader {
     return { names, morphisms: [...morphisms, ...this.products(model, scope, morphisms)] };
   }
 
-  private embed(tag: string, embedding: ModelSettings['embed'][string], outer: Scope): Morphism[] {
+  private embed(tag: string, embedding: ModelSettings['embed'][string], outer: ModelScope): Morphism[] {
     const { model: name, at, set } = embedding;
     const key = [...outer.key, 'embed', tag];
     const models = new Map(Object.entries(this.settings.models));
@@ -131,7 +131,7 @@ class ModelReader {
       type: input.type.text,
       at: places.get(input.name) ?? '',
     }));
-    const bounded = (restate: Scope['expression']) => (text: string) =>
+    const bounded = (restate: ModelScope['expression']) => (text: string) =>
       text.length <= MAX_TEXT
         ? restate(text)
         : this.refuse(key, `its Ada text grows past the limit of ${MAX_TEXT} characters`);
@@ -142,7 +142,7 @@ class ModelReader {
   }
 
   /** By name, or all those under a tag. */
-  private select(morphisms: Morphism[], wanted: string[], { prefix }: Scope, key: KeyPath): Morphism[] {
+  private select(morphisms: Morphism[], wanted: string[], { prefix }: ModelScope, key: KeyPath): Morphism[] {
     const chosen = wanted.flatMap((word) => {
       const found = morphisms.filter(({ name }) => `${name}.`.startsWith(`${prefix}${word}.`));
       return found.length > 0
@@ -157,7 +157,7 @@ class ModelReader {
     return [...new Set(chosen)];
   }
 
-  private products({ products }: ModelSettings, scope: Scope, morphisms: Morphism[]): Morphism[] {
+  private products({ products }: ModelSettings, scope: ModelScope, morphisms: Morphism[]): Morphism[] {
     const made = new Map<string, Morphism>();
     for (const [index, sides] of products.entries()) {
       const key = [...scope.key, 'products', index];
@@ -181,7 +181,7 @@ class ModelReader {
   }
 
   /** A model's generator serves the test's input at which it is embedded, unless that has one of its own. */
-  private adoptGenerator({ name, generator }: Input, scope: Scope, names: Names): void {
+  private adoptGenerator({ name, generator }: Input, scope: ModelScope, names: Names): void {
     const input = this.inputs.find(
       (candidate) => candidate.name.toLowerCase() === scope.expression(name).toLowerCase(),
     );
@@ -203,6 +203,6 @@ class ModelReader {
   }
 }
 
-export function readModel(settings: Settings, yaml: TestYaml): Model {
+export function readModel(settings: PropertySettings, yaml: TestYaml): Model {
   return new ModelReader(settings, yaml).read();
 }

@@ -4,7 +4,7 @@ import { around } from '../../../harness/inputs/input-code.js';
 import type { KeyPath } from '../../../suite/validate.js';
 
 /** Where a model stands in the test's model, and how its Ada text is restated there. */
-export interface Scope {
+export interface ModelScope {
   /** The tags above it, each with its dot. */
   prefix: string;
   key: KeyPath;
@@ -19,7 +19,7 @@ export function asStatements(text: string): string {
   return `${around('', { text, key: [] }, '').text.replace(/;$/, '')};`;
 }
 
-export const TOP_SCOPE: Scope = {
+export const TOP_SCOPE: ModelScope = {
   prefix: '',
   key: [],
   within: [],
@@ -36,7 +36,13 @@ export interface Component {
 }
 
 /** `set` stores the only component, which morphisms then change in a copy. */
-export function scopeWithin(outer: Scope, tag: string, model: string, components: Component[], set?: string): Scope {
+export function scopeWithin(
+  outer: ModelScope,
+  tag: string,
+  model: string,
+  components: Component[],
+  set?: string,
+): ModelScope {
   const bindings = new Map(
     components.map(({ name, at }) => [name.toLowerCase(), readExpression(at).kind === 'operation' ? `(${at})` : at]),
   );

@@ -11,7 +11,7 @@ import {
 } from '../../../harness/inputs/input-code.js';
 import { isScalar, type Input } from '../../../harness/inputs/input.js';
 import type { Model } from '../model/model.js';
-import { evaluate, EXACT_ARITHMETIC, isOfScalars, replacementIn, runForms, SHARED_DECLARATIONS } from './pieces.js';
+import { setTruth, EXACT_ARITHMETIC, isOfScalars, replacementIn, runForms, SHARED_DECLARATIONS } from './pieces.js';
 
 /**
  * A request's first number. For `constants` that is all. The others go on with a digit for each wanted property,
@@ -20,7 +20,7 @@ import { evaluate, EXACT_ARITHMETIC, isOfScalars, replacementIn, runForms, SHARE
 export const MODES = { constants: 0, screen: 1, make: 2, run: 3 } as const;
 
 /** What the values of an answer begin with. */
-export const MARKS = { description: '=', raisingProperty: '!', accepted: '>' } as const;
+export const PROPERTY_MARKS = { description: '=', raisingProperty: '!', accepted: '>' } as const;
 
 function formals(inputs: readonly Input[], mode = ''): string {
   return inputs.length > 0
@@ -41,12 +41,12 @@ function describer(name: string, model: Model, inputs: readonly Input[], ofScala
       isOfScalars(property, model) === ofScalars
         ? [
             `Nx_Property := ${index};`,
-            evaluate(property.predicate),
+            setTruth(property.predicate),
             `Nx_Seen (${index + 1}) := (if Nx_Truth then '1' else '0');`,
           ]
         : [],
     ),
-    `exception when others => Nx_Harness.Put ("${MARKS.raisingProperty}" & Nx_Property'Image); raise;`,
+    `exception when others => Nx_Harness.Put ("${PROPERTY_MARKS.raisingProperty}" & Nx_Property'Image); raise;`,
     `end ${name};`,
   ];
 }
@@ -59,7 +59,7 @@ function visitor({ inputs, actions, run }: Model, runIsFunction: boolean): Code 
     'Nx_Harness.Begin_Call;',
     runForms(run, runIsFunction),
     'Nx_Harness.End_Call;',
-    `Nx_Harness.Put (if Nx_Truth then "${MARKS.accepted}1" else "${MARKS.accepted}0");`,
+    `Nx_Harness.Put (if Nx_Truth then "${PROPERTY_MARKS.accepted}1" else "${PROPERTY_MARKS.accepted}0");`,
     'end if;',
   ];
   return [
@@ -70,7 +70,7 @@ function visitor({ inputs, actions, run }: Model, runIsFunction: boolean): Code 
     showInputs(inputs),
     `Nx_Describe_Scalars${actuals(namesOf(inputs.filter(isScalar)))};`,
     `Nx_Describe_Others${actuals(namesOf(inputs))};`,
-    `Nx_Harness.Put ("${MARKS.description}" & Nx_Seen);`,
+    `Nx_Harness.Put ("${PROPERTY_MARKS.description}" & Nx_Seen);`,
     'end if;',
     'case abs Nx_Step is',
     actions.map((action, index) => {
@@ -100,7 +100,7 @@ function constantReports(constants: readonly string[]): Code {
 }
 
 /** `constants` are the integer expressions whose values the solver needs. */
-export function harnessProgram(model: Model, constants: readonly string[], runIsFunction: boolean): HarnessProgram {
+export function propertyProgram(model: Model, constants: readonly string[], runIsFunction: boolean): HarnessProgram {
   const { inputs, properties } = model;
   const scalars = inputs.filter(isScalar);
   const next = 'Integer (Nx_Harness.Next)';
@@ -133,7 +133,7 @@ export function harnessProgram(model: Model, constants: readonly string[], runIs
       `if Nx_Mode = ${MODES.screen} then`,
       showInputs(scalars),
       `Nx_Describe_Scalars${actuals(namesOf(scalars))};`,
-      `Nx_Harness.Put ("${MARKS.description}" & Nx_Seen);`,
+      `Nx_Harness.Put ("${PROPERTY_MARKS.description}" & Nx_Seen);`,
       'return;',
       'end if;',
       'declare',

@@ -25,15 +25,15 @@ export const SHARED_DECLARATIONS = [
 export const EXACT_ARITHMETIC = '   pragma Overflow_Mode (General => Eliminated, Assertions => Eliminated);';
 
 /** Sets Nx_Truth. Within an assertion, the expression may name ghost code. */
-export const evaluate = (expression: UserCode): UserCode =>
+export const setTruth = (expression: UserCode): UserCode =>
   around('   pragma Assert (Nx_Note (if (', expression, ') then True else False));');
 
 /** Sets Nx_Truth to whether `run` accepts. Whichever form compiles first, a False is a rejection. */
 export function runForms(run: UserCode, isFunction: boolean): Code {
   const call = { ...run, text: asStatements(run.text).slice(0, -1), written: run.text };
-  if (readExpression(call.text).kind === 'operation') return evaluate(call);
+  if (readExpression(call.text).kind === 'operation') return setTruth(call);
   const asFunction = [
-    evaluate(call),
+    setTruth(call),
     around(
       '   declare Nx_Result renames ',
       call,

@@ -1,6 +1,6 @@
 import type { Harness } from '../../../harness/harness.js';
 import { encodeChoices, runRetrying, type Choices } from '../../../harness/inputs/choices.js';
-import type { Outcome } from '../../../harness/outcome.js';
+import type { CaseOutcome } from '../../../harness/outcome.js';
 import type { Description } from '../logic/formula.js';
 import type { Model, Morphism } from '../model/model.js';
 import { MODES } from './main.js';
@@ -26,12 +26,12 @@ export class TrialRunner {
     private readonly model: Model,
   ) {}
 
-  async constants(): Promise<Outcome> {
+  async constants(): Promise<CaseOutcome> {
     const [outcome] = await this.harness.run([[MODES.constants]]);
-    return outcome as Outcome;
+    return outcome as CaseOutcome;
   }
 
-  run(trials: readonly Trial[], verbose = false): Promise<Outcome[]> {
+  run(trials: readonly Trial[], verbose = false): Promise<CaseOutcome[]> {
     return runRetrying(trials, async (some) => {
       const batches: string[][] = [];
       let room = 0;

@@ -17,7 +17,7 @@ export interface Region {
   hints: readonly Point[];
 }
 
-export interface Survey extends Pool<Point> {
+export interface RegionSurvey extends Pool<Point> {
   /** There are no other values. */
   complete: boolean;
   /** Bounds that all the region's points keep. */
@@ -50,7 +50,7 @@ class Surveyor {
     this.box = [...region.ranges];
   }
 
-  async survey(count: number): Promise<Survey> {
+  async survey(count: number): Promise<RegionSurvey> {
     if (this.volume() > SMALL_BOX) {
       const first = this.region.hints.find(this.region.contains) ?? (await this.solve('true'));
       if (!first && !this.stumped) return { values: [], boundaries: 0, complete: true, box: this.box };
@@ -164,7 +164,7 @@ class Surveyor {
     });
   }
 
-  private enumerate(): Survey {
+  private enumerate(): RegionSurvey {
     const { axes, contains } = this.region;
     const [edge, inner]: [Point[], Point[]] = [[], []];
     for (const own of pointsOf(axes.map((axis) => this.side(axis)))) {
@@ -217,6 +217,6 @@ class Surveyor {
 }
 
 /** At least `count` values of a region if it has so many and they can be found, boundaries first. */
-export function survey(region: Region, ask: Ask, count: number, random: Random): Promise<Survey> {
+export function survey(region: Region, ask: Ask, count: number, random: Random): Promise<RegionSurvey> {
   return new Surveyor(region, ask, random).survey(count);
 }

@@ -4,7 +4,7 @@ import { isScalar } from '../../../harness/inputs/input.js';
 import type { Range } from '../../../harness/inputs/pools.js';
 import type { Model } from '../model/model.js';
 import { isOfScalars } from '../program/pieces.js';
-import type { Term } from './terms.js';
+import type { PredicateTerm } from './terms.js';
 import { constantsNeeded, translate, type Constants, type Scalar } from './translate.js';
 
 /** A property of the scalar inputs alone. */
@@ -14,18 +14,18 @@ export interface Condition {
   /** The inputs that it names. */
   axes: number[];
   /** Absent if only the compiled predicate can tell. */
-  term: Term | undefined;
+  term: PredicateTerm | undefined;
 }
 
 /** Inputs that properties tie together. One group's values do not depend on another's. */
-export interface Group {
+export interface InputGroup {
   axes: number[];
   conditions: Condition[];
 }
 
 export interface ScalarModel {
   ranges: Range[];
-  groups: Group[];
+  groups: InputGroup[];
 }
 
 function scalarsOf({ inputs }: Model): Scalar[] {
@@ -50,7 +50,7 @@ export function scalarModel(model: Model, constants: Constants): ScalarModel {
     const [low = 1n, high = 0n] = endsOf(scalar).map(constants);
     return { low, high };
   });
-  let groups: Group[] = scalars.map((_, axis) => ({ axes: [axis], conditions: [] }));
+  let groups: InputGroup[] = scalars.map((_, axis) => ({ axes: [axis], conditions: [] }));
   for (const [index, property] of model.properties.entries()) {
     if (!isOfScalars(property, model)) continue;
     const used = namesUsedIn(property.predicate.text);

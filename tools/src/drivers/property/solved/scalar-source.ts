@@ -3,9 +3,9 @@ import { combine, type Range } from '../../../harness/inputs/pools.js';
 import { Random } from '../../../harness/inputs/random.js';
 import { smtInteger, type Solver } from '../../../toolchain/z3.js';
 import { conjunctsOf, propertiesIn, toSmt, type Description, type Formula } from '../logic/formula.js';
-import { survey, type Ask, type Survey } from './region.js';
-import type { Condition, Group, ScalarModel } from './scalar-model.js';
-import { constantsIn, evaluator, SMT_OPERATORS, smtInput, termToSmt, type Point } from './terms.js';
+import { survey, type Ask, type RegionSurvey } from './region.js';
+import type { Condition, InputGroup, ScalarModel } from './scalar-model.js';
+import { constantsIn, predicateEvaluator, SMT_OPERATORS, smtInput, termToSmt, type Point } from './terms.js';
 
 /** Z3's own count of work for one question. Unlike a time limit, it gives the same answer on every machine. */
 const SOLVER_EFFORT = 500_000;
@@ -41,8 +41,8 @@ export class ScalarSource {
   readonly landmarks: bigint[];
   private readonly translated: Map<number, Translated>;
   /** By group and by the truth of its translated properties; then by the truth of them all. */
-  private readonly known = new Map<string, { nothing: Survey; surveys: Map<string, Survey> }>();
-  private readonly solid = new WeakMap<Survey, boolean>();
+  private readonly known = new Map<string, { nothing: RegionSurvey; surveys: Map<string, RegionSurvey> }>();
+  private readonly solid = new WeakMap<RegionSurvey, boolean>();
   private kept = 0;
 
   constructor(
@@ -55,7 +55,10 @@ export class ScalarSource {
       conditions.flatMap(({ property, term }) => (term === undefined ? [] : [{ property, term }])),
     );
     this.translated = new Map(
-      terms.map(({ property, term }) => [property, { evaluate: evaluator(term), landmarks: constantsIn(term) }]),
+      terms.map(({ property, term }) => [
+        property,
+        { evaluate: predicateEvaluator(term), landmarks: constantsIn(term) },
+      ]),
     );
     this.landmarks = [...new Set([...this.translated.values()].flatMap(({ landmarks }) => landmarks))];
     solver.send(`(set-option :timeout ${SOLVER_MILLISECONDS})`);
@@ -88,7 +91,7 @@ export class ScalarSource {
   /** Boundaries first. With `complete`, the partition has no other values. */
   async valuesIn(partition: Description, random: Random): Promise<{ points: Point[]; complete: boolean }> {
     const { groups, ranges } = this.scalars;
-    const surveys: Survey[] = [];
+    const surveys: RegionSurvey[] = [];
     for (const group of groups) surveys.push(await this.surveyOf(group, partition));
     const owners = ranges.map((_, axis) => groups.findIndex(({ axes }) => axes.includes(axis)));
     const points = combine(surveys, this.settings.count, random).map((parts) =>
@@ -106,7 +109,7 @@ export class ScalarSource {
     return answer;
   };
 
-  private async surveyOf(group: Group, partition: Description): Promise<Survey> {
+  private async surveyOf(group: InputGroup, partition: Description): Promise<RegionSurvey> {
     const key = `${group.axes.join() || `p${group.conditions[0]?.property ?? ''}`} ${keyOf(group.conditions.filter(isTranslated), partition)}`;
     let known = this.known.get(key);
     if (!known) {
@@ -125,11 +128,11 @@ export class ScalarSource {
   }
 
   private async explore(
-    { axes, conditions }: Group,
+    { axes, conditions }: InputGroup,
     partition: Description,
     count: number,
     random: Random,
-  ): Promise<Survey> {
+  ): Promise<RegionSurvey> {
     const translated = conditions.filter(isTranslated);
     const demands = translated.map(({ property, axes: named }) => ({
       property,
@@ -138,7 +141,7 @@ export class ScalarSource {
       truth: partition[property] === '1' ? 1n : 0n,
     }));
     // What each of several inputs can be by itself is shared by many partitions, and bounds what they can be together.
-    const alone = new Map<number, Survey>();
+    const alone = new Map<number, RegionSurvey>();
     let checked = demands;
     for (const axis of axes.length > 1 ? axes : []) {
       const own = translated.filter((condition) => condition.axes.every((named) => named === axis));
@@ -173,7 +176,7 @@ export class ScalarSource {
   }
 
   /** Whether an input's conditions hold throughout its box, so that no point of the box needs them checked. */
-  private async isSolid(found: Survey, axis: number, smt: string): Promise<boolean> {
+  private async isSolid(found: RegionSurvey, axis: number, smt: string): Promise<boolean> {
     if (!this.solid.has(found)) {
       const within = smtWithin(axis, found.box[axis] as Range);
       this.solid.set(found, (await this.ask(`(and ${within} (not ${smt}))`)) === 'unsat');
@@ -182,8 +185,11 @@ export class ScalarSource {
   }
 
   /** Shares out candidates by what the compiled predicates say of them. */
-  private async sort({ conditions }: Group, { values, boundaries, ...rest }: Survey): Promise<Map<string, Survey>> {
-    const surveys = new Map<string, Survey & { values: Point[] }>();
+  private async sort(
+    { conditions }: InputGroup,
+    { values, boundaries, ...rest }: RegionSurvey,
+  ): Promise<Map<string, RegionSurvey>> {
+    const surveys = new Map<string, RegionSurvey & { values: Point[] }>();
     for (const [index, description] of (await this.screen(values)).entries()) {
       if (description === undefined) continue;
       const share = remember(surveys, keyOf(conditions, description), () => ({ values: [], boundaries: 0, ...rest }));

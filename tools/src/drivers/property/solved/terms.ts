@@ -24,10 +24,14 @@ const OPERATORS = {
   or: [(a, b) => a || b, '(ite (or (= a 1) (= b 1)) 1 0)'],
 } satisfies Record<string, [Binary, string]>;
 
-export type Operator = keyof typeof OPERATORS;
+export type PredicateOperator = keyof typeof OPERATORS;
 
 /** A constant, a scalar input by its position, a choice, or an operation. */
-export type Term = bigint | number | readonly ['if', Term, Term, Term] | readonly [Operator, Term, Term];
+export type PredicateTerm =
+  | bigint
+  | number
+  | readonly ['if', PredicateTerm, PredicateTerm, PredicateTerm]
+  | readonly [PredicateOperator, PredicateTerm, PredicateTerm];
 
 /** The value of each scalar input, as its position in its type. */
 export type Point = readonly bigint[];
@@ -38,7 +42,7 @@ export const SMT_OPERATORS = Object.entries(OPERATORS)
 
 export const smtInput = (index: number): string => `x${index}`;
 
-export function termToSmt(term: Term): string {
+export function termToSmt(term: PredicateTerm): string {
   if (typeof term === 'bigint') return smtInteger(term);
   if (typeof term === 'number') return smtInput(term);
   const [first, second] = [termToSmt(term[1]), termToSmt(term[2])];
@@ -47,12 +51,12 @@ export function termToSmt(term: Term): string {
     : `(ada-${term[0]} ${first} ${second})`;
 }
 
-export function evaluator(term: Term): (point: Point) => bigint {
+export function predicateEvaluator(term: PredicateTerm): (point: Point) => bigint {
   if (typeof term === 'bigint') return () => term;
   if (typeof term === 'number') return (point) => point[term] ?? 0n;
-  const [first, second] = [evaluator(term[1]), evaluator(term[2])];
+  const [first, second] = [predicateEvaluator(term[1]), predicateEvaluator(term[2])];
   if (term[0] === 'if') {
-    const third = evaluator(term[3]);
+    const third = predicateEvaluator(term[3]);
     return (point) => (first(point) ? second(point) : third(point));
   }
   const operate: Binary = OPERATORS[term[0]][0];
@@ -60,14 +64,14 @@ export function evaluator(term: Term): (point: Point) => bigint {
 }
 
 /** Whether it has at most so many nodes when it is written out. */
-export function isWithin(term: Term, nodes: number): boolean {
+export function hasAtMostNodes(term: PredicateTerm, nodes: number): boolean {
   const found = [term];
   for (const part of found)
-    if (typeof part === 'object' && found.push(...(part.slice(1) as Term[])) > nodes) return false;
+    if (typeof part === 'object' && found.push(...(part.slice(1) as PredicateTerm[])) > nodes) return false;
   return true;
 }
 
-export function constantsIn(term: Term): bigint[] {
+export function constantsIn(term: PredicateTerm): bigint[] {
   if (typeof term !== 'object') return typeof term === 'bigint' ? [term] : [];
   const [, ...operands] = term;
   return operands.flatMap(constantsIn);

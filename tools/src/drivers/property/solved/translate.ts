@@ -1,7 +1,7 @@
-import { readExpression, type Expression } from '../../../ada/expression.js';
+import { readExpression, type AdaExpression } from '../../../ada/expression.js';
 import { namesUsedIn } from '../../../ada/names.js';
 import { tokenize } from '../../../ada/tokens.js';
-import { isWithin, type Operator, type Term } from './terms.js';
+import { hasAtMostNodes, type PredicateOperator, type PredicateTerm } from './terms.js';
 
 export interface Scalar {
   name: string;
@@ -20,7 +20,7 @@ const MAX_POWER = 8n;
 /** A larger predicate is left to the compiled one. A power or a mask repeats its operand, so nodes can far exceed tokens. */
 const MAX_TOKENS = 4000;
 const MAX_NODES = 20_000;
-const COMPARISONS: Record<string, ((a: Term, b: Term) => Term) | undefined> = {
+const COMPARISONS: Record<string, ((a: PredicateTerm, b: PredicateTerm) => PredicateTerm) | undefined> = {
   '=': (a, b) => ['equal', a, b],
   '/=': (a, b) => negation(['equal', a, b]),
   '<': (a, b) => ['less', a, b],
@@ -29,7 +29,7 @@ const COMPARISONS: Record<string, ((a: Term, b: Term) => Term) | undefined> = {
   '<=': (a, b) => negation(['less', b, a]),
 };
 const RELATIONS = [...Object.keys(COMPARISONS), 'in'];
-const ARITHMETIC: Record<string, Operator | undefined> = {
+const ARITHMETIC: Record<string, PredicateOperator | undefined> = {
   '+': 'add',
   '-': 'subtract',
   '*': 'multiply',
@@ -42,12 +42,12 @@ const STANDARD_TYPE = /^((short_|long_)*integer|natural|positive|(interfaces\.)?
 class Untranslatable extends Error {}
 
 const positionOf = (ada: string, type: string): string => (type === UNIVERSAL ? `(${ada})` : `${type}'Pos ((${ada}))`);
-const negation = (term: Term): Term => ['equal', term, 0n];
+const negation = (term: PredicateTerm): PredicateTerm => ['equal', term, 0n];
 
 /** `term and mask`, one run of ones at a time. */
-function masked(term: Term, mask: bigint): Term {
+function masked(term: PredicateTerm, mask: bigint): PredicateTerm {
   const bits = Array.from(mask.toString(2)).reverse().join('');
-  return [...bits.matchAll(/1+/g)].reduce<Term>((sum, { 0: run, index }) => {
+  return [...bits.matchAll(/1+/g)].reduce<PredicateTerm>((sum, { 0: run, index }) => {
     const unit = 1n << BigInt(index);
     return ['add', sum, ['multiply', ['mod', ['divide', term, unit], 1n << BigInt(run.length)], unit]];
   }, 0n);
@@ -59,13 +59,13 @@ class Translator {
     private readonly constants: Constants,
   ) {}
 
-  term(expression: Expression, type: string): Term {
+  term(expression: AdaExpression, type: string): PredicateTerm {
     if (expression.kind === 'literal') return expression.value;
     if (this.isClosed(expression)) return this.constant(positionOf(expression.text, type));
     if (expression.kind === 'name') return this.named(expression.name, expression.args);
     if (expression.kind === 'other') throw new Untranslatable();
     const { operator, operands } = expression;
-    const [left, right, third] = operands as [Expression, Expression, Expression];
+    const [left, right, third] = operands as [AdaExpression, AdaExpression, AdaExpression];
     if (operator === 'if') return ['if', this.term(left, BOOLEAN), this.term(right, type), this.term(third, type)];
     if (RELATIONS.includes(operator)) return this.relation(operator, left, operands.slice(1));
     const modulus = this.modulusOf(type);
@@ -76,13 +76,13 @@ class Translator {
     return wraps ? ['mod', result, modulus] : result;
   }
 
-  private operation(operator: string, a: Term, b: Term, modulus: bigint): Term {
+  private operation(operator: string, a: PredicateTerm, b: PredicateTerm, modulus: bigint): PredicateTerm {
     const arithmetic = ARITHMETIC[operator];
     if (arithmetic) return [arithmetic, a, b];
     if (operator === 'negate') return ['subtract', 0n, a];
     if (operator === 'abs') return ['distance', a, 0n];
     if (operator === '**' && typeof b === 'bigint' && b <= MAX_POWER) {
-      return Array.from({ length: Number(b) }).reduce<Term>((product) => ['multiply', product, a], 1n);
+      return Array.from({ length: Number(b) }).reduce<PredicateTerm>((product) => ['multiply', product, a], 1n);
     }
     if (operator === 'not' && modulus > 0n) return modulus === 2n ? negation(a) : ['subtract', modulus - 1n, a];
     if (modulus === 2n && (operator === 'and' || operator === 'or')) return [operator, a, b];
@@ -92,19 +92,20 @@ class Translator {
     return operator === 'and' ? common : ['subtract', ['add', a, b], ['multiply', operator === 'or' ? 1n : 2n, common]];
   }
 
-  private relation(operator: string, left: Expression, others: Expression[]): Term {
+  private relation(operator: string, left: AdaExpression, others: AdaExpression[]): PredicateTerm {
     const type = this.firstType([left, ...others]) ?? UNIVERSAL;
     const a = this.term(left, type);
     if (operator === 'in') return others.map((choice) => this.member(a, choice, type)).reduce((x, y) => ['or', x, y]);
     const compare = COMPARISONS[operator];
     if (!compare) throw new Untranslatable();
-    return compare(a, this.term(others[0] as Expression, type));
+    return compare(a, this.term(others[0] as AdaExpression, type));
   }
 
-  private member(subject: Term, choice: Expression, type: string): Term {
-    const between = (low: Term, high: Term): Term => negation(['or', ['less', subject, low], ['less', high, subject]]);
+  private member(subject: PredicateTerm, choice: AdaExpression, type: string): PredicateTerm {
+    const between = (low: PredicateTerm, high: PredicateTerm): PredicateTerm =>
+      negation(['or', ['less', subject, low], ['less', high, subject]]);
     if (choice.kind === 'operation' && choice.operator === '..') {
-      return between(...(choice.operands.map((bound) => this.term(bound, type)) as [Term, Term]));
+      return between(...(choice.operands.map((bound) => this.term(bound, type)) as [PredicateTerm, PredicateTerm]));
     }
     if (choice.kind === 'name' && !choice.args && this.isClosed(choice) && !/'(first|last)$/i.test(choice.name)) {
       // The name is of a subtype or of a value. Whichever reading is wrong does not compile, and has no value.
@@ -119,7 +120,7 @@ class Translator {
     return ['equal', subject, this.term(choice, type)];
   }
 
-  private named(name: string, args: Expression[] | undefined): Term {
+  private named(name: string, args: AdaExpression[] | undefined): PredicateTerm {
     const [first, second] = args ?? [];
     if (!first) {
       const index = this.indexOf(name);
@@ -136,14 +137,14 @@ class Translator {
         return this.term(first, type);
       case 'min':
       case 'max':
-        return [attribute.toLowerCase() as Operator, this.term(first, type), this.term(second ?? first, type)];
+        return [attribute.toLowerCase() as PredicateOperator, this.term(first, type), this.term(second ?? first, type)];
       default:
         throw new Untranslatable();
     }
   }
 
   /** Undefined where the context decides. */
-  private typeOf(expression: Expression): string | undefined {
+  private typeOf(expression: AdaExpression): string | undefined {
     if (expression.kind === 'literal' || this.isClosed(expression)) return undefined;
     if (expression.kind === 'other') throw new Untranslatable();
     if (expression.kind === 'name') {
@@ -157,7 +158,7 @@ class Translator {
     return this.firstType(operator === 'if' ? operands.slice(1) : operator === '**' ? operands.slice(0, 1) : operands);
   }
 
-  private firstType(expressions: Expression[]): string | undefined {
+  private firstType(expressions: AdaExpression[]): string | undefined {
     return expressions.map((expression) => this.typeOf(expression)).find((type) => type !== undefined);
   }
 
@@ -183,17 +184,21 @@ class Translator {
     return STANDARD_TYPE.test(name) || this.scalars.some(({ written }) => written.toLowerCase() === name.toLowerCase());
   }
 
-  private isClosed({ text }: Expression): boolean {
+  private isClosed({ text }: AdaExpression): boolean {
     return ![...namesUsedIn(text)].some((name) => this.indexOf(name) >= 0);
   }
 }
 
 /** A predicate over scalar inputs as a term, or undefined if it goes beyond arithmetic and logic. */
-export function translate(predicate: string, scalars: readonly Scalar[], constants: Constants): Term | undefined {
+export function translate(
+  predicate: string,
+  scalars: readonly Scalar[],
+  constants: Constants,
+): PredicateTerm | undefined {
   try {
     if (tokenize(predicate).length > MAX_TOKENS) return undefined;
     const term = new Translator(scalars, constants).term(readExpression(predicate), BOOLEAN);
-    return isWithin(term, MAX_NODES) ? term : undefined;
+    return hasAtMostNodes(term, MAX_NODES) ? term : undefined;
   } catch (error) {
     if (error instanceof Untranslatable) return undefined;
     throw error;

@@ -1,23 +1,28 @@
-import { addedBindings, Evaluator, type Scope } from '../language/evaluate.js';
+import { addedBindings, Evaluator, type TraceScope } from '../language/evaluate.js';
 import type { Trace } from '../language/syntax.js';
-import { sizeOf, type Value } from '../language/values.js';
-import { choice, permutation, repeat, sequence, single, type Space } from './spaces.js';
+import { sizeOf, type TraceValue } from '../language/values.js';
+import { choice, permutation, repeat, sequenceSpace, single, type Space } from './spaces.js';
 import { bindingStep, SKIP, type Forms } from './steps.js';
 
 /** In characters. A longer call holds a large value, which takes time to write out. */
 const USUAL_CALL = 200;
 
 /** The cases of a trace. `forms` gains every call that one of them makes. */
-export function expand(name: string, trace: Trace, forms: Forms, types: ReadonlyMap<string, readonly Value[]>): Space {
+export function expand(
+  name: string,
+  trace: Trace,
+  forms: Forms,
+  types: ReadonlyMap<string, readonly TraceValue[]>,
+): Space {
   const evaluator = new Evaluator(types);
 
-  function under(inner: Scope | undefined, outer: Scope | undefined, body: Trace): Space {
+  function under(inner: TraceScope | undefined, outer: TraceScope | undefined, body: Trace): Space {
     const added = addedBindings(inner, outer);
     for (const { value } of added) evaluator.spend('work', sizeOf(value));
-    return sequence([...added.map((binding) => single(bindingStep(binding))), spaceOf(body, inner)]);
+    return sequenceSpace([...added.map((binding) => single(bindingStep(binding))), spaceOf(body, inner)]);
   }
 
-  function spaceOf(part: Trace, scope: Scope | undefined): Space {
+  function spaceOf(part: Trace, scope: TraceScope | undefined): Space {
     evaluator.spend('work', 1);
     const each = (parts: Trace[]): Space[] => parts.map((inner) => spaceOf(inner, scope));
     switch (part.kind) {
@@ -27,7 +32,7 @@ export function expand(name: string, trace: Trace, forms: Forms, types: Readonly
         return single(step);
       }
       case 'sequence':
-        return sequence(each(part.parts));
+        return sequenceSpace(each(part.parts));
       case 'permutation':
         return permutation(each(part.parts));
       case 'choice':

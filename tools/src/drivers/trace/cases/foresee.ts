@@ -2,13 +2,13 @@ import { Evaluator } from '../language/evaluate.js';
 import { limit } from '../language/limits.js';
 import type { Binder, Trace } from '../language/syntax.js';
 import { TraceError } from '../language/trace-error.js';
-import type { Value } from '../language/values.js';
+import type { TraceValue } from '../language/values.js';
 
 /**
  * The fewest cases that a trace can have, going by the sets that name no variable. Expanding takes microseconds for
  * each binding, so this is what refuses an oversized trace at once.
  */
-export function fewestCases(trace: Trace, types: ReadonlyMap<string, readonly Value[]>): number {
+export function fewestCases(trace: Trace, types: ReadonlyMap<string, readonly TraceValue[]>): number {
   const evaluator = new Evaluator(types);
   let bindings = 0;
 

@@ -29,7 +29,7 @@ function writeDigit(part: Space, index: number, steps: Step[]): number {
 }
 
 /** The leftmost part changes fastest. */
-export function sequence(parts: readonly Space[]): Space {
+export function sequenceSpace(parts: readonly Space[]): Space {
   return checked({
     count: parts.reduce((product, { count }) => product * count, 1),
     longest: parts.reduce((sum, { longest }) => sum + longest, 0),
@@ -91,7 +91,7 @@ export function repeat(body: Space, from: number, to: number): Space {
 
 /** Each order of the parts, lexicographically. Within one, the first part as declared changes fastest. */
 export function permutation(parts: readonly Space[]): Space {
-  const variants = sequence(parts);
+  const variants = sequenceSpace(parts);
   const orders = parts.reduce((product, _, position) => product * (position + 1), 1);
   return checked({
     count: orders * variants.count,

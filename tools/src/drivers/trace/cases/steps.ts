@@ -1,8 +1,8 @@
 import { tokenize } from '../../../ada/tokens.js';
 import { remember } from '../../../files/memo.js';
-import { lookUp, type Scope } from '../language/evaluate.js';
+import { lookUp, type TraceScope } from '../language/evaluate.js';
 import { limit } from '../language/limits.js';
-import type { Call } from '../language/syntax.js';
+import type { TraceCall } from '../language/syntax.js';
 import { adaText } from '../language/values.js';
 
 /** A call as the harness has it compiled. Whole numbers are sent at run time, so one form serves all their values. */
@@ -31,7 +31,7 @@ export type Step = CallStep | { kind: 'binding' | 'skip'; key: string; name: str
 
 export const SKIP: Step = { kind: 'skip', key: 'skip', name: '' };
 
-export function bindingStep({ name, value }: Scope): Step {
+export function bindingStep({ name, value }: TraceScope): Step {
   return { kind: 'binding', key: `${name} = ${adaText(value)}`, name: `let ${name}` };
 }
 
@@ -67,7 +67,7 @@ interface Word {
   variable?: string;
 }
 
-function readCall({ text }: Call): Word[] {
+function readCall({ text }: TraceCall): Word[] {
   const tokens = tokenize(text);
   if (tokens.at(-2)?.text === '(' && tokens.at(-1)?.text === ')') tokens.length -= 2;
   return tokens.map((token, index) => {
@@ -83,13 +83,13 @@ function readCall({ text }: Call): Word[] {
 /** The forms of all the calls of a test. */
 export class Forms {
   private readonly byKey = new Map<string, Form>();
-  private readonly words = new Map<Call, Word[]>();
+  private readonly words = new Map<TraceCall, Word[]>();
 
   get all(): Form[] {
     return [...this.byKey.values()];
   }
 
-  step(trace: string, call: Call, scope: Scope | undefined): CallStep {
+  step(trace: string, call: TraceCall, scope: TraceScope | undefined): CallStep {
     const words = remember(this.words, call, () => readCall(call));
     const numbers: bigint[] = [];
     const pieces: string[] = [];

@@ -1,37 +1,40 @@
 import { limit } from './limits.js';
-import { LOOK_UPS, OPERATORS } from './operators.js';
-import type { Binder, Definition, Expression, Pattern } from './syntax.js';
+import { LOOK_UPS, VDM_OPERATORS } from './operators.js';
+import type { Binder, Definition, TraceExpression, Pattern } from './syntax.js';
 import { TraceError } from './trace-error.js';
-import { compound, itemsOf, mismatch, sizeOf, truthOf, type Value } from './values.js';
+import { compound, itemsOf, mismatch, sizeOf, truthOf, type TraceValue } from './values.js';
 
 /** The innermost binding of a name, with those around it. Names are in lower case, since Ada ignores case. */
-export interface Scope {
+export interface TraceScope {
   name: string;
-  value: Value;
-  outer: Scope | undefined;
+  value: TraceValue;
+  outer: TraceScope | undefined;
 }
 
-export function lookUp(scope: Scope | undefined, name: string): Value | undefined {
+export function lookUp(scope: TraceScope | undefined, name: string): TraceValue | undefined {
   while (scope && scope.name !== name) scope = scope.outer;
   return scope?.value;
 }
 
 const NO_MATCH = null;
-type Matched = Scope | undefined | typeof NO_MATCH;
+type Matched = TraceScope | undefined | typeof NO_MATCH;
 
-function match(pattern: Pattern, value: Value, scope: Matched): Matched {
+function match(pattern: Pattern, value: TraceValue, scope: Matched): Matched {
   if (scope === NO_MATCH || pattern === '-') return scope;
   if (typeof pattern === 'string') return { name: pattern.toLowerCase(), value, outer: scope };
   if (typeof value !== 'object' || value.kind !== pattern.kind || value.items.length !== pattern.parts.length)
     return NO_MATCH;
-  return pattern.parts.reduce<Matched>((inner, part, index) => match(part, value.items[index] as Value, inner), scope);
+  return pattern.parts.reduce<Matched>(
+    (inner, part, index) => match(part, value.items[index] as TraceValue, inner),
+    scope,
+  );
 }
 
 /** Every way to give a binder's patterns a value, by number. The first pattern changes fastest. */
 export interface Bindings {
   count: number;
   /** Null where a value does not fit its pattern. */
-  at: (index: number, scope: Scope | undefined) => Matched;
+  at: (index: number, scope: TraceScope | undefined) => Matched;
 }
 
 /** For `and`, `or` and `=>`: the left value that settles the result, and that result. */
@@ -42,7 +45,7 @@ const SHORT_CIRCUITS: Record<string, [boolean, boolean] | undefined> = {
 };
 
 /** One at a time, so that a limit stops it before memory fills. */
-function* mapped<T>(items: Iterable<T>, map: (item: T) => Value): Generator<Value> {
+function* mapped<T>(items: Iterable<T>, map: (item: T) => TraceValue): Generator<TraceValue> {
   for (const item of items) yield map(item);
 }
 
@@ -51,7 +54,7 @@ export class Evaluator {
   private isCounting = true;
 
   /** `types` has the values of each type that is bound over. */
-  constructor(private readonly types: ReadonlyMap<string, readonly Value[]>) {}
+  constructor(private readonly types: ReadonlyMap<string, readonly TraceValue[]>) {}
 
   /** Counts bindings that are about to be tried, or other work. */
   spend(kind: 'bindings' | 'work', amount: number): void {
@@ -63,14 +66,14 @@ export class Evaluator {
     this.isCounting = false;
   }
 
-  bindings({ patterns, from }: Binder, outer: Scope | undefined): Bindings {
+  bindings({ patterns, from }: Binder, outer: TraceScope | undefined): Bindings {
     const values =
       from.kind === 'type'
         ? from.members.flatMap((member) => (typeof member === 'string' ? (this.types.get(member) ?? []) : [member]))
         : itemsOf(this.evaluate(from.of, outer), from.kind);
     if (from.kind === 'type') this.spend('work', values.length);
-    const valueFor = (index: number, position: number): Value =>
-      values[Math.floor(index / values.length ** position) % values.length] as Value;
+    const valueFor = (index: number, position: number): TraceValue =>
+      values[Math.floor(index / values.length ** position) % values.length] as TraceValue;
     return {
       count: values.length ** patterns.length,
       at: (index, scope) =>
@@ -78,7 +81,7 @@ export class Evaluator {
     };
   }
 
-  define(definitions: readonly Definition[], outer: Scope | undefined): Scope | undefined {
+  define(definitions: readonly Definition[], outer: TraceScope | undefined): TraceScope | undefined {
     return definitions.reduce((scope, definition) => {
       const value = this.evaluate(definition.value, scope);
       const inner = match(definition.pattern, value, scope);
@@ -87,11 +90,11 @@ export class Evaluator {
     }, outer);
   }
 
-  holds(condition: Expression | null, scope: Scope | undefined): boolean {
+  holds(condition: TraceExpression | null, scope: TraceScope | undefined): boolean {
     return condition === null || truthOf(this.evaluate(condition, scope));
   }
 
-  evaluate(expression: Expression, scope: Scope | undefined): Value {
+  evaluate(expression: TraceExpression, scope: TraceScope | undefined): TraceValue {
     switch (expression.kind) {
       case 'literal':
         return expression.value;
@@ -127,19 +130,19 @@ export class Evaluator {
         );
         if (expression.kind === 'exists1') return found.items.length === 1;
         if (found.items.length !== 1) throw mismatch('one value for iota', found);
-        return found.items[0] as Value;
+        return found.items[0] as TraceValue;
       }
     }
   }
 
-  private operate(operator: string, operands: readonly Expression[], scope: Scope | undefined): Value {
+  private operate(operator: string, operands: readonly TraceExpression[], scope: TraceScope | undefined): TraceValue {
     const shortCircuit = SHORT_CIRCUITS[operator];
     if (shortCircuit) {
-      const [left, right] = operands as [Expression, Expression];
+      const [left, right] = operands as [TraceExpression, TraceExpression];
       return this.holds(left, scope) === shortCircuit[0] ? shortCircuit[1] : this.holds(right, scope);
     }
-    const values = operands.map((operand) => this.evaluate(operand, scope)) as [Value, Value, Value];
-    const result = (OPERATORS[operator] as (typeof OPERATORS)[string])(...values);
+    const values = operands.map((operand) => this.evaluate(operand, scope)) as [TraceValue, TraceValue, TraceValue];
+    const result = (VDM_OPERATORS[operator] as (typeof VDM_OPERATORS)[string])(...values);
     if (!LOOK_UPS.has(operator)) this.spend('work', sizeOf(values[0]) + sizeOf(result));
     return result;
   }
@@ -147,10 +150,10 @@ export class Evaluator {
   /** The scopes in which the condition is as `wanted`. */
   private *accepted(
     binders: readonly Binder[],
-    condition: Expression | null,
-    outer: Scope | undefined,
+    condition: TraceExpression | null,
+    outer: TraceScope | undefined,
     wanted = true,
-  ): Generator<Scope | undefined> {
+  ): Generator<TraceScope | undefined> {
     const all = binders.map((binder) => this.bindings(binder, outer));
     const total = all.reduce((product, { count }) => product * count, 1);
     this.spend('bindings', total);
@@ -167,15 +170,15 @@ export class Evaluator {
 }
 
 /** The bindings that `inner` adds to `outer`, in the order made. */
-export function addedBindings(inner: Scope | undefined, outer: Scope | undefined): Scope[] {
-  const added: Scope[] = [];
+export function addedBindings(inner: TraceScope | undefined, outer: TraceScope | undefined): TraceScope[] {
+  const added: TraceScope[] = [];
   for (; inner && inner !== outer; inner = inner.outer) added.push(inner);
   return added.reverse();
 }
 
-function boundValues(inner: Scope | undefined, outer: Scope | undefined): Value {
+function boundValues(inner: TraceScope | undefined, outer: TraceScope | undefined): TraceValue {
   const values = addedBindings(inner, outer).map(({ value }) => value);
-  return values.length === 1 ? (values[0] as Value) : compound('tuple', values);
+  return values.length === 1 ? (values[0] as TraceValue) : compound('tuple', values);
 }
 
 function refuseName(name: string): never {

@@ -1,30 +1,30 @@
 import { limit } from './limits.js';
 import { TraceError } from './trace-error.js';
-import { adaText, compare, compound, itemsOf, mismatch, pairOf, truthOf, type Value } from './values.js';
+import { adaText, compareValues, compound, itemsOf, mismatch, pairOf, truthOf, type TraceValue } from './values.js';
 
 const MAX_BITS = 4096;
 
 type Numeric = bigint | number;
 
-function numberOf(value: Value): Numeric {
+function numberOf(value: TraceValue): Numeric {
   if (typeof value !== 'bigint' && typeof value !== 'number') throw mismatch('a number', value);
   return value;
 }
 
-function wholeOf(value: Value): bigint {
+function wholeOf(value: TraceValue): bigint {
   const number = numberOf(value);
   if (typeof number === 'number' && !Number.isInteger(number)) throw mismatch('a whole number', value);
   return BigInt(number);
 }
 
-function divisorOf(value: Value): bigint {
+function divisorOf(value: TraceValue): bigint {
   if (wholeOf(value) === 0n) throw new TraceError('division by zero');
   return wholeOf(value);
 }
 
 /** `whole` may decline, and leave the operation to `real`. */
 function arithmetic(whole: (a: bigint, b: bigint) => bigint | undefined, real: (a: number, b: number) => number) {
-  return (a: Value, b: Value): Value => {
+  return (a: TraceValue, b: TraceValue): TraceValue => {
     const exact = typeof a === 'bigint' && typeof b === 'bigint' ? whole(a, b) : undefined;
     if (exact !== undefined && BigInt.asIntN(MAX_BITS, exact) === exact) return exact;
     const result = real(Number(numberOf(a)), Number(numberOf(b)));
@@ -33,20 +33,24 @@ function arithmetic(whole: (a: bigint, b: bigint) => bigint | undefined, real: (
   };
 }
 
-const floor = (value: Value): bigint =>
+const floor = (value: TraceValue): bigint =>
   typeof value === 'bigint' ? value : BigInt(Math.floor(Number(numberOf(value))));
-const set = (items: readonly Value[]): Value => compound('set', items);
-const seq = (items: readonly Value[]): Value => compound('seq', items);
-const members = (value: Value): readonly Value[] => itemsOf(value, 'set');
-const elements = (value: Value): readonly Value[] => itemsOf(value, 'seq');
-const maplets = (value: Value): [Value, Value][] => itemsOf(value, 'map').map(pairOf);
-const keys = (value: Value): Value[] => maplets(value).map(([key]) => key);
+const set = (items: readonly TraceValue[]): TraceValue => compound('set', items);
+const seq = (items: readonly TraceValue[]): TraceValue => compound('seq', items);
+const members = (value: TraceValue): readonly TraceValue[] => itemsOf(value, 'set');
+const elements = (value: TraceValue): readonly TraceValue[] => itemsOf(value, 'seq');
+const maplets = (value: TraceValue): [TraceValue, TraceValue][] => itemsOf(value, 'map').map(pairOf);
+const keys = (value: TraceValue): TraceValue[] => maplets(value).map(([key]) => key);
 
 /** The position of a value in a sorted list, or -1. */
-function search(sorted: readonly Value[], value: Value, keyOf = (item: Value): Value => item): number {
+function search(
+  sorted: readonly TraceValue[],
+  value: TraceValue,
+  keyOf = (item: TraceValue): TraceValue => item,
+): number {
   for (let low = 0, high = sorted.length; low < high;) {
     const middle = (low + high) >>> 1;
-    const result = compare(keyOf(sorted[middle] as Value), value);
+    const result = compareValues(keyOf(sorted[middle] as TraceValue), value);
     if (result === 0) return middle;
     if (result < 0) low = middle + 1;
     else high = middle;
@@ -54,40 +58,40 @@ function search(sorted: readonly Value[], value: Value, keyOf = (item: Value): V
   return -1;
 }
 
-const holds = (container: Value, value: Value): boolean => search(members(container), value) >= 0;
-const isSubset = (a: Value, b: Value): boolean => members(a).every((item) => holds(b, item));
-const intersection = (a: Value, b: Value): Value => set(members(a).filter((item) => holds(b, item)));
+const holds = (container: TraceValue, value: TraceValue): boolean => search(members(container), value) >= 0;
+const isSubset = (a: TraceValue, b: TraceValue): boolean => members(a).every((item) => holds(b, item));
+const intersection = (a: TraceValue, b: TraceValue): TraceValue => set(members(a).filter((item) => holds(b, item)));
 
-function range(from: Value, to: Value): Value {
+function range(from: TraceValue, to: TraceValue): TraceValue {
   const [first, last] = [-floor(-numberOf(from)), floor(to)];
   limit('members', last - first + 1n);
   const length = last < first ? 0 : Number(last - first + 1n);
   return { kind: 'set', items: Array.from({ length }, (_, index) => first + BigInt(index)) };
 }
 
-function itemAt(items: readonly Value[], position: Value): Value {
+function itemAt(items: readonly TraceValue[], position: TraceValue): TraceValue {
   const item = items[Number(wholeOf(position)) - 1];
   if (item === undefined) throw new TraceError(`there is no item ${adaText(position)} among ${items.length}`);
   return item;
 }
 
-function apply(applied: Value, argument: Value): Value {
+function apply(applied: TraceValue, argument: TraceValue): TraceValue {
   if (typeof applied !== 'object' || applied.kind !== 'map') return itemAt(elements(applied), argument);
   const found = applied.items[search(applied.items, argument, (pair) => pairOf(pair)[0])];
   if (!found) throw mismatch('a key of the map', argument);
   return pairOf(found)[1];
 }
 
-function subsets(value: Value): Value {
+function subsets(value: TraceValue): TraceValue {
   limit('members', 2 ** members(value).length);
-  const lists = members(value).reduce<Value[][]>(
+  const lists = members(value).reduce<TraceValue[][]>(
     (found, item) => [...found, ...found.map((list) => [...list, item])],
     [[]],
   );
   return set(lists.map(set));
 }
 
-function override(a: Value, b: Value): Value {
+function override(a: TraceValue, b: TraceValue): TraceValue {
   const replaced = keys(b);
   return compound('map', [
     ...itemsOf(a, 'map').filter((pair) => search(replaced, pairOf(pair)[0]) < 0),
@@ -99,11 +103,11 @@ function override(a: Value, b: Value): Value {
 export const LOOK_UPS = new Set(['in set', 'not in set', 'card', 'len', 'hd', '()', '.#']);
 
 /** VDM's operators, but for those that may leave an operand unevaluated. */
-export const OPERATORS: Record<string, (a: Value, b: Value, c: Value) => Value> = {
+export const VDM_OPERATORS: Record<string, (a: TraceValue, b: TraceValue, c: TraceValue) => TraceValue> = {
   not: (a) => !truthOf(a),
   '<=>': (a, b) => truthOf(a) === truthOf(b),
-  '=': (a, b) => compare(a, b) === 0,
-  '<>': (a, b) => compare(a, b) !== 0,
+  '=': (a, b) => compareValues(a, b) === 0,
+  '<>': (a, b) => compareValues(a, b) !== 0,
   '<': (a, b) => numberOf(a) < numberOf(b),
   '<=': (a, b) => numberOf(a) <= numberOf(b),
   '>': (a, b) => numberOf(a) > numberOf(b),

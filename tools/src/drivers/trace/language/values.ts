@@ -5,9 +5,9 @@ import { TraceError } from './trace-error.js';
 export type Collection = 'set' | 'seq' | 'tuple' | 'map';
 
 /** A set is sorted and has no repeats. So is a map, whose items are pairs. */
-export interface Compound {
+export interface CompoundValue {
   kind: Collection;
-  items: readonly Value[];
+  items: readonly TraceValue[];
   /** Tells the empty string from other empty sequences. */
   isText?: boolean;
   /** Its members, with theirs, and its levels. A value with no compound in it may leave these out. */
@@ -16,9 +16,9 @@ export interface Compound {
 }
 
 /** A whole number is a bigint and a real a number, since Ada keeps the two apart. */
-export type Value = bigint | number | boolean | { kind: 'char' | 'quote'; text: string } | Compound;
+export type TraceValue = bigint | number | boolean | { kind: 'char' | 'quote'; text: string } | CompoundValue;
 
-function rank(value: Value): string {
+function rank(value: TraceValue): string {
   return typeof value === 'object' ? value.kind : typeof value === 'boolean' ? 'bool' : 'number';
 }
 
@@ -26,12 +26,12 @@ function order<T>(a: T, b: T): number {
   return a < b ? -1 : Number(a > b);
 }
 
-export function compare(a: Value, b: Value): number {
+export function compareValues(a: TraceValue, b: TraceValue): number {
   if (rank(a) !== rank(b)) return order(rank(a), rank(b));
   if (typeof a !== 'object' || typeof b !== 'object') return order(a, b);
   if ('items' in a && 'items' in b) {
     for (let index = 0; index < Math.min(a.items.length, b.items.length); index++) {
-      const result = compare(a.items[index] as Value, b.items[index] as Value);
+      const result = compareValues(a.items[index] as TraceValue, b.items[index] as TraceValue);
       if (result !== 0) return result;
     }
     return a.items.length - b.items.length;
@@ -42,15 +42,15 @@ export function compare(a: Value, b: Value): number {
   return order(left, right);
 }
 
-const isCompound = (value: Value): value is Compound => typeof value === 'object' && 'items' in value;
+const isCompound = (value: TraceValue): value is CompoundValue => typeof value === 'object' && 'items' in value;
 
-export function sizeOf(value: Value): number {
+export function sizeOf(value: TraceValue): number {
   return isCompound(value) ? (value.size ?? value.items.length) : 0;
 }
 
 /** Members can be shared, so a short trace can describe a value that no memory could print. */
-export function compound(kind: Collection, members: Iterable<Value>): Compound {
-  const given: Value[] = [];
+export function compound(kind: Collection, members: Iterable<TraceValue>): CompoundValue {
+  const given: TraceValue[] = [];
   let [size, depth] = [0, 1];
   for (const member of members) {
     limit('members', given.push(member));
@@ -59,28 +59,28 @@ export function compound(kind: Collection, members: Iterable<Value>): Compound {
   }
   if (kind === 'seq' || kind === 'tuple') return { kind, items: given, size, depth };
   const items = given
-    .toSorted(compare)
-    .filter((item, index, all) => index === 0 || compare(all[index - 1] as Value, item) !== 0);
+    .toSorted(compareValues)
+    .filter((item, index, all) => index === 0 || compareValues(all[index - 1] as TraceValue, item) !== 0);
   const keys = kind === 'map' ? items.map((pair) => pairOf(pair)[0]) : [];
-  const twice = keys.find((key, index) => index > 0 && compare(keys[index - 1] as Value, key) === 0);
+  const twice = keys.find((key, index) => index > 0 && compareValues(keys[index - 1] as TraceValue, key) === 0);
   if (twice !== undefined) throw new TraceError(`a map has two values for ${adaText(twice)}`);
   return { kind, items, size: items.reduce<number>((sum, item) => sum + 1 + sizeOf(item), 0), depth };
 }
 
-export function mismatch(wanted: string, found: Value): TraceError {
+export function mismatch(wanted: string, found: TraceValue): TraceError {
   return new TraceError(`expected ${wanted}, but found ${adaText(found).slice(0, 80)}`);
 }
 
-export function itemsOf(value: Value, kind: Collection): readonly Value[] {
+export function itemsOf(value: TraceValue, kind: Collection): readonly TraceValue[] {
   if (!isCompound(value) || value.kind !== kind) throw mismatch(`a ${kind}`, value);
   return value.items;
 }
 
-export function pairOf(maplet: Value): [Value, Value] {
-  return itemsOf(maplet, 'tuple') as [Value, Value];
+export function pairOf(maplet: TraceValue): [TraceValue, TraceValue] {
+  return itemsOf(maplet, 'tuple') as [TraceValue, TraceValue];
 }
 
-export function truthOf(value: Value): boolean {
+export function truthOf(value: TraceValue): boolean {
   if (typeof value !== 'boolean') throw mismatch('true or false', value);
   return value;
 }
@@ -93,7 +93,7 @@ function characterText(text: string): string {
 }
 
 /** The value as an Ada expression. */
-export function adaText(value: Value): string {
+export function adaText(value: TraceValue): string {
   if (typeof value === 'bigint') return String(value);
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (typeof value === 'number') return String(value).replace(/^(-?\d+)(?=e|$)/, '$1.0');

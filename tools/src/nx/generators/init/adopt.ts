@@ -11,7 +11,7 @@ import { Toolbox } from '../../../toolchain/toolbox.js';
 import { libraryProof, schemaPath, writeTest, type Draft } from '../draft.js';
 import { setUpNx } from './nx-files.js';
 import { programTests, type FirstTest } from './program-tests.js';
-import { libraryPaths, surveyProjects, type FoundProject } from './survey.js';
+import { libraryProjectPaths, surveyProjects, type FoundProject } from './survey.js';
 import { uniqueNames } from './unique-names.js';
 
 /** The tests root where `tests` is taken by something else. */
@@ -64,7 +64,7 @@ function describeAda(draft: Draft, env: Environment): string[] {
   const projects = found.filter(({ obstacle }) => obstacle === undefined);
   const surveyed: Libraries = isSparklib
     ? { sparklib: { preset: 'sparklib', source: '.' } }
-    : nameLibraries(libraryPaths(root, projects));
+    : nameLibraries(libraryProjectPaths(root, projects));
   const libraries = isDescribed ? workspace.libraries : surveyed;
   const proofs = hasTests ? [] : proofTests(join(tests, 'proof'), libraries, projects);
   const programs = hasTests ? [] : programTests(root, join(tests, 'run'), projects);

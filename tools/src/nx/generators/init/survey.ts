@@ -88,7 +88,7 @@ export function surveyProjects(root: string, env: Environment): FoundProject[] {
 }
 
 /** The project files that tests may import or prove, relative to the repository. */
-export function libraryPaths(root: string, projects: readonly FoundProject[]): string[] {
+export function libraryProjectPaths(root: string, projects: readonly FoundProject[]): string[] {
   const imported = new Set(
     projects.flatMap(({ project }) =>
       projectClosure([project])

@@ -1,5 +1,11 @@
-import { sortedSubprograms, standingOf, type Entry, type SubprogramRow, type UnitRow } from '../../assurance-tally.js';
-import { explanationsOf, placeOf, STANDING_TITLES, standingText } from '../../assurance-words.js';
+import {
+  sortedSubprograms,
+  standingOf,
+  type GapEntry,
+  type SubprogramRow,
+  type UnitRow,
+} from '../../assurance-tally.js';
+import { explanationsOf, placeText, STANDING_TITLES, standingText } from '../../assurance-words.js';
 import { STANDINGS } from '../../assurance.js';
 import type { PageTest } from '../page-data.js';
 import { toneOfTally } from './assurance-tones.js';
@@ -56,7 +62,7 @@ export function unitTable(units: readonly UnitRow<PageTest>[], goTo: GoTo): HTML
   return element('div', { class: 'scroll' }, table, more);
 }
 
-export function entryTable(entries: readonly Entry<PageTest>[], goTo: GoTo): HTMLElement {
+export function entryTable(entries: readonly GapEntry<PageTest>[], goTo: GoTo): HTMLElement {
   const columns = ['Standing', 'Where', 'What', ...(goTo ? ['Test'] : [])];
   return pagedTable(columns, entries, ({ gap, tests, isError }) => [
     verdictLabel(standingText(gap.standing), isError ? 'bad' : 'odd'),
@@ -64,7 +70,7 @@ export function entryTable(entries: readonly Entry<PageTest>[], goTo: GoTo): HTM
       'div',
       {},
       element('div', {}, gap.subprogram || gap.unit),
-      element('div', { class: 'faint' }, placeOf(gap)),
+      element('div', { class: 'faint' }, placeText(gap)),
     ),
     element('div', {}, gap.message, ...explanationsOf(gap).map((text) => element('div', { class: 'why' }, text))),
     ...testCell(tests[0], tests.length - 1, goTo),

@@ -1,11 +1,12 @@
-import { hasCheck, hasGap, subprogramsOf, totalOf, type Tally } from '../../assurance-tally.js';
+import { hasCheck, hasGap, subprogramsOf, totalOf, type ProofTally } from '../../assurance-tally.js';
 import { remember } from '../../../files/memo.js';
 import type { PageTest } from '../page-data.js';
 import { toneOf } from './dom.js';
 
-const testTallies = new Map<PageTest, Tally>();
+const testTallies = new Map<PageTest, ProofTally>();
 
-export const tallyOfTest = (test: PageTest): Tally => remember(testTallies, test, () => totalOf(subprogramsOf(test)));
+export const tallyOfTest = (test: PageTest): ProofTally =>
+  remember(testTallies, test, () => totalOf(subprogramsOf(test)));
 
 export const isEmptyProof = (test: PageTest): boolean => test.proof !== undefined && !hasCheck(tallyOfTest(test));
 
@@ -15,7 +16,7 @@ export function toneOfTest(test: PageTest): string {
 }
 
 /** Red is for errors alone, and green for checks that are all proved. */
-export function toneOfTally(tally: Tally, failsRun: boolean): string {
+export function toneOfTally(tally: ProofTally, failsRun: boolean): string {
   if (tally.new > 0 && failsRun) return 'bad';
   if (hasGap(tally)) return 'odd';
   return hasCheck(tally) ? 'good' : 'plain';

@@ -1,4 +1,4 @@
-import { entriesOf, GAP_STANDINGS, totalOf, unitsOf } from '../../assurance-tally.js';
+import { gapEntriesOf, GAP_STANDINGS, totalOf, unitsOf } from '../../assurance-tally.js';
 import { standingText, tallyText } from '../../assurance-words.js';
 import type { Standing } from '../../assurance.js';
 import type { PageTest } from '../page-data.js';
@@ -21,7 +21,7 @@ export function assuranceLine(tests: readonly PageTest[]): HTMLElement {
 /** What these proofs assure: the new entries, the units with their subprograms, and the known entries. */
 export function assuranceView(tests: readonly PageTest[], goTo?: GoTo): HTMLElement {
   const units = unitsOf(tests);
-  const entries = entriesOf(tests);
+  const entries = gapEntriesOf(tests);
   const chosen = new Set<string>();
   const search = element('input', { type: 'search', 'aria-label': 'subprogram', placeholder: 'Unit or subprogram' });
   const tables = element('div');
