@@ -12,7 +12,7 @@ const SELF_CONTAINED = new RegExp(
   `^(${[
     'mem(cpy|move|set|cmp)$|strlen$|_GLOBAL_OFFSET_TABLE_$|_Unwind_Resume$|__stack_chk_fail$|__(u?(div|mod|divmod)|mulo?v?)[dt]i[34]$',
     '(a?(sin|cos|tan)h?|exp|log|pow|sqrt)[fl]?$',
-    '(constraint|program|storage|tasking|numeric)_error$|_abort_signal$|nx_harness_|__cyg_profile_|__gcov_|xcov_|gnatcov_rts',
+    '(constraint|program|storage|tasking|numeric)_error$|_abort_signal$|nx_harness_|__cyg_profile_|__gcov_|xcov_|gcvrt__|gnatcov_rts',
     '__gnat_(rcheck_|raise_|reraise|malloc$|free$|(begin|end)_handler|personality|(all_)?others_value|set_exception_parameter)',
     'ada__(assertions|calendar|characters|containers|exceptions|finalization|io_exceptions|numerics|streams(?!__stream_io)|strings|tags)_',
     'ada__(\\w+_)?text_io__(put|new_line)|interfaces__(?!c_streams)',
