@@ -229,3 +229,71 @@ withGnatcov('libraries whose projects and files have the same names are kept apa
   );
   expect(figures).toEqual({ 'left/src/gate.adb': '0/1', 'right/src/gate.adb': '1/1' });
 });
+
+withGnatcov('a source that a preprocessor varies is merged variant by variant', async () => {
+  const choice =
+    'package Compiler is for Switches ("Ada") use ("-gnateDEither=" & external ("EITHER", "False")); end Compiler;';
+  const branches = '#if Either then\n      return A or else B;\n#else\n      return A and then B;\n#end if;';
+  const either = 'scenario: {EITHER: "True"}';
+  const { figures } = await figuresOf(
+    {
+      'lib/lib.gpr': libraryProject(choice),
+      'lib/src/gate.ads': gateSpec(),
+      'lib/src/gate.adb': gateBody().replace(/ +return A.*/, branches),
+      ...opens('a', 'True, True'),
+      ...opens('b', 'True, False'),
+      ...opens('c', 'False, False', either),
+      ...opens('d', 'True, False', either),
+    },
+    'stmt+mcdc',
+  );
+  expect(figures).toEqual({ 'lib/src/gate.adb': '2/2 2/2 2/4' });
+});
+
+withGnatcov('a library with C, a subunit and an imported project is measured whole', async () => {
+  const { figures } = await figuresOf(
+    {
+      'lib/lib.gpr': libraryGpr('Lib', 'for Languages use ("Ada", "C"); for Library_Interface use ("Gate");', [
+        '../base/base.gpr',
+      ]),
+      'lib/src/one.c': 'int one (void) { return 1; }\n',
+      'lib/src/gate.ads': gateSpec(),
+      'lib/src/gate.adb':
+        'package body Gate is\n   function Open (A, B : Boolean) return Boolean is separate;\nend Gate;\n',
+      'lib/src/gate-open.adb':
+        'separate (Gate)\nfunction Open (A, B : Boolean) return Boolean is\nbegin\n   return A and then B;\nend Open;\n',
+      'base/base.gpr': libraryGpr('Base'),
+      ...gate('base/src', 'Door'),
+      ...opens('a', 'True, True'),
+      ...opens('b', 'True, False'),
+    },
+    'stmt+mcdc',
+  );
+  expect(figures).toMatchObject({ 'lib/src/gate-open.adb': '1/1 1/1 1/2', 'base/src/door.adb': '0/1 0/1 0/2' });
+});
+
+withGnatcov('an aggregate library is measured', async () => {
+  const members =
+    'for Project_Files use ("../base/base.gpr"); for Library_Name use "whole"; for Library_Dir use "lib";';
+  const { figures } = await figuresOf({
+    'lib/lib.gpr': gpr('Lib', members, [], 'aggregate library'),
+    'base/base.gpr': gpr('Base', 'for Source_Dirs use ("src"); for Object_Dir use "obj";'),
+    ...gate('base/src'),
+    ...gate('base/src', 'Door'),
+    ...opens('t', 'True, True'),
+  });
+  expect(figures).toEqual({ 'base/src/gate.adb': '1/1', 'base/src/door.adb': '0/1' });
+});
+
+withGnatcov("the switches of a library's own Coverage package hold for the units that no test reaches", async () => {
+  const { figures } = await figuresOf({
+    'lib/lib.gpr': libraryProject(`for Main use ("run.adb");
+      package Builder is for Executable ("run.adb") use "go"; end Builder;
+      package Coverage is for Switches ("instrument") use ("--ignore-source-files=door*"); end Coverage;`),
+    ...gate('lib/src'),
+    ...gate('lib/src', 'Door'),
+    'lib/src/run.adb': program('Run', 'if Gate.Open (True, True) then null; end if;', ['Gate']),
+    'tests/t/test.yaml': 'driver: exec\nproject: ../../lib/lib.gpr',
+  });
+  expect(figures).toEqual({ 'lib/src/gate.adb': '1/1', 'lib/src/run.adb': '2/2' });
+});

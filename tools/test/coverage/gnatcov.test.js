@@ -100,7 +100,10 @@ withGnatcov(
         `T := Project'Target; More := "src"; case T is when "" => null; when others => More := "gprbuild"; end case;`,
       ),
     });
-    expect((await workspace.run({ coverage: at('stmt') })).t.message).toContain('misses the unit b');
+    const { t } = await workspace.run({ coverage: at('stmt') });
+    const measured = Object.keys(workspace.record('t').attachments.coverage.files);
+    // Release 23 takes the target to be empty.
+    expect(t.status === 'PASS' ? measured.join() : t.message).toMatch(/gprbuild\/b\.adb|misses the unit b/);
   },
   SLOW_MS,
 );

@@ -80,7 +80,7 @@ export async function instrument(run: TestRun, build: Build, args: readonly stri
   const products = new Map<string, Buffer>();
   for (const [version, owners] of versions) {
     const ada = version === DEFAULT_ADA ? [] : [`--ada=${version}`];
-    if (!(await runInstrumenter(run, build, [...args, ...units, ...ada]))) return [];
+    if (!(await runInstrumenter(run, build, [...args, ...units, ...ada]))) break;
     for (const path of owners.flatMap((owner) => productsOf(run, build, owner))) {
       const content = readFileSync(path);
       products.set(path, version === 2022 && isAdaSource(basename(path)) ? declareAda2022(content) : content);
