@@ -1,10 +1,13 @@
 import { basename, parse, relative } from 'node:path';
 import { isRuntimeSource } from '../ada/ali.js';
-import { lastPartOf, programUnitsOf } from '../ada/declarations.js';
+import { lastPartOf } from '../ada/declarations.js';
+import { libraryItemOf, type ProgramUnit } from '../ada/program-units.js';
 import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
 import type { TestRun } from './test-run.js';
+
+const NO_SOURCE = /\/|\.(gpr|out|yaml|opt|xml|md|txt|c|h)$/;
 
 /** Tools name a source by its base name alone. This leads from that name back to the file. */
 export class SourceNames {
@@ -13,7 +16,8 @@ export class SourceNames {
   readonly imported = new Set<string>();
   private readonly root: string;
   private byStem?: Map<string, string[]>;
-  private ownUnitNames?: Set<string>;
+  private ownGenerics?: Set<string>;
+  private subunits?: Map<string, string>;
 
   constructor({ setting: { client, tree, libraries } }: TestRun) {
     this.root = libraries.workspace.root;
@@ -40,24 +44,42 @@ export class SourceNames {
     return path !== undefined && isWithin(this.root, path) ? relative(this.root, path) : name;
   }
 
-  /** The names that differ from this one only by an ending. */
+  /** The project's own sources whose names differ from this one only by an ending. */
   withStem(stem: string): string[] {
-    this.byStem ??= [...this.files.keys()].reduce((index, name) => {
-      if (!name.includes('/') && !/\.(gpr|out|yaml|opt)$/.test(name))
-        remember(index, parse(name).name, () => []).push(name);
+    this.byStem ??= this.ownSources().reduce((index, name) => {
+      remember(index, parse(name).name, () => []).push(name);
       return index;
     }, new Map<string, string[]>());
     return this.byStem.get(stem) ?? [];
   }
 
-  /** Whether a source of the project itself declares a unit with this lower-case name. */
-  declaresOwn(unit: string): boolean {
-    this.ownUnitNames ??= new Set(
-      [...this.files]
-        .filter(([name]) => this.isOwn(name) && /\.ad[sba]$/.test(name))
-        .flatMap(([, file]) => programUnitsOf(file).map(({ name }) => lastPartOf(name))),
+  /** The outermost unit of one of the project's own sources. */
+  unitIn(name: string): ProgramUnit | undefined {
+    const file = this.isOwn(name) ? this.files.get(name) : undefined;
+    return file && libraryItemOf(file);
+  }
+
+  /** The source of the subunit with this full name. */
+  subunit(fullName: string): string | undefined {
+    this.subunits ??= new Map(
+      this.ownSources().flatMap((source) => {
+        const unit = this.unitIn(source);
+        return unit?.parent === undefined ? [] : [[`${unit.parent}.${unit.name.toLowerCase()}`, source]];
+      }),
     );
-    return this.ownUnitNames.has(unit);
+    return this.subunits.get(fullName.toLowerCase());
+  }
+
+  /** Whether a source of the project itself declares a generic with this lower-case name. */
+  declaresGeneric(name: string): boolean {
+    const genericsIn = (unit: ProgramUnit | undefined): string[] =>
+      unit ? [...(unit.isGeneric ? [lastPartOf(unit.name)] : []), ...unit.inner.flatMap(genericsIn)] : [];
+    this.ownGenerics ??= new Set(this.ownSources().flatMap((source) => genericsIn(this.unitIn(source))));
+    return this.ownGenerics.has(name);
+  }
+
+  private ownSources(): string[] {
+    return [...this.files.keys()].filter((name) => this.isOwn(name) && !NO_SOURCE.test(name));
   }
 
   isOwn(name: string): boolean {

@@ -1,44 +1,65 @@
-import { bodyPlaceOf, lastPartOf, programUnitsOf } from '../ada/declarations.js';
-import { sparkClaimOf } from '../ada/spark-mode.js';
+import { bodyPlaceOf, lastPartOf } from '../ada/declarations.js';
+import type { ProgramUnit } from '../ada/program-units.js';
+import { remember } from '../files/memo.js';
 import type { Site, UnitReport } from '../toolchain/spark-report.js';
 import type { SourceNames } from './source-names.js';
 
 /** A body that the proof left out, and why. */
 export type Unanalysed = Site & { leftOut: string };
 
+type Part = ProgramUnit & { file: string };
+
+const ORDER: ProgramUnit['part'][] = ['declaration', 'stub', 'body'];
+
 function hasOwnBody({ file, line, entity }: Site, names: SourceNames): boolean {
   if (!names.isOwn(file)) return false;
   const source = names.file(file);
   const place = source ? bodyPlaceOf(source, line, entity) : 'own';
-  return typeof place === 'object' ? names.declaresOwn(place.generic) : place === 'own';
+  return typeof place === 'object' ? names.declaresGeneric(place.generic) : place === 'own';
+}
+
+function partIn(file: string | undefined, names: SourceNames): Part[] {
+  const unit = file === undefined ? undefined : names.unitIn(file);
+  return unit && file !== undefined ? [{ ...unit, file }] : [];
+}
+
+/** The parts of each unit, with the one that declares it first. */
+function byUnit(parts: readonly Part[]): [Part, ...Part[]][] {
+  const groups = new Map<string, [Part, ...Part[]]>();
+  for (const part of parts.toSorted((a, b) => ORDER.indexOf(a.part) - ORDER.indexOf(b.part))) {
+    const group = groups.get(part.signature);
+    if (group) group.push(part);
+    else groups.set(part.signature, [part]);
+  }
+  return [...groups.values()];
 }
 
 /** A report has no word of what is declared with SPARK_Mode off, so that is read from the unit's sources. */
 function unreported({ name, declarations }: UnitReport, names: SourceNames): Unanalysed[] {
-  const declaring = declarations.flatMap(({ file, instances }) => (instances.length === 0 ? file : []));
-  const sources = [...new Set([...declaring, ...names.withStem(name)])].flatMap((file) => {
-    const source = names.isOwn(file) ? names.file(file) : undefined;
-    return source ? { file, source, units: programUnitsOf(source) } : [];
-  });
-  const outermost = sources[0]?.units[0]?.name;
-  if (outermost === undefined || sources.some(({ source }) => sparkClaimOf(source).isTemplate)) return [];
-  const at = (file: string, line: number, entity: string, leftOut: string): Unanalysed => ({
-    ...{ file, line, column: 1, instances: [] },
-    ...{ entity, leftOut },
-  });
-  if (declarations.length === 0) {
-    const withCode = sources.findLast(({ units }) => units.some(({ hasCode }) => hasCode));
-    return withCode ? [at(withCode.file, withCode.units[0]?.line ?? 1, outermost, 'not in SPARK')] : [];
-  }
-  // A body that repeats what its declaration says is no second finding.
-  const told = new Set(declarations.flatMap(({ entity, leftOut }) => (leftOut ? lastPartOf(entity) : [])));
-  return sources.flatMap(({ file, units }) => {
-    const off = units.filter((unit) => unit.isOff && !told.has(lastPartOf(unit.name)));
-    for (const unit of off) told.add(lastPartOf(unit.name));
-    return off.map((unit) =>
-      at(file, unit.line, unit === units[0] ? unit.name : `${outermost}.${unit.name}`, 'not in SPARK'),
-    );
-  });
+  const own = declarations.filter(({ instances }) => instances.length === 0);
+  const reported = new Map<string, string[]>();
+  for (const { file, line, entity } of own) remember(reported, `${file}:${line}`, () => []).push(lastPartOf(entity));
+  // A report spells an operator in its own way.
+  const isReported = ({ file, line, name: written }: Part): boolean =>
+    reported.get(`${file}:${line}`)?.some((each) => written.startsWith('"') || each === lastPartOf(written)) ?? false;
+
+  const leftOutOf = (parts: readonly Part[], prefix: string, isParentOutside: boolean): Unanalysed[] =>
+    byUnit(parts).flatMap((group) => {
+      const [{ file, line, isOff, isGeneric, isContainer }] = group;
+      const entity = prefix + group[0].name;
+      const hasStub = group.some(({ part }) => part === 'stub');
+      const all = [...group, ...(hasStub ? partIn(names.subunit(entity), names) : [])];
+      // A generic is analysed in its instances, unless it is off itself.
+      const isOutside = isOff || (isParentOutside && !isGeneric && !isReported(group[0]));
+      const inner = all.flatMap((part) => part.inner.map((unit) => ({ ...unit, file: part.file })));
+      const within = isOutside && !isContainer ? [] : leftOutOf(inner, `${entity}.`, isOutside);
+      const isListed = isOutside && (all.some(({ hasCode }) => hasCode) || (isOff && !isContainer));
+      return isListed ? [{ file, line, column: 1, instances: [], entity, leftOut: 'not in SPARK' }, ...within] : within;
+    });
+
+  const sources = new Set([...own.map(({ file }) => file), ...names.withStem(name)]);
+  const outermost = [...sources].flatMap((file) => partIn(file, names)).filter(({ parent }) => parent === undefined);
+  return leftOutOf(outermost, '', true);
 }
 
 /** The bodies in the project's own sources that the proof of a unit left out. */
@@ -46,5 +67,5 @@ export function unanalysedIn(unit: UnitReport, names: SourceNames): Unanalysed[]
   const reported = unit.declarations.flatMap(({ leftOut, ...site }) =>
     leftOut !== undefined && hasOwnBody(site, names) ? { ...site, leftOut } : [],
   );
-  return [...reported, ...(unit.isGeneric ? [] : unreported(unit, names))];
+  return [...reported, ...unreported(unit, names)];
 }

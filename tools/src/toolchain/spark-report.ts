@@ -70,8 +70,6 @@ export interface UnitReport {
   name: string;
   /** False when none of it is in SPARK, which on the console looks just like a full proof. */
   analysed: boolean;
-  /** gnatprove analyses a generic unit only in its instances. */
-  isGeneric: boolean;
   checks: Check[];
   /** The places of `pragma Assume`. */
   assumptions: Site[];
@@ -149,7 +147,6 @@ export function readUnitReport(name: string, json: string): UnitReport {
   return {
     name,
     analysed: checks.length > 0 || modes.some(([, mode]) => mode !== 'no'),
-    isGeneric: raw.stop_reason === 'STOP_REASON_GENERIC_UNIT',
     checks,
     assumptions: (raw.pragma_assume ?? []).map(siteOf),
     declarations: modes.map(([entity, mode]) => ({

@@ -1,4 +1,4 @@
-import { libraryProof } from '../support/open-library.js';
+import { HIDDEN_SOURCES, libraryProof } from '../support/open-library.js';
 import { everyGnatprove, recordedOutput } from '../support/stand-ins.js';
 import { each } from '../support/workspace.js';
 
@@ -118,6 +118,22 @@ describe.each(everyGnatprove)('with the %s', (_, provide) => {
     expect(await workspace.command('run-tests', ['p'])).toMatchObject(refusal);
     expect(await workspace.nx(['run-many', '-t', 'prove'])).toMatchObject(refusal);
     expect(await workspace.command('run-tests', ['p__box.next'])).toMatchObject({ exitCode: 0 });
+  });
+
+  test('each body that SPARK_Mode hides from gnatprove has an entry, whatever it is called and wherever it is', async () => {
+    const workspace = library('hidden', HIDDEN_SOURCES);
+    await workspace.run({ rewrite: true });
+    expect(workspace.read('tests/p/test.out').split('\n').slice(1, -1)).toEqual([
+      'cells.ads, Cells.Poke: 1 not analysed (not in SPARK)',
+      'dial-log.adb, Dial.Log.Flush: 1 not analysed (not in SPARK)',
+      'meters.ads, Meters: 1 not analysed (body not in SPARK)',
+      'meters.ads, Meters.Put: 1 not analysed (body not in SPARK)',
+      'meters.ads, Meters.Put: 1 not analysed (not in SPARK)',
+      'meters.ads, Meters.Twice: 1 not analysed (not in SPARK)',
+      'ports.ads, Ports: 1 not analysed (not in SPARK)',
+      'ports.ads, Ports.Get: 1 not analysed (not in SPARK)',
+      'ports.ads, Ports.Put: 1 not analysed (not in SPARK)',
+    ]);
   });
 
   test('a counterexample is given with its check', async () => {

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { readAli } from '#src/ada/ali.js';
 import { readExpression } from '#src/ada/expression.js';
 import { readUnitSpec } from '#src/ada/package-spec.js';
+import { libraryItemOf } from '#src/ada/program-units.js';
 import { ProjectReader } from '#src/ada/project-reader.js';
 import { sparkClaimOf } from '#src/ada/spark-mode.js';
 import { tokenize } from '#src/ada/tokens.js';
@@ -110,6 +111,7 @@ const EXPRESSIONS = [
 test.each([
   ['a specification', samplesIn('libs', /\.ads$/), (text) => readUnitSpec(tokenize(text))],
   ['a claim of SPARK_Mode', samplesIn('libs/sample', /\.ads$/), (text) => sparkClaimOf(inputOf(text))],
+  ['a body', samplesIn('libs/sample', /\.adb$/), (text) => libraryItemOf(inputOf(text)) ?? {}],
   ['an expression', EXPRESSIONS, readExpression],
   ['a project', samplesIn('libs', /\.gpr$/), readProject],
   ['an .ali file', [ALI], (text) => [readAli(text), readScos(text)]],

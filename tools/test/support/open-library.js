@@ -46,6 +46,43 @@ end Tills;
   'src/coins.ads': 'package Coins is\n   type Coin is range 1 .. 50;\nend Coins;\n',
 };
 
+/** Bodies of which gnatprove's reports say nothing, beside a namesake of which they do. */
+export const HIDDEN_SOURCES = {
+  'src/meters.ads': `package Meters with SPARK_Mode is
+   function Half (X : Natural) return Natural is (X / 2);
+   procedure Put (X : Integer);
+   procedure Put (X : Boolean) with SPARK_Mode => Off;
+private
+   pragma SPARK_Mode (Off);
+   function Twice (X : Integer) return Integer is (2 * X);
+end Meters;
+`,
+  'src/meters.adb': `package body Meters with SPARK_Mode => Off is
+   procedure Put (X : Integer) is null;
+   procedure Put (X : Boolean) is null;
+end Meters;
+`,
+  'src/ports.ads': `package Ports with SPARK_Mode => Off is
+   procedure Get;
+   procedure Put;
+end Ports;
+`,
+  'src/ports.adb': `package body Ports with SPARK_Mode => Off is
+   procedure Get is separate;
+   procedure Put is begin Get; end Put;
+begin
+   Put;
+end Ports;
+`,
+  'src/ports-get.adb': 'separate (Ports) procedure Get is begin null; end Get;\n',
+  'src/cells.ads': 'generic package Cells with SPARK_Mode is procedure Poke with SPARK_Mode => Off; end Cells;\n',
+  'src/cells.adb': 'package body Cells with SPARK_Mode is procedure Poke is null with SPARK_Mode => Off; end Cells;\n',
+  'src/dial.adb':
+    'procedure Dial with SPARK_Mode is package Log is end; package body Log is separate; begin null; end;\n',
+  'src/dial-log.adb':
+    'separate (Dial) package body Log is procedure Flush with SPARK_Mode => Off is begin null; end; end Log;\n',
+};
+
 /** The library `l` with a proof test `p`, which a recorded gnatprove answers from `recording`. */
 export function libraryProof(recording, sources = OPEN_SOURCES, { yaml = '', prove = '' } = {}) {
   const declarations = `for Source_Dirs use ("src"); for Object_Dir use "obj"; package Prove is ${prove} end Prove;`;
