@@ -87,6 +87,11 @@ test('a split has one test for each unit, and an edit reproves only those that r
   expect(ranAfresh(await workspace.run())).toEqual(['p__added', 'p__c']);
 });
 
+test("switches that name a file leave a library one test, so that no unit passes on another's proof", async () => {
+  expect(await namesOf(withLibrary('split: units\nswitches: [a.ads]'))).toEqual(['p']);
+  expect(await namesOf(withLibrary('split: units\nswitches: [--prover, z3]'))).toContain('p__a');
+});
+
 test('a split in which nothing is analysed is never green', async () => {
   const workspace = withLibrary('split: units', { 'tests/p/recording': 'no_spark_mode' });
   useRecordedGnatprove(workspace, 14);

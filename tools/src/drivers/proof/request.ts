@@ -33,7 +33,7 @@ export function unitsToProve(run: TestRun, { switches = [] }: ProofSettings): Ow
 
 const isNamed = (file: string, written: string): boolean => [file, parse(file).name].includes(basename(written));
 
-function filesAmong(switches: readonly string[], units: readonly OwnUnit[]): string[] {
+export function filesAmong(switches: readonly string[], units: readonly OwnUnit[]): string[] {
   const files = units.flatMap((unit) => [...unit.files.keys()]);
   return switches.filter(
     (given) => !given.startsWith('-') && (/\.ad[sba]$/.test(given) || files.some((file) => isNamed(file, given))),

@@ -8,6 +8,7 @@ import { isPlainlySpark, isSparkByDefault, ownUnits, type OwnUnit } from '../../
 import { ProjectTree, type AdaNeeds } from '../../library/project-tree.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { matrixVariants, type Variant } from '../../suite/test-case.js';
+import { filesAmong } from './request.js';
 import { isInBodyMode, type ProofSettings } from './settings.js';
 import { scenarioIn } from './switches.js';
 
@@ -25,7 +26,7 @@ function unitsOf(tree: ProjectTree): Units {
 
 /**
  * One variant for each unit that the library has in any scenario of the matrix. A library with no unit that
- * plainly is in SPARK stays one test, and so does one whose switches have gnatprove prove every unit each time.
+ * plainly is in SPARK stays one test, and so does one whose switches say themselves what gnatprove is to prove.
  */
 export function unitVariants(settings: ProofSettings, libraries: Libraries): Variant[] {
   const { library, split, matrix, switches = [] } = settings;
@@ -39,7 +40,9 @@ export function unitVariants(settings: ProofSettings, libraries: Libraries): Var
     const needs: AdaNeeds = { projects: [{ library }], compiles: 'project', tool: 'gnatprove', bodyMode, scenario };
     const tree = new ProjectTree(nobody, needs, libraries);
     const { all, plainlySpark } = unitsOf(tree);
-    if (plainlySpark.length === 0 || switches.includes('-U') || tree.roots.some(provesWholeTree)) return [];
+    const hasOwnScope =
+      switches.includes('-U') || tree.roots.some(provesWholeTree) || filesAmong(switches, all).length > 0;
+    if (plainlySpark.length === 0 || hasOwnScope) return [];
     for (const { name, files } of all)
       for (const file of files.keys()) remember(filesByUnit, name, () => new Set()).add(file);
   }
