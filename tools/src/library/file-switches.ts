@@ -22,12 +22,14 @@ export function filesWhoseSwitchesAreRead(bytes: Buffer): string[] {
 
 /** A project file with blanks in the place of the Proof_Switches of these files, so that those need not be staged. */
 export function withoutSwitchesOf(files: readonly string[], bytes: Buffer): Buffer {
-  let text = bytes.toString('latin1');
-  const tokens = tokenize(text);
-  for (const [at, { offset }] of tokens.entries()) {
-    if (!files.includes(fileNamedAt(tokens, at, 'for') ?? '')) continue;
-    const end = (tokens.slice(at).find((token) => token.text === ';')?.offset ?? offset) + 1;
-    text = text.slice(0, offset) + text.slice(offset, end).replaceAll(/\S/g, ' ') + text.slice(end);
+  const unwanted = new Set(files);
+  const tokens = tokenize(bytes.toString('latin1'));
+  const blanked = Buffer.from(bytes);
+  let isInside = false;
+  for (const [at, { offset, text }] of tokens.entries()) {
+    isInside ||= unwanted.has(fileNamedAt(tokens, at, 'for') ?? '');
+    if (isInside) blanked.fill(' ', offset, offset + text.length);
+    if (text === ';') isInside = false;
   }
-  return Buffer.from(text, 'latin1');
+  return blanked;
 }
