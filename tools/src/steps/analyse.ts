@@ -10,7 +10,7 @@ import { baselineMismatch, readBaseline, type BaselineRules } from './check-base
 import { chooseProvers } from './choose-provers.js';
 import { refuseUnhashedSources } from './closure-gaps.js';
 import { recordAnalysis } from './proof-findings.js';
-import { requireAnalysis, runGnatprove } from './run-gnatprove.js';
+import { failureOf, runGnatprove } from './run-gnatprove.js';
 import { SourceNames } from './source-names.js';
 import type { TestRun } from './test-run.js';
 
@@ -54,7 +54,9 @@ export async function analyse(run: TestRun, project: Project, request: AnalysisR
     runs.push({ switches, leftOut, ending: await runGnatprove(run, project, switches, used) });
   }
   const names = new SourceNames(run);
-  const imported = new Set(request.ownUnitsOnly ? [...names.imported].map((name) => parse(name).name) : []);
+  // An imported file in another language may have the stem of one of the project's own units.
+  const importedStems = request.ownUnitsOnly ? [...names.imported].map((name) => parse(name).name) : [];
+  const imported = new Set(importedStems.filter((stem) => names.withStem(stem).length === 0));
   const produced = run.setting.stage.roots.flatMap((root) => filesUnder(root).map((path) => join(root, path)));
   const units = produced
     .filter((path) => /\/gnatprove\/[^/]+\.spark$/.test(path) && !imported.has(parse(path).name))
@@ -64,11 +66,14 @@ export async function analyse(run: TestRun, project: Project, request: AnalysisR
   const unproved = units.flatMap(({ checks }) =>
     checks.filter(({ standing }) => standing === 'unproved').map(({ attempts }) => attempts),
   );
+  const proversLeftOut = runs.flatMap(({ leftOut }) => leftOut);
 
   refuseCrashes(unproved, (attempts) => attempts.length > 0 && attempts.every(({ outcome }) => outcome === 'crashed'));
   const ofProject = [project, ...project.aggregated].flatMap((each) => valuesLike(each, /^prove\./));
-  for (const { switches, ending } of runs)
-    requireAnalysis(run, ending, valueOf([...ofProject, ...switches], 'warnings') === 'error');
+  for (const { switches, ending } of runs) {
+    const failure = failureOf(run, ending, valueOf([...ofProject, ...switches], 'warnings') === 'error');
+    if (failure) failAnalysis({ unproved, proversLeftOut }, failure);
+  }
   refuseUnhashedSources(
     run,
     produced.filter((path) => /\/gnatprove\/.*\.ali$/.test(path)),
@@ -84,7 +89,7 @@ export async function analyse(run: TestRun, project: Project, request: AnalysisR
     output: runs.map(({ ending }) => run.text(ending)).join(''),
     analysed: units.some(({ analysed }) => analysed),
     unproved,
-    proversLeftOut: runs.flatMap(({ leftOut }) => leftOut),
+    proversLeftOut,
     summaries: produced.filter((path) => basename(path) === 'gnatprove.out').map(read),
   };
 }
@@ -100,7 +105,10 @@ function refuseCrashes(unproved: Attempt[][], spoils: (attempts: Attempt[]) => b
 }
 
 /** Fails the test, unless a prover crashed on the way: then what differs may not be the code's fault. */
-export function failAnalysis({ unproved, proversLeftOut }: Analysis, failure: TestFailure): never {
+export function failAnalysis(
+  { unproved, proversLeftOut }: Pick<Analysis, 'unproved' | 'proversLeftOut'>,
+  failure: TestFailure,
+): never {
   refuseCrashes(unproved, (attempts) =>
     attempts.some(({ prover, outcome }) => outcome === 'crashed' && !proversLeftOut.includes(prover)),
   );

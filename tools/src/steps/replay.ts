@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { OutputMismatch } from '../baseline/compare.js';
-import { TestError } from '../errors.js';
+import { TestError, TestFailure } from '../errors.js';
 import { sessionsIn, UPDATE } from '../sessions/recorded.js';
 import { fitProvers, gnatprove, proverName } from '../toolchain/gnatprove.js';
 import { analyse, type Analysis, type AnalysisRequest } from './analyse.js';
@@ -28,7 +28,7 @@ export async function runReplay(run: TestRun, request: AnalysisRequest): Promise
   return analysis;
 }
 
-/** Replays the project's recorded sessions. What `judge` then finds amiss is an ERROR if a session was missing. */
+/** Replays the project's recorded sessions. A failure that a missing session can explain is an ERROR. */
 export async function replay(
   run: TestRun,
   request: AnalysisRequest,
@@ -36,12 +36,14 @@ export async function replay(
 ): Promise<void> {
   const place = sessionsOfProject(run);
   const recorded = new Set(requireSessions(run, place));
-  const analysis = await runReplay(run, request);
   try {
-    await judge(analysis);
+    await judge(await runReplay(run, request));
   } catch (error) {
     const unrecorded = sessionsIn(place.staged).filter((path) => !recorded.has(path));
-    if (!(error instanceof OutputMismatch) || unrecorded.length === 0) throw error;
+    // Under --checks-as-errors gnatprove fails by itself, before anything is compared.
+    const isAboutChecks =
+      error instanceof OutputMismatch || (error instanceof TestFailure && run.findings.counts.unproved);
+    if (!isAboutChecks || unrecorded.length === 0) throw error;
     throw new TestError(`No session is recorded for ${unrecorded.map((path) => dirname(path)).join(', ')}. ${UPDATE}`);
   }
 }

@@ -71,11 +71,11 @@ export function refusalOf(given: string): TestError {
 }
 
 /**
- * Ends the test unless gnatprove succeeded. It exits with 1 alike for wrong code, for a part of it that was killed and
- * for a set-up that it cannot use, so the code is blamed only on the evidence of a message about it.
+ * Why the code made gnatprove fail, if it did. It exits with 1 alike for wrong code, for a part of it that was killed and
+ * for a set-up that it cannot use, so without a message about the code this ends the test with ERROR.
  */
-export function requireAnalysis(run: TestRun, ending: Ending, warningsAreErrors: boolean): void {
-  if (ending.exitCode === 0) return;
+export function failureOf(run: TestRun, ending: Ending, warningsAreErrors: boolean): TestFailure | undefined {
+  if (ending.exitCode === 0) return undefined;
   const output = ending.output.toString();
   refuseMissedSource(run, ending);
   if (output.includes('XML corrupted'))
@@ -84,11 +84,11 @@ export function requireAnalysis(run: TestRun, ending: Ending, warningsAreErrors:
     throw new TestError('gnatprove does not have one of the provers named in --prover.');
   run.refuseToolFault(ending);
   if (failedToCompile(output)) run.findings.failedBuild = { hasWarnings: hasWarnings(output) };
-  if (SOURCE_MESSAGE.test(output)) throw new TestFailure('non-zero status code');
+  if (SOURCE_MESSAGE.test(output)) return new TestFailure('non-zero status code');
   if (warningsAreErrors && SOURCE_WARNING.test(output))
-    throw new TestFailure('gnatprove gave warnings, which --warnings=error does not allow');
+    return new TestFailure('gnatprove gave warnings, which --warnings=error does not allow');
   if (output.includes('unproved check messages considered as errors') && !output.includes('gnatprove: error during'))
-    throw new TestFailure('checks are unproved, which --checks-as-errors does not allow');
+    return new TestFailure('checks are unproved, which --checks-as-errors does not allow');
   const said = output.split('\n').filter((line) => line.trim() && !/^Try "|: (info|low|medium|high): /.test(line));
   throw new TestError(
     `gnatprove stopped without judging the code: ${said.slice(0, 3).join(' ') || 'it gave no reason'}`,

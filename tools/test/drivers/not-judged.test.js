@@ -26,6 +26,7 @@ test.each([
   ],
   ['a refused switch', 'echo "error: wrong argument for --level"; exit 1', 'proved', /switch --level/],
   ['a report cut short', 'mkdir gnatprove; echo "{" > gnatprove/p.spark', 'proved', /p\.spark unfinished/],
+  ['a check that no report has', 'echo "p.ads:1:9: medium: assertion might fail"', 'proved', /reports.*p\.ads:1:9/],
   ['a broken project', 'echo "l.gpr:1:9: unknown attribute"; exit 1', 'proved', /without judging.*l\.gpr:1:9/],
 ])('%s is an ERROR, which XFAIL does not hide and the cache does not keep', async (_, script, recording, message) => {
   const workspace = proofWith(script, {}, recording);
@@ -44,6 +45,34 @@ test.each([
 ])('%s blames the code', async (_, script, switches) => {
   const { p } = await proofWith(script, { prove: `for Switches use (${switches});` }).run();
   expect(p.status).toBe('XFAIL');
+});
+
+describe('where checks are errors', () => {
+  const REFUSAL = 'echo "gnatprove: unproved check messages considered as errors"; exit 1';
+  const reportWith = (attempts) => {
+    const place = { file: 'p.ads', line: 1, col: 1 };
+    const check = { ...place, rule: 'VC_ASSERT', severity: 'medium', check_tree: [{ proof_attempts: attempts }] };
+    return `mkdir gnatprove; echo '${JSON.stringify({ proof: [check] })}' > gnatprove/p.spark`;
+  };
+
+  test.each([
+    ['Unknown', 'XFAIL'],
+    ['High failure', 'ERROR'],
+  ])('a check on which one of two provers answered "%s" gives %s', async (result, status) => {
+    const report = reportWith({ cvc5: { result }, z3: { result: 'Unknown' } });
+    expect((await proofWith(`${report}; ${REFUSAL}`, {}).run()).p.status).toBe(status);
+  });
+
+  test('a replay that lacks a session is an ERROR', async () => {
+    const started = '(cd "$PWD.libraries/projects/proofs/sessions"; mkdir p__f; cp p__g/* p__f)';
+    const options = { yaml: 'replay: session', prove: 'for Proof_Dir use "proofs";' };
+    const workspace = proofWith(`${started}; ${reportWith({})}; ${REFUSAL}`, options);
+    workspace.write({ 'proofs/sessions/p__g/why3session.xml': '<why3session/>' });
+    expect((await workspace.run()).p).toMatchObject({
+      status: 'ERROR',
+      message: expect.stringContaining('No session is recorded for p__f'),
+    });
+  });
 });
 
 test("a project's switch is fitted to the release in the staged copy, and doctor names one that is refused", async () => {

@@ -136,6 +136,17 @@ describe.each(everyGnatprove)('with the %s', (_, provide) => {
     ]);
   });
 
+  test("a unit's checks count although an imported file in C has its name", async () => {
+    const workspace = library('open');
+    workspace.edit('l.gpr', 'project L', 'with "c/c.gpr"; project L');
+    workspace.write({
+      'c/c.gpr': 'project C is for Languages use ("C"); for Externally_Built use "true"; end C;',
+      'c/tills.c': 'int tills;',
+    });
+    await workspace.run({ rewrite: true });
+    expect(workspace.read('tests/p/test.out')).toBe(LEDGER);
+  });
+
   test('a counterexample is given with its check', async () => {
     const sources = {
       'src/q.ads': 'package Q with SPARK_Mode is function F (X : Natural) return Natural is (6 / X); end Q;',

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { checkMessagesIn, gistOf, messageLine, oneEachOf, type CheckMessage } from '../../baseline/check-messages.js';
 import { OutputMismatch, textOf } from '../../baseline/compare.js';
 import { entryText, fileOf, keyOf, ledgerOf, ledgerText, readLedger, type Ledger } from '../../baseline/ledger.js';
+import { TestError } from '../../errors.js';
 import { remember } from '../../files/memo.js';
 import type { Gap } from '../../report/assurance.js';
 import { fewOf } from '../../report/console.js';
@@ -49,10 +50,22 @@ function closedEntries(run: TestRun, known: Ledger, current: Ledger): string[] {
   });
 }
 
+/** The ledger is made from gnatprove's reports, so a check that is only in its messages would pass unseen. */
+function refuseUnreported({ output, unproved }: Analysis, names: SourceNames): void {
+  const printed = checkMessagesIn(output).filter(({ file }) => names.unitIn(file));
+  const places = [...new Set(printed.map(({ file, line, column }) => `${file}:${line}:${column}`))];
+  if (places.length <= unproved.length) return;
+  throw new TestError(
+    `gnatprove's reports hold ${unproved.length} unproved checks, but its messages name more: ${fewOf(places)}. ` +
+      'Prove those, or use a release whose .spark files list them.',
+  );
+}
+
 /** Fails a library's proof for anything that is not proved and that its ledger does not list. */
 export function checkLedger(run: TestRun, analysis: Analysis): void {
   const gaps = run.findings.proof?.gaps ?? [];
   const names = new SourceNames(run);
+  refuseUnreported(analysis, names);
   // An instance's unproved check is the library's own, but what a generic from elsewhere assumes is its author's affair.
   const listed = gaps.filter(({ standing, file }) => standing === 'unproved' || names.isOwn(basename(file)));
   const current = ledgerOf(listed);
