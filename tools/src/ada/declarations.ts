@@ -52,12 +52,14 @@ export function assumptionMessage(file: InputFile, line: number): string | undef
   cursor.accept('(');
   const parts: string[] = [];
   // The message is the last argument, whether or not an assertion level comes before the condition.
-  for (skipTo(cursor, ',', ')'); cursor.accept(','); skipTo(cursor, ',', ')')) {
+  skipTo(cursor, ',', ')');
+  while (cursor.accept(',')) {
     if (cursor.accept('message')) cursor.accept('=>');
     while (cursor.peek()?.kind === 'string') {
       parts.push(cursor.next()?.value ?? '');
       cursor.accept('&');
     }
+    skipTo(cursor, ',', ')');
   }
   return parts.join('') || undefined;
 }

@@ -105,7 +105,7 @@ function attemptsIn(nodes: readonly ProofNode[]): Attempt[] {
 const stableName = (name: string): string => name.replaceAll(/^[^.]+GP\d+\.|\.([^.]+GP\d+|[BL]_\d+)(?=\.|$)/gi, '');
 
 function declarationOf(entity: RawEntity | undefined): Site {
-  const [{ file = '', line = 1, column = 1 } = {}, ...instances] = entity?.sloc ?? [];
+  const [{ file, line, column = 1 } = { file: '', line: 1 }, ...instances] = entity?.sloc ?? [];
   return {
     file,
     line,
