@@ -13,7 +13,7 @@ export interface Event {
 }
 
 /** One start of one main. */
-export interface Execution {
+export interface MainExecution {
   failure?: string;
   seconds: number;
   events: Event[];
@@ -28,7 +28,7 @@ function readEvents(file: string): Event[] {
   });
 }
 
-export async function executeMain(run: TestRun, member: Member): Promise<Execution> {
+export async function executeMain(run: TestRun, member: Member): Promise<MainExecution> {
   const report = join(run.workDir, '.expect-report');
   remove(report);
   const started = performance.now();

@@ -1,6 +1,6 @@
 import { benchmarkTable, durationText, type BenchmarkRow } from '../../report/benchmarks.js';
 import type { Findings } from '../../report/result.js';
-import type { Execution } from './execute.js';
+import type { MainExecution } from './execute.js';
 import type { Member } from './group.js';
 import { shows, type Options, type Verbosity } from './options.js';
 
@@ -12,7 +12,7 @@ export interface MainOutcome {
   member: Member;
   verdict: Verdict;
   message: string;
-  execution?: Execution;
+  execution?: MainExecution;
   benchmarks?: BenchmarkRow[];
   code?: string;
 }

@@ -5,7 +5,7 @@ import { writeAtomically } from '../../files/write.js';
 import type { BenchmarkRow } from '../../report/benchmarks.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { executableOf } from './build.js';
-import { executeMain, type Execution } from './execute.js';
+import { executeMain, type MainExecution } from './execute.js';
 import type { Member } from './group.js';
 
 /** Spreads the rounds over seconds, since a busy neighbour stays for longer than a round takes. */
@@ -70,7 +70,7 @@ function moveProgram(run: TestRun, member: Member): void {
 export async function timeBenchmarks(
   run: TestRun,
   member: Member,
-  first: Execution,
+  first: MainExecution,
 ): Promise<{ rows: BenchmarkRow[]; failure?: string }> {
   const rounds = new Map<string, Round[]>();
   const started = performance.now();

@@ -1,7 +1,7 @@
 import type { SideName } from '../operations/operation.js';
 import type { Program } from '../programs/program.js';
 import { UNDECIDED } from '../settings.js';
-import type { Run } from './runner.js';
+import type { ProgramRun } from './runner.js';
 
 export type Undecided = (typeof UNDECIDED)[number];
 
@@ -18,7 +18,7 @@ export interface Result {
   /** The compiled runs that were alike. */
   samples: number;
   /** A compiled run whose outcomes differ. */
-  difference?: Run;
+  difference?: ProgramRun;
   /** For a program that was evaluated symbolically. */
   symbolic?: { queries: number; milliseconds: number } & Record<SideName, { terms: number; shown?: string[] }>;
 }

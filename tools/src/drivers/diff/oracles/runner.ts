@@ -14,7 +14,7 @@ const MAX_GENERATED_VALUES = 5000;
 /** One sample in this many may be outside what some call in the program takes. */
 const WIDE_SHARE = 8;
 
-export interface Run extends ProgramTrial, Record<SideName, CallOutcome> {
+export interface ProgramRun extends ProgramTrial, Record<SideName, CallOutcome> {
   /** `blank` is a run that shows nothing, because a side did not finish it. */
   verdict: 'alike' | 'differs' | 'blank';
 }
@@ -23,7 +23,7 @@ export interface Run extends ProgramTrial, Record<SideName, CallOutcome> {
 export interface Sampled {
   alike: number;
   hung: boolean;
-  difference?: Run;
+  difference?: ProgramRun;
 }
 
 /** The `run` oracle: runs programs on both sides. */
@@ -41,19 +41,24 @@ export class Runner {
     private readonly seed: number,
   ) {}
 
-  async run(trials: readonly ProgramTrial[]): Promise<Run[]> {
+  async run(trials: readonly ProgramTrial[]): Promise<ProgramRun[]> {
     const subjects = await runOn(this.sides.subject, trials);
     const references = await runOn(this.sides.reference, trials, ({ operation, args }, outcome) => {
       if (!('value' in outcome)) return;
       this.exercised.add(operation);
       if (isComparable(operation) && hasOutput(operation)) this.observe(args);
     });
-    const composite: [Run, [Value, Value]][] = [];
+    const composite: [ProgramRun, [Value, Value]][] = [];
     const runs = trials.map((trial, index) => {
       const [subject, reference] = [subjects[index], references[index]] as [CallOutcome, CallOutcome];
       const [a, b] = [subject, reference].map((outcome) => ('stop' in outcome ? outcome.stop : outcome.value));
       const isBlank = a === 'not run' || b === 'not run' || (a === b && (a === 'hangs' || a === 'crashes'));
-      const run: Run = { ...trial, subject, reference, verdict: isBlank ? 'blank' : a === b ? 'alike' : 'differs' };
+      const run: ProgramRun = {
+        ...trial,
+        subject,
+        reference,
+        verdict: isBlank ? 'blank' : a === b ? 'alike' : 'differs',
+      };
       if (typeof a === 'object' && typeof b === 'object') composite.push([run, [a, b]]);
       return run;
     });

@@ -3,7 +3,7 @@ import { shrink } from '../../../harness/inputs/shrink.js';
 import { call, inputNamer, programOf, sequence, type Expression } from '../programs/program.js';
 import { runOn, type ProgramTrial } from '../sides/interpret.js';
 import { isCall, type Call, type Value } from '../sides/values.js';
-import type { Run, Runner } from './runner.js';
+import type { ProgramRun, Runner } from './runner.js';
 
 /** A call and those before it as a program, in which each argument that is not itself a call is an input. */
 function trialOf(whole: Call): ProgramTrial {
@@ -51,7 +51,7 @@ export async function callsIn(
 }
 
 /** The first call of a run that differs, with as few earlier and nested calls as will do. */
-export async function isolate(runner: Runner, run: Run): Promise<Run> {
+export async function isolate(runner: Runner, run: ProgramRun): Promise<ProgramRun> {
   let best = run;
   for (let candidates = await callsIn(runner, run); candidates.length > 0;) {
     const runs = await runner.run(candidates.map(trialOf));
@@ -63,7 +63,7 @@ export async function isolate(runner: Runner, run: Run): Promise<Run> {
 }
 
 /** The same program, on inputs as near to zero as still differ. */
-export async function shrinkInputs(runner: Runner, run: Run): Promise<Run> {
+export async function shrinkInputs(runner: Runner, run: ProgramRun): Promise<ProgramRun> {
   const { program } = run;
   let { inputs } = run;
   const differing = async (candidates: Value[][]): Promise<Value[][]> => {

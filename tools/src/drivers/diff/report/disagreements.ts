@@ -1,6 +1,6 @@
 import { SIDES } from '../operations/operation.js';
 import type { Result } from '../oracles/result.js';
-import type { Run, Runner } from '../oracles/runner.js';
+import type { ProgramRun, Runner } from '../oracles/runner.js';
 import { isolate, shrinkInputs } from '../oracles/shrink-run.js';
 import { showOutcome, showValue, type Value } from '../sides/values.js';
 
@@ -10,11 +10,11 @@ const MAX_TRACED = 50;
 export interface Disagreement {
   /** Of the first program that showed it. */
   number: number;
-  run: Run;
+  run: ProgramRun;
 }
 
 /** A program written by hand keeps its form. */
-export async function shrinkRun(runner: Runner, run: Run): Promise<Run> {
+export async function shrinkRun(runner: Runner, run: ProgramRun): Promise<ProgramRun> {
   return shrinkInputs(runner, run.program.origin === 'generated' ? await isolate(runner, run) : run);
 }
 
@@ -36,7 +36,7 @@ export async function findDisagreements(runner: Runner, results: readonly Result
   return [...found.values()];
 }
 
-export function describeRun(run: Run): Record<'program' | 'inputs' | 'subject' | 'reference', string> {
+export function describeRun(run: ProgramRun): Record<'program' | 'inputs' | 'subject' | 'reference', string> {
   const { program } = run;
   const inputs = program.inputs.map(
     ({ name, domain }, index) => `${name} = ${showValue(run.inputs[index] as Value, domain)}`,
@@ -46,7 +46,7 @@ export function describeRun(run: Run): Record<'program' | 'inputs' | 'subject' |
   return { program: program.text, inputs: inputs.join(', '), subject, reference: reference + unseen };
 }
 
-export function runLines(run: Run): string[] {
+export function runLines(run: ProgramRun): string[] {
   const { program, inputs, subject, reference } = describeRun(run);
   return [program + (inputs && ` with ${inputs}`), `  subject:   ${subject}`, `  reference: ${reference}`];
 }

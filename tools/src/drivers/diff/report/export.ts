@@ -9,7 +9,7 @@ import { callBlock } from '../operations/call-code.js';
 import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
 import { SIDES, type Domain, type SideName } from '../operations/operation.js';
 import { judge } from '../oracles/judge.js';
-import type { Run } from '../oracles/runner.js';
+import type { ProgramRun } from '../oracles/runner.js';
 import { callsIn } from '../oracles/shrink-run.js';
 import { spell } from '../programs/program.js';
 import type { DiffSettings } from '../settings.js';
@@ -118,7 +118,7 @@ export async function exportProgram(settings: DiffSettings, run: TestRun, words:
     const [inputs = []] = await runner.inputsFor(program);
     const shown = difference
       ? await shrinkRun(runner, difference)
-      : ((await runner.run([{ program, inputs }]))[0] as Run);
+      : ((await runner.run([{ program, inputs }]))[0] as ProgramRun);
 
     const writer = new CaseWriter(runner.compiled.table);
     const statements: Code[] = [];
