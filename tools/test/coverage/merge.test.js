@@ -219,6 +219,19 @@ test('names and messages stay text', async () => {
   );
 });
 
+test('the summary and every page say when and on which commit they were made', async () => {
+  const workspace = new TestWorkspace();
+  await workspace.commit();
+  const before = Date.now();
+  const { summary } = await report(workspace, [partsOf({ t1: 'decision-t1' })]);
+  expect(summary.commit).toBe(await workspace.git('rev-parse', 'HEAD'));
+  expect(Date.parse(summary.madeAt)).toBeGreaterThanOrEqual(before);
+  for (const page of ['index.html', 'calc.adb.html'])
+    expect(workspace.read(`sparklib-report/${page}`)).toContain(
+      `Made at ${summary.madeAt} on commit ${summary.commit}`,
+    );
+});
+
 test("a folder of the user's is not erased", async () => {
   const workspace = new TestWorkspace({ 'sparklib-report/mine.txt': 'mine' });
   await expect(report(workspace, [partsOf({ t1: 'decision-t1' })])).rejects.toThrow('did not make');
