@@ -34,7 +34,7 @@ describe.each([
         diff: expect.stringContaining('+meter.adb:9:21: medium: divide by zero might fail'),
       },
       no_spark_mode: { status: 'ERROR', message: expect.stringContaining('analysed nothing') },
-      compile_error: { status: 'FAIL', message: 'non-zero status code' },
+      compile_error: { status: 'FAIL', message: 'non-zero status code', failedBuild: { hasWarnings: false } },
       prover_not_installed_altergo_only: {
         status: 'ERROR',
         message: expect.stringContaining('altergo crashed or could not start'),

@@ -18,7 +18,7 @@ export function executableOf(run: TestRun, { file, name }: Member): string {
 }
 
 /** The message of a TestFailure, which ends one main and not its group. */
-export async function failureOf(step: () => Promise<unknown>): Promise<string | undefined> {
+export async function failureMessageOf(step: () => Promise<unknown>): Promise<string | undefined> {
   try {
     await step();
     return undefined;
@@ -45,7 +45,7 @@ export async function buildMains(
   const isGenerated = !run.setting.client.files.get(DEFAULT_PROJECT)?.origin;
   const switches = [...runtimeArgs(run), ...(isGenerated ? CHECKS_ON : [])];
   const attempt = (args: string[], sharing: BuildOptions['sharing'] = 'none'): Promise<string | undefined> =>
-    failureOf(() => buildProject(run, rootProject(run), { args: [...switches, ...args], sharing }));
+    failureMessageOf(() => buildProject(run, rootProject(run), { args: [...switches, ...args], sharing }));
   const files = (some: readonly Member[]): string[] => some.map(({ file }) => file);
   for (const member of members) remove(executableOf(run, member));
   const isUsual = isGenerated && !afresh;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readIfPresent } from '../../files/read.js';
 import { remove } from '../../files/write.js';
 import type { TestRun } from '../../steps/test-run.js';
-import { failureOf, executableOf } from './build.js';
+import { failureMessageOf, executableOf } from './build.js';
 import type { Member } from './group.js';
 
 /** A line that the package Expect wrote. */
@@ -34,7 +34,7 @@ export async function executeMain(run: TestRun, member: Member): Promise<MainExe
   const started = performance.now();
   let output = '';
   let cause: string | undefined;
-  const stopped = await failureOf(async () => {
+  const stopped = await failureMessageOf(async () => {
     const ending = await run.exec(executableOf(run, member), [], {
       env: { EXPECT_REPORT: report },
       timeoutSeconds: run.setting.timeoutSeconds * member.options.perfFactor,
