@@ -38,7 +38,7 @@ function removeSession(path: string): void {
 export async function replaceSessions(
   folder: string,
   sessions: ReadonlyMap<string, Uint8Array>,
-  { dropOthers }: { dropOthers: boolean },
+  { dropOthers, spared = [] }: { dropOthers: boolean; spared?: readonly string[] },
 ): Promise<void> {
   finishInterruptedUpdate(folder);
   const { current, incoming, outgoing } = placesFor(folder);
@@ -49,7 +49,7 @@ export async function replaceSessions(
       const session = join(incoming, path);
       // What lies behind a link is not part of the copy, and may be another proof's.
       const isLinked = realpathSync(dirname(session)) !== dirname(join(realpathSync(incoming), path));
-      if (!isLinked && (dropOthers || sessions.has(path))) removeSession(session);
+      if (!isLinked && (sessions.has(path) || (dropOthers && !spared.includes(path)))) removeSession(session);
     }
     for (const [path, bytes] of sessions) writeAtomically(join(incoming, path), bytes, { flush: true });
     if (!existsSync(current)) renameSync(incoming, current);

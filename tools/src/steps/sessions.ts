@@ -78,12 +78,15 @@ export async function doWithoutProvers(place: SessionPlace, isAbsent: (name: str
   return [...needed];
 }
 
+export function stagedSessions({ staged }: SessionPlace): Map<string, Buffer> {
+  return new Map(sessionsIn(staged).map((path) => [path, readFileSync(join(staged, path))]));
+}
+
 /** Removes the staged sessions, but for those that lead to a proof script: no prover could make those again. */
-export async function forgetSessions({ staged }: SessionPlace): Promise<void> {
+export async function forgetSessions(place: SessionPlace): Promise<void> {
   const { hasScript } = await loadRules();
-  for (const path of sessionsIn(staged).map((name) => join(staged, name)))
-    if (!hasScript(readFileSync(path, 'utf8'))) remove(path);
-  removeSideFiles(staged);
+  for (const [path, bytes] of stagedSessions(place)) if (!hasScript(bytes.toString())) remove(join(place.staged, path));
+  removeSideFiles(place.staged);
 }
 
 function removeSideFiles(folder: string): void {
@@ -102,10 +105,14 @@ export async function cleanSessions(place: SessionPlace): Promise<void> {
   removeSideFiles(place.staged);
 }
 
-/** Makes the staged sessions the recorded ones, once the run is known to be sound. */
-export async function recordSessions(run: TestRun, place = sessionsOfTest(run)): Promise<void> {
-  const { staged, recorded, isTestsOwn } = place;
+/** Makes the staged sessions the recorded ones, but for the `spared`, once the run is known to be sound. */
+export async function recordSessions(
+  run: TestRun,
+  place = sessionsOfTest(run),
+  spared: readonly string[] = [],
+): Promise<void> {
   await cleanSessions(place);
-  const sessions = new Map(sessionsIn(staged).map((path) => [path, readFileSync(join(staged, path))]));
-  run.updates.push(() => replaceSessions(recorded, sessions, { dropOthers: isTestsOwn }));
+  const sessions = stagedSessions(place);
+  for (const path of spared) sessions.delete(path);
+  run.updates.push(() => replaceSessions(place.recorded, sessions, { dropOthers: place.isTestsOwn, spared }));
 }

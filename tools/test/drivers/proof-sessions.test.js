@@ -46,6 +46,28 @@ test("sessions go to a library's own Proof_Dir, whose other files stay", async (
   expect(workspace.has('tests/p/proof')).toBe(false);
 });
 
+test.each([
+  ['a library', 'proofs', 'cp -R proof/. "$PWD.libraries/projects/proofs";'],
+  ['a test', 'tests/p/proof', ''],
+])(
+  'an update leaves as it is a session of %s that leads to a script and was not proved on',
+  async (_, folder, copy) => {
+    const byHand = {
+      [`${folder}/sessions/lemma/why3session.xml`]: `<why3session><prover id="0" name="Coq"/><file><theory><goal name="g">
+      <proof prover="0" edited="lemma.v"><result status="unknown"/></proof></goal></theory></file></why3session>`,
+      [`${folder}/sessions/lemma/why3shapes.gz`]: 'shapes',
+    };
+    const client = { 'tests/p/test.yaml': 'driver: proof\nreplay: session', 'tests/p/p.ads': HALF['src/p.ads'] };
+    const files = { ...HALF, ...byHand, ...(copy === '' && client) };
+    const workspace = libraryProof('sessions_generate', files, { yaml: 'replay: session', prove: PROOF_DIR });
+    useRecordedGnatprove(workspace, 16);
+    workspace.edit('../bin/gnatprove', 'cat "$all/$1/stdout.txt"', `${copy} cat "$all/$1/stdout.txt"`);
+    await workspace.run({ updateSessions: true });
+    expect(workspace.has(`${folder}/sessions/ledger__sum/why3session.xml`)).toBe(true);
+    expect(Object.keys(byHand).map((path) => workspace.read(path))).toEqual(Object.values(byHand));
+  },
+);
+
 test('a replay does without a prover that no goal depends on, and leaves the sessions as they are', async () => {
   const workspace = new TestWorkspace({ 'tests/t/test.out': recordedOutput(16, 'replay_cleaned') });
   useRecordedGnatprove(workspace, 16);

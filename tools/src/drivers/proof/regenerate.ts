@@ -4,7 +4,13 @@ import { analyse, type Analysis } from '../../steps/analyse.js';
 import { rootProject } from '../../steps/build-project.js';
 import { chooseProvers } from '../../steps/choose-provers.js';
 import { runReplay } from '../../steps/replay.js';
-import { cleanSessions, forgetSessions, recordSessions, sessionsOfProject } from '../../steps/sessions.js';
+import {
+  cleanSessions,
+  forgetSessions,
+  recordSessions,
+  sessionsOfProject,
+  stagedSessions,
+} from '../../steps/sessions.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { requestFor, switchesOfProject } from './request.js';
 import { generationSettings, type ProofSettings } from './settings.js';
@@ -20,9 +26,14 @@ export async function regenerate(run: TestRun, settings: ProofSettings, units: r
   for (const switches of [...generation.commands, ...replaying.commands]) await chooseProvers(run, switches);
   if (run.unfitToRecord) throw new TestError(`Sessions are not updated: ${run.unfitToRecord}`);
   await forgetSessions(place);
+  const scripted = stagedSessions(place);
   await analyse(run, rootProject(run), generation);
+  // What gnatprove did not touch is another proof's, and cleaning would cut its ties to unfinished scripts.
+  const untouched = [...stagedSessions(place)].flatMap(([path, bytes]) =>
+    scripted.get(path)?.equals(bytes) ? path : [],
+  );
   await cleanSessions(place);
   const analysis = await runReplay(run, replaying);
-  await recordSessions(run, place);
+  await recordSessions(run, place, untouched);
   return analysis;
 }
