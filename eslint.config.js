@@ -12,7 +12,7 @@ const LAYERS = [
   ['steps'],
   ['harness', 'coverage'],
   ['drivers'],
-  ['plan'],
+  ['plan', 'options'],
   ['run'],
   ['nx', 'perf', 'mutate'],
   ['cli'],
@@ -20,6 +20,23 @@ const LAYERS = [
 
 const ONLY_NX = { regex: '^(nx|nx/.*|@nx/.*)$', message: 'Only nx/ imports Nx.' };
 const ONLY_PROCESS = { group: ['execa', 'node:child_process'], message: 'Only process/ starts processes.' };
+
+const WHOLE_ZOD = {
+  selector: "ImportDeclaration[importKind='value'][source.value='zod'] > ImportSpecifier[imported.name='z']",
+  message: 'Write "import * as z", or the bundle holds all of zod, which every run then loads.',
+};
+
+// What only one place may do.
+const SINGLE_PLACES = [
+  ['run/run.ts', "MemberExpression[object.name='Planner'][property.name='open']", 'Use Run.open.'],
+  ['run/finish.ts', "ImportSpecifier[imported.name='writeReports']", 'A run ends in finishRun.'],
+  ['nx/private/**', 'Literal[value=/^nx.(src|bin|dist)/]', "Only nx/private/ names Nx's inner modules."],
+].map(([place, selector, message]) => ({ place, rule: { selector, message } }));
+
+function exemption({ place }) {
+  const others = SINGLE_PLACES.filter((other) => other.place !== place).map(({ rule }) => rule);
+  return { files: [`tools/src/${place}`], rules: { 'no-restricted-syntax': ['error', WHOLE_ZOD, ...others] } };
+}
 
 function importRule(files, folder, more = []) {
   const row = LAYERS.findIndex((folders) => folders.includes(folder));
@@ -49,17 +66,12 @@ export default tseslint.config(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector: "ImportDeclaration[importKind='value'][source.value='zod'] > ImportSpecifier[imported.name='z']",
-          message: 'Write "import * as z", or the bundle holds all of zod, which every run then loads.',
-        },
-      ],
+      'no-restricted-syntax': ['error', WHOLE_ZOD, ...SINGLE_PLACES.map(({ rule }) => rule)],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
+  ...SINGLE_PLACES.map(exemption),
   ...LAYERS.flat().map((folder) => importRule(`tools/src/${folder}/**`, folder)),
   importRule('tools/src/drivers/*/**', 'drivers', [otherDrivers]),
 );

@@ -19,7 +19,7 @@ const results = Array.from({ length: count }, (_, index) => {
 
 const before = process.cpuUsage();
 const { writeReports } = await import('#src/report/write-reports.js');
-writeReports(root, results, { root, problems: [] });
+writeReports(root, results, { root, problems: [], stamp: { madeAt: new Date().toISOString() } });
 const { user, system } = process.cpuUsage(before);
 const file = join(root, 'report.html');
 console.log(`${count} tests: ${((user + system) / 1000).toFixed(0)} CPU ms to load the writers and write four files`);

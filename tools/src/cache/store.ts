@@ -4,11 +4,14 @@ import { deserialize, serialize } from 'node:v8';
 import { digestOf } from '../files/digest.js';
 import { namesIn, readIfPresent, statIfPresent } from '../files/read.js';
 import { remove, writeAtomically } from '../files/write.js';
+import type { CacheServer } from './server.js';
 
 export type Shelf = 'results' | 'objects' | 'answers' | 'phases';
 const SHELVES: Shelf[] = ['results', 'objects', 'answers', 'phases'];
 const DIGEST_LENGTH = digestOf('').length;
 const DEFAULT_LIMIT_MIB = 2048;
+const DAY_MS = 86_400_000;
+const DAYS_SEARCHED = 14;
 
 /**
  * Work kept across tests and runs, as one plain folder that can be copied between machines. Entries are written
@@ -16,11 +19,16 @@ const DEFAULT_LIMIT_MIB = 2048;
  * ever a shortcut: when it cannot be read or written, the work is simply done.
  */
 export class Store {
-  /** With no folder, nothing is read or kept. */
+  private readonly limitBytes: number;
+
+  /** With no folder, nothing is read or kept. What is put also goes to the `server`, and `fetch` brings it back. */
   constructor(
     readonly folder: string | undefined,
-    private readonly limitBytes: number = DEFAULT_LIMIT_MIB * 2 ** 20,
-  ) {}
+    limitMib = DEFAULT_LIMIT_MIB,
+    private readonly server?: CacheServer,
+  ) {
+    this.limitBytes = limitMib * 2 ** 20;
+  }
 
   has(shelf: Shelf, key: string): boolean {
     return this.folder !== undefined && existsSync(join(this.folder, shelf, key));
@@ -30,9 +38,8 @@ export class Store {
     if (!this.folder) return undefined;
     try {
       const path = join(this.folder, shelf, key);
-      const entry = readIfPresent(path);
-      const content = entry?.subarray(DIGEST_LENGTH);
-      if (!content || entry?.toString('latin1', 0, DIGEST_LENGTH) !== checksum(key, content)) return undefined;
+      const content = contentOf(key, readIfPresent(path));
+      if (!content) return undefined;
       const value: unknown = deserialize(content);
       markUsed(path);
       return value;
@@ -41,12 +48,46 @@ export class Store {
     }
   }
 
-  put(shelf: Shelf, key: string, value: unknown): void {
+  put(shelf: Shelf, key: string, value: unknown, edition = ''): void {
+    if (!this.folder) return;
+    const content = serialize(value);
+    const entry = Buffer.concat([Buffer.from(checksum(key, content)), content]);
+    this.write(shelf, key, entry);
+    this.server?.put(idOnServer(shelf, key, edition), entry);
+  }
+
+  /** Brings those of these entries that the folder lacks from the server, so that `get` finds them. */
+  async fetch(shelf: Shelf, keys: readonly string[], edition = ''): Promise<void> {
+    const { folder, server } = this;
+    if (!folder || !server) return;
+    const fetchOne = async (key: string): Promise<void> => {
+      const entry = await server.get(idOnServer(shelf, key, edition));
+      if (entry && contentOf(key, entry)) this.write(shelf, key, entry);
+    };
+    await Promise.all(keys.filter((key) => !this.has(shelf, key)).map(fetchOne));
+  }
+
+  /** For an entry that grows from run to run. A server never replaces an entry, so there each day has an edition. */
+  putLatest(shelf: Shelf, key: string, value: unknown): void {
+    this.put(shelf, key, value, dayOf(0));
+  }
+
+  async fetchLatest(shelf: Shelf, key: string): Promise<void> {
+    for (let age = 0; age < DAYS_SEARCHED; age++) await this.fetch(shelf, [key], dayOf(age));
+  }
+
+  /** Waits for the server, and keeps the folder within its limit. Returns what went wrong with the server, if anything. */
+  async close(): Promise<string | undefined> {
+    await this.server?.flush();
+    this.trim();
+    return this.server?.trouble;
+  }
+
+  private write(shelf: Shelf, key: string, entry: Buffer): void {
     if (!this.folder) return;
     try {
-      const content = serialize(value);
-      writeAtomically(join(this.folder, shelf, key), Buffer.concat([Buffer.from(checksum(key, content)), content]));
-      appendFileSync(join(this.folder, 'written'), `${content.length}\n`);
+      writeAtomically(join(this.folder, shelf, key), entry);
+      appendFileSync(join(this.folder, 'written'), `${entry.length - DIGEST_LENGTH}\n`);
     } catch {
       // A full or read-only disk costs only the shortcut.
     }
@@ -69,6 +110,16 @@ export class Store {
       if (kept > this.limitBytes - slack) remove(path);
     }
   }
+}
+
+const idOnServer = (shelf: Shelf, key: string, edition: string): string =>
+  digestOf(`nx-ada ${shelf} ${key} ${edition}`);
+const dayOf = (age: number): string => String(Math.floor(Date.now() / DAY_MS) - age);
+
+/** Undefined for an entry that is damaged, or another key's. */
+function contentOf(key: string, entry: Buffer | undefined): Buffer | undefined {
+  const content = entry?.subarray(DIGEST_LENGTH);
+  return content && entry?.toString('latin1', 0, DIGEST_LENGTH) === checksum(key, content) ? content : undefined;
 }
 
 function checksum(key: string, content: Buffer): string {

@@ -1,14 +1,14 @@
+import { asArguments } from '../options/read.js';
 import { failureDetails, printable, remarkLines, resultLine, statusLines } from '../report/console.js';
-import type { TestResult } from '../report/result.js';
-import type { RunEvent } from '../run/events.js';
+import type { FinishedRun } from '../run/finish.js';
+import type { RunEvent } from '../run/run-tickets.js';
+import type { RunOptions } from '../suite/run-options.js';
 
 const SLOW_SECONDS = 5;
 
-export interface LiveOptions {
+interface LiveOptions {
   showErrorOutput: boolean;
   showTime: boolean;
-  /** The arguments that reproduce the run's conditions. */
-  conditions: readonly string[];
 }
 
 /** Prints results in upstream's form as they arrive and, on a terminal, a line that shows what is still running. */
@@ -19,25 +19,25 @@ export class LiveReport {
 
   constructor(
     private readonly total: number,
+    private readonly conditions: RunOptions,
     private readonly options: LiveOptions,
   ) {
-    this.info(`Found ${total} tests`);
+    this.print([`INFO     Found ${total} tests`]);
     this.ticker = process.stderr.isTTY ? setInterval(() => this.print([]), 500).unref() : undefined;
   }
 
   readonly onEvent = (event: RunEvent): void => {
+    if (event.type === 'warning') return this.print([`WARNING  ${event.text}`]);
     if (event.type !== 'result') {
-      this.running.set(event.project, {
-        since: this.running.get(event.project)?.since ?? Date.now(),
-        text: event.text,
-      });
+      const since = this.running.get(event.name)?.since ?? Date.now();
+      this.running.set(event.name, { since, text: event.type === 'progress' ? event.text : undefined });
       return;
     }
     const { result } = event;
-    const { showErrorOutput, showTime, conditions } = this.options;
-    this.running.delete(event.project);
+    const { showErrorOutput, showTime } = this.options;
+    this.running.delete(result.name);
     this.done++;
-    const details = result.failsRun ? failureDetails(result, conditions) : [];
+    const details = result.failsRun ? failureDetails(result, asArguments(this.conditions)) : [];
     const output = result.output ? [printable(result.output.trimEnd())] : [];
     this.print([
       `INFO     ${resultLine(result, showTime)}`,
@@ -46,17 +46,14 @@ export class LiveReport {
     ]);
   };
 
-  summarise(results: readonly TestResult[]): void {
+  summarise({ results, problems }: FinishedRun): void {
     clearInterval(this.ticker);
     this.print([
       ...remarkLines(results).map((line) => `INFO     ${line}`),
       'INFO     Summary:',
       ...statusLines(results),
+      ...problems.map((problem) => `ERROR    ${printable(problem)}`),
     ]);
-  }
-
-  info(text: string): void {
-    this.print([`INFO     ${text}`]);
   }
 
   private print(lines: readonly string[]): void {

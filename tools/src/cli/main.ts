@@ -1,18 +1,31 @@
 import { CommanderError, InvalidArgumentError, type Command } from 'commander';
 import { messageOf, TestError, UsageError } from '../errors.js';
+import { OPTIONS } from '../options/table.js';
 
 export const EXIT = { failure: 1, usage: 2, interrupted: 130 } as const;
 
-/** Runs a command. A mistake of the user's is one message and status 2, never a stack trace. */
+/** Scripts write `--rewrite false` or `--rewrite=false`, as they may for Nx. Neither must turn the switch on. */
+function withSwitchValues(argv: readonly string[]): string[] {
+  const switches = OPTIONS.flatMap(({ name, value }) => (value === undefined ? name : [])).join('|');
+  const valued = new RegExp(`(?<=\0)--(${switches})[=\0](true|false|)(?=\0|$)`, 'g');
+  const line = argv
+    .join('\0')
+    .replaceAll(valued, (_, name: string, value) => `--${value === 'true' ? '' : 'no-'}${name}`);
+  return line.split('\0');
+}
+
+/** Has a command, and those under it, throw where they would exit. */
+export function throwingOnExit(command: Command): Command {
+  command.exitOverride().commands.forEach(throwingOnExit);
+  return command;
+}
+
+/** Runs a command that throws on exit. A mistake of the user's is one message and status 2, never a stack trace. */
 export async function main(program: Command): Promise<void> {
-  const throwOnExit = (command: Command): void => {
-    command.exitOverride().commands.forEach(throwOnExit);
-  };
-  throwOnExit(program);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.once(signal, () => process.exit(EXIT.interrupted));
   try {
-    await program.parseAsync();
+    await program.parseAsync(withSwitchValues(process.argv));
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
     else if (

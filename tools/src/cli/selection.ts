@@ -1,9 +1,10 @@
 import { UsageError } from '../errors.js';
 import { affectedProjects } from '../nx/affected-projects.js';
 import type { Entry } from '../plan/catalogue.js';
-import { Planner } from '../plan/planner.js';
+import type { Run } from '../run/run.js';
 import { selectListed, selectMatching } from '../suite/select.js';
-import { pick, type Suite } from './conditions.js';
+import { requireTestsRoot } from '../suite/workspace.js';
+import { pick } from './options.js';
 
 export interface SelectionOptions {
   testlist?: string;
@@ -17,7 +18,7 @@ export interface SelectionOptions {
 
 const hasSessions = ({ runnable }: Entry): boolean => runnable?.driver.hasSessions?.(runnable.settings) ?? false;
 
-function selectNamed({ entries }: Suite, patterns: string[], given: SelectionOptions): Entry[] {
+function selectNamed({ entries }: Run, patterns: string[], given: SelectionOptions): Entry[] {
   // As upstream has no such check, a library is compiled whole only on request.
   const tests = entries.filter(
     ({ library }) => library === undefined || given.withLibraries === true || patterns.includes(library),
@@ -35,13 +36,13 @@ function selectNamed({ entries }: Suite, patterns: string[], given: SelectionOpt
 }
 
 /** The tests that a command line asks for. Only `--affected` may leave none. */
-export async function select(suite: Suite, patterns: string[], given: SelectionOptions): Promise<Entry[]> {
+export async function select(run: Run, patterns: string[], given: SelectionOptions): Promise<Entry[]> {
   if (given.base !== undefined && !given.affected) throw new UsageError('--base has no use without --affected.');
-  const named = selectNamed(suite, patterns, given);
+  requireTestsRoot(run.workspace);
+  const named = selectNamed(run, patterns, given);
   if (named.length === 0) throw new UsageError('No test is selected, so there is nothing to check.');
   if (!given.affected) return named;
-  const planner = await Planner.open(suite.workspace, suite.options, process.env);
-  const { projects, base } = await affectedProjects(planner, given.base);
+  const { projects, base } = await affectedProjects(run, given.base);
   const affected = named.filter(({ project }) => projects.has(project));
   console.error(`INFO     The changes since ${base} affect ${affected.length} of ${named.length} tests`);
   return affected;

@@ -4,7 +4,7 @@ import { UsageError } from '../errors.js';
 import { digestOfJson } from '../files/digest.js';
 import { remove } from '../files/write.js';
 import type { Entry } from '../plan/catalogue.js';
-import { Planner, type Plan } from '../plan/planner.js';
+import type { Plan } from '../plan/planner.js';
 import { splitIntoShards } from '../report/shards/balance.js';
 import { readDurations } from '../report/shards/durations.js';
 import {
@@ -15,7 +15,8 @@ import {
   type Shard,
   type ShardRecord,
 } from '../report/shards/shard-file.js';
-import type { Suite } from './conditions.js';
+import type { FinishedRun } from '../run/finish.js';
+import type { Run } from '../run/run.js';
 
 export interface ShardOptions {
   shard?: Shard;
@@ -52,7 +53,7 @@ export interface ShardShare {
 
 /** One shard's share of the selected tests. Nothing about the machine goes into the split. */
 export async function takeShard(
-  { workspace, options }: Suite,
+  { planner, options }: Run,
   selected: readonly Entry[],
   shard: Shard,
   durationsFile: string | undefined,
@@ -63,7 +64,6 @@ export async function takeShard(
     runnable && (runsLarge || !runnable.settings.large) ? recorded(test.name) : 0;
   const seconds = new Map(selected.map((entry) => [entry.project, secondsOf(entry)]));
   const own = new Set(splitIntoShards(seconds, shard.count)[shard.index - 1]);
-  const planner = await Planner.open(workspace, options, process.env);
   const suite: ShardRecord['suite'] = [];
   for (const entry of selected) suite.push([entry.project, sourceDigest(await planner.plan(entry))]);
   return { entries: selected.filter(({ project }) => own.has(project)), heading: { ...shard, suite, own: [...own] } };
@@ -72,14 +72,15 @@ export async function takeShard(
 /** Leaves what the merge needs. The shard's file comes last, so it is there only when all is. */
 export async function saveShard(
   reports: string,
-  suite: Suite,
-  { entries, heading }: ShardShare,
-  outcome: Pick<ShardRecord, 'results' | 'problems'>,
+  run: Run,
+  { heading }: ShardShare,
+  { results, problems }: FinishedRun,
 ): Promise<void> {
-  const hasCoverage = suite.options.coverage !== undefined;
-  if (hasCoverage) {
-    const { saveCoverage } = await import('../nx/save-coverage.js');
-    await saveCoverage(coverageFolderOf(join(reports, shardFileName(heading))), suite, entries, outcome.results);
+  const { coverage, flags } = run.options;
+  if (coverage) {
+    const { partsOfRun, saveParts } = await import('../run/coverage/save.js');
+    const measuring = await run.reopen({ cleanup: 'all', rewrite: false });
+    await saveParts(coverageFolderOf(join(reports, shardFileName(heading))), measuring, partsOfRun(measuring, results));
   }
-  writeShard(reports, { ...heading, ...outcome, hasCoverage });
+  writeShard(reports, { ...heading, results, problems, flags, hasCoverage: coverage !== undefined });
 }

@@ -19,6 +19,8 @@ export interface DriverFlag {
   /** The placeholder for its value in the help. Absent for a flag that takes none. */
   value?: string;
   description: string;
+  /** It may be given several times, and each value counts. */
+  repeats?: boolean;
 }
 
 export interface PlanningContext {
@@ -70,7 +72,9 @@ export interface Driver<Settings extends CommonSettings = CommonSettings> {
   needs(settings: Settings, context: PlanningContext): Needs;
   /** For `nx-ada doctor`: throws the TestError that a run would end with, where that can be told beforehand. */
   foresee?(settings: Settings, foresight: Foresight): Promise<void>;
-  /** Sees its tests' results at the end of a run, and returns reasons to fail it. Relative paths start in `folder`. */
+  /** Sees its tests' results of a whole run, of all shards together, and returns reasons to fail it. */
+  review?(results: readonly TestResult[], flags: Record<string, string[] | undefined>): Promise<string[]>;
+  /** Writes its own files at the end of a run or a shard, and returns why it could not. Relative paths start in `folder`. */
   conclude?(
     results: readonly TestResult[],
     flags: Record<string, string[] | undefined>,

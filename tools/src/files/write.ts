@@ -66,3 +66,8 @@ export function resetOwnFolder(folder: string): void {
   claimFolder(folder);
   for (const name of namesIn(folder)) if (name !== MARKER) remove(join(folder, name));
 }
+
+/** Empties a folder if it is one of ours, and leaves any other alone. */
+export function clearIfOwnFolder(folder: string): void {
+  if (existsSync(join(folder, MARKER))) resetOwnFolder(folder);
+}

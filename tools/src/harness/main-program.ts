@@ -118,7 +118,7 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
 async function compileAll(run: TestRun, args: readonly string[]): Promise<void> {
   const inlines = stagedSources(run).some(({ tokens }) => tokens.some(({ value }) => value === 'inline_always'));
   const pragmas = inlines ? ['-cargs:Ada', `-gnatec=${join(run.workDir, NO_INLINING_FILE)}`, '-gargs'] : [];
-  const keep = inlines ? undefined : lendShippedObjects(run);
+  const keep = inlines ? undefined : await lendShippedObjects(run);
   const sharing = inlines ? 'none' : 'all';
   await buildProject(run, rootProject(run), { args: [...CHECKS_ON, ...pragmas, ...args], sharing });
   keep?.();

@@ -48,7 +48,7 @@ export function runtimeArgs(run: TestRun): string[] {
  * A driver's generated project always compiles our packages alike, so one build's objects serve the next. Puts them
  * in place if they are known. Returns the step that keeps them, for after a build that succeeded.
  */
-export function lendShippedObjects(run: TestRun): (() => void) | undefined {
+export async function lendShippedObjects(run: TestRun): Promise<(() => void) | undefined> {
   const { client, store, stage, toolchainKey, options } = run.setting;
   const folder = stage.locate(objectFolder(rootProject(run)));
   const sources = [...client.files].filter(([, file]) => isShipped(file));
@@ -59,6 +59,7 @@ export function lendShippedObjects(run: TestRun): (() => void) | undefined {
   if (options.coverage || options.cleanup === 'none' || products.some((name) => existsSync(join(folder, name))))
     return undefined;
   const key = digestOfJson(['shipped', toolchainKey, sources.map(([path, { digest }]) => [path, digest])]);
+  await store.fetch('objects', [key]);
   const known = store.get('objects', key) as [string, Uint8Array][] | undefined;
   for (const [name, bytes] of known ?? []) writeFile(join(folder, name), bytes);
   return () => {

@@ -80,18 +80,39 @@ export class SharedObjects {
   }
 
   /** With `onlyQuiet`, units that drew warnings are compiled again, so that the build prints what it always would. */
-  lend(onlyQuiet: boolean): void {
-    for (const candidate of this.candidates()) {
-      if (existsSync(`${candidate.stem}.ali`)) continue;
-      const unit = this.store.get('objects', candidate.key) as CompiledUnit | undefined;
-      if (
-        unit?.dependencies.every(([name, digest]) => this.digests.get(name) === digest) &&
-        (unit.quiet || !onlyQuiet)
-      ) {
+  async lend(onlyQuiet: boolean): Promise<void> {
+    const wanted = this.candidates().filter(({ stem }) => !existsSync(`${stem}.ali`));
+    const first = await this.lookUp(wanted);
+    // An entry is never replaced, so the same source with other dependencies lies under a key that has those too.
+    const others = first.flatMap(([candidate, unit]) =>
+      unit && !this.fits(unit) ? this.variantOf(candidate, unit) : [],
+    );
+    const settled = first.filter(([, unit]) => !unit || this.fits(unit));
+    for (const [candidate, unit] of [...settled, ...(await this.lookUp(others))]) {
+      if (unit && this.fits(unit) && (unit.quiet || !onlyQuiet)) {
         writeFile(`${candidate.stem}.ali`, unit.ali.replaceAll('\0', this.stage.roots[0]));
         writeFile(`${candidate.stem}.o`, unit.object);
       } else this.missing.push(candidate);
     }
+  }
+
+  private async lookUp(candidates: readonly Candidate[]): Promise<[Candidate, CompiledUnit | undefined][]> {
+    await this.store.fetch(
+      'objects',
+      candidates.map(({ key }) => key),
+    );
+    return candidates.map((candidate) => [
+      candidate,
+      this.store.get('objects', candidate.key) as CompiledUnit | undefined,
+    ]);
+  }
+
+  private fits({ dependencies }: CompiledUnit): boolean {
+    return dependencies.every(([name, digest]) => this.digests.get(name) === digest);
+  }
+
+  private variantOf(candidate: Candidate, { dependencies }: CompiledUnit): Candidate {
+    return { ...candidate, key: digestOfJson([candidate.key, dependencies.map(([name]) => this.digests.get(name))]) };
   }
 
   /** Call it only after a build that succeeded. */

@@ -1,18 +1,9 @@
-import type {
-  CreateDependencies,
-  CreateNodes,
-  DependencyType,
-  PostTasksExecution,
-  PreTasksExecution,
-} from '@nx/devkit';
+import type { CreateDependencies, CreateNodes, PostTasksExecution, PreTasksExecution } from '@nx/devkit';
+import { dependenciesOf } from './graph/dependencies.js';
+import { inferProjects } from './graph/projects.js';
 import { afterRun } from './hooks/after-run.js';
 import { beforeRun } from './hooks/before-run.js';
-import { inferProjects } from './graph/head-start.js';
-import type { AdaMetadata } from './graph/projects.js';
-import { refuseConditionsInTargets } from './graph/target-options.js';
-
-// eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the enum itself would load all of devkit
-const IMPLICIT = 'implicit' as DependencyType.implicit;
+import { clearingReports } from './hooks/earlier-reports.js';
 
 export const name = 'nx-ada';
 
@@ -20,20 +11,14 @@ export const name = 'nx-ada';
 // and deleting one test would affect all the others.
 export const createNodes: CreateNodes = [
   'nx.json',
-  async (_files, _options, { workspaceRoot }) => [['nx.json', { projects: await inferProjects(workspaceRoot) }]],
+  (_files, _options, { workspaceRoot: root }) => [
+    ['nx.json', { projects: clearingReports(root, () => inferProjects(root)) }],
+  ],
 ];
 export const createNodesV2 = createNodes;
 
-export const createDependencies: CreateDependencies = (_options, { projects }) => {
-  refuseConditionsInTargets(projects);
-  const names = new Map(Object.entries(projects).map(([project, { root }]) => [root, project]));
-  return Object.entries(projects).flatMap(([source, { metadata }]) =>
-    ((metadata?.ada as AdaMetadata | undefined)?.uses ?? []).flatMap((root) => {
-      const target = names.get(root);
-      return target === undefined ? [] : [{ source, target, type: IMPLICIT }];
-    }),
-  );
-};
+export const createDependencies: CreateDependencies = (_options, { projects, workspaceRoot }) =>
+  clearingReports(workspaceRoot, () => dependenciesOf(projects));
 
 export const preTasksExecution: PreTasksExecution = (_options, context) => beforeRun(context);
 export const postTasksExecution: PostTasksExecution = (_options, context) => afterRun(context);

@@ -1,9 +1,10 @@
 // Part of the build: writes the files that describe the plugin to Nx, from its drivers and generators.
 import { join } from 'node:path';
-import { DRIVERS, PUBLIC_DRIVERS } from '../drivers/table.js';
+import { PUBLIC_DRIVERS } from '../drivers/table.js';
 import { packageRoot } from '../files/paths.js';
 import { listFolder } from '../files/read.js';
 import { jsonText, writeFile } from '../files/write.js';
+import { OPTIONS, variableOf } from '../options/table.js';
 import { testJsonSchema, workspaceJsonSchema } from '../suite/editor-schema.js';
 import { workspaceSchema } from '../suite/workspace.js';
 import type { GeneratorModule } from './generators/generator-module.js';
@@ -13,7 +14,15 @@ function writeJson(path: string, value: unknown): void {
   writeFile(join(packageRoot, 'dist', path), jsonText(value));
 }
 
-const described = (description: string): object => ({ description });
+// Nx guesses the type of a flag's value, and makes a list of one that is repeated. The table checks them.
+const anyValue = (description: string): object => ({
+  description,
+  anyOf: ['string', 'number', 'boolean', 'array'].map((type) => ({ type })),
+});
+
+const runOptions = Object.fromEntries(
+  OPTIONS.map((option) => [option.name, anyValue(`${option.description} [${variableOf(option)}]`)]),
+);
 
 writeJson('schemas/executor.json', {
   $schema: 'https://json-schema.org/schema',
@@ -22,19 +31,11 @@ writeJson('schemas/executor.json', {
   description: 'Runs the test that its test.yaml describes. These options are read from the command line.',
   type: 'object',
   properties: {
-    disc: described('More discriminants, separated by commas. "large" turns the large tests on.'),
-    'sparklib-source': described("The SPARKlib checkout to test. With no value, the workspace's own."),
-    provers: described("The provers that gnatprove may use, separated by commas, in place of upstream's four."),
-    jobs: described('The cores that the run may use. By default, all of them.'),
-    'timeout-factor': described('Multiplies every timeout.'),
-    rewrite: described('Write the baselines that differ. Never served from the cache.'),
+    ...runOptions,
     updateSessions: {
       type: 'boolean',
       description: 'Make the recorded sessions again. The update-session target sets it.',
     },
-    ...Object.fromEntries(
-      DRIVERS.flatMap(({ flags = [] }) => flags).map(({ name, description }) => [name, described(description)]),
-    ),
   },
 });
 
@@ -44,13 +45,14 @@ writeJson(`schemas/${COVERAGE_REPORT}.json`, {
   $schema: 'https://json-schema.org/schema',
   version: 2,
   title: 'Report coverage',
-  description: 'Writes sparklib-report/. It also takes the options of a test, such as --sparklib-source.',
+  description: 'Writes sparklib-report/.',
   type: 'object',
   properties: {
+    ...runOptions,
     level: textOption('stmt (the default), stmt+decision or stmt+mcdc. The last two need gnatcov.'),
     backend: textOption('gnatcov or gcov. By default, gnatcov if it is on PATH.'),
     manifest: textOption('The list of tests to run, in place of coverage.manifest.'),
-    threshold: described(
+    threshold: anyValue(
       'The least percentage that passes: 80, or one for each measure, as in statements:90,decisions:75.',
     ),
   },

@@ -93,9 +93,10 @@ export class Planner {
     return new Planner(workspace, options, tools, libraries);
   }
 
-  /** The tools that workspace.json requires and that are not installed. */
-  missingRequiredTools(): string[] {
-    return this.workspace.require.filter((name) => !this.tools.which(name));
+  /** Why a run must fail whatever its tests give: for each tool that workspace.json requires, and that is absent. */
+  missingTools(): string[] {
+    const absent = this.workspace.require.filter((name) => !this.tools.which(name));
+    return absent.map((tool) => `${tool} is not on PATH, and workspace.json requires it.`);
   }
 
   async plan(entry: Entry): Promise<Plan> {

@@ -67,3 +67,9 @@ export function noteLines(results: readonly TestResult[]): string[] {
 export function remarkLines(results: readonly TestResult[]): string[] {
   return [...noteLines(results), ...assuranceLines(results).map(printable)];
 }
+
+/** The end of a run, for a command that has no line of its own for each result. */
+export function summaryLines(results: readonly TestResult[], title = 'Summary:'): string[] {
+  const failures = results.filter(({ failsRun }) => failsRun).map((result) => resultLine(result));
+  return [title, ...statusLines(results), ...remarkLines(results), ...failures];
+}

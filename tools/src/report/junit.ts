@@ -1,7 +1,8 @@
 import XMLBuilder from 'fast-xml-builder';
 import { remember } from '../files/memo.js';
 import { plainResult, type Status, type TestResult } from './result.js';
-import { groupOf } from './run-report.js';
+import { groupOf, type RunFacts } from './run-report.js';
+import type { Stamp } from './stamp.js';
 import { xmlSafe } from './xml-text.js';
 
 const UPSTREAM_SUITE = 'Untitled testsuite';
@@ -35,6 +36,12 @@ function testcaseOf(suite: string, result: TestResult, ofFailure: object, output
   };
 }
 
+/** The schema's time stamp has no fraction and no zone. It is in UTC. */
+function stampFields({ madeAt, commit }: Stamp): object {
+  const properties = commit && { properties: { property: { '@_name': 'commit', '@_value': commit } } };
+  return { '@_timestamp': madeAt.slice(0, 'yyyy-mm-ddThh:mm:ss'.length), ...properties };
+}
+
 function documentOf(testsuites: object): string {
   return new XMLBuilder({ ignoreAttributes: false, format: true, suppressBooleanAttributes: false }).build({
     '?xml': { '@_version': '1.0', '@_encoding': 'UTF-8' },
@@ -43,13 +50,14 @@ function documentOf(testsuites: object): string {
 }
 
 /** A suite for each group, within the schema that Jenkins enforces. A problem of the whole run is one more error. */
-export function junitXml(results: readonly TestResult[], problems: readonly string[]): string {
+export function junitXml(results: readonly TestResult[], { problems, stamp }: RunFacts): string {
   const run = { name: 'the run', folder: '', driver: '', key: '' };
   const all = problems.length > 0 ? [...results, plainResult(run, 'ERROR', problems.join('\n'))] : results;
   const groups = new Map<string, TestResult[]>();
   for (const result of all) remember(groups, groupOf(result) || 'nx-ada', () => []).push(result);
   const testsuite = [...groups].map(([group, members]) => ({
     ...totalsOf(group, members),
+    ...stampFields(stamp),
     testcase: members.map((result) => {
       // CI services show a failure's text, and few of them its output.
       const evidence = [result.message, result.diff ?? result.log].filter(Boolean).join('\n');
@@ -61,11 +69,14 @@ export function junitXml(results: readonly TestResult[], problems: readonly stri
 }
 
 /** Upstream's form. `pathOf` gives a test's directory as it should be written. */
-export function xunitXml(results: readonly TestResult[], pathOf: (folder: string) => string): string {
+export function xunitXml(results: readonly TestResult[], pathOf: (folder: string) => string, stamp: Stamp): string {
   const totals = totalsOf(UPSTREAM_SUITE, results);
   const testcase = results.map((result) => ({
     ...testcaseOf(UPSTREAM_SUITE, result, { '@_type': 'error' }, [result.log, result.diff]),
     '@_file': xmlSafe(pathOf(result.folder)),
   }));
-  return documentOf({ ...totals, testsuite: { ...totals, testcase } });
+  return documentOf({ ...totals, testsuite: { ...totals, ...stampFields(stamp), testcase } });
 }
+
+export const isXunit = (bytes: Buffer | undefined): boolean =>
+  bytes?.includes(`<testsuites name="${UPSTREAM_SUITE}"`) ?? false;

@@ -1,4 +1,5 @@
 import type { TestResult } from './result.js';
+import type { Stamp } from './stamp.js';
 
 /** What the reports say of a run, beyond its results. */
 export interface RunFacts {
@@ -6,6 +7,7 @@ export interface RunFacts {
   root: string;
   /** Why the run fails, apart from its failed tests. */
   problems: readonly string[];
+  stamp: Stamp;
 }
 
 /** The first folder under the tests root, as in the `group:` tag. Tests directly in the root share the group ''. */

@@ -39,7 +39,7 @@ function logicalLocationOf({ unit, subprogram }: Gap): object {
 }
 
 /** The gaps in the proofs of a run as SARIF 2.1.0, with paths from the top of the repository. */
-export function sarifLog(results: readonly TestResult[], { root, problems }: RunFacts): object {
+export function sarifLog(results: readonly TestResult[], { root, problems, stamp }: RunFacts): object {
   const entries = gapEntriesOf(results);
   const prefix = pathInRepository(root);
   const isOurs = new Map<string, boolean>();
@@ -74,7 +74,7 @@ export function sarifLog(results: readonly TestResult[], { root, problems }: Run
     runs: [
       {
         tool: { driver: { name: 'nx-ada', rules } },
-        invocations: [{ executionSuccessful }],
+        invocations: [{ executionSuccessful, endTimeUtc: stamp.madeAt, properties: { commit: stamp.commit } }],
         results: entries.map(resultOf),
       },
     ],

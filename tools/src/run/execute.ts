@@ -4,6 +4,7 @@ import { remove } from '../files/write.js';
 import { stage, stageRoots } from '../library/stage.js';
 import type { Plan, Planner, RunnablePlan } from '../plan/planner.js';
 import { isFailure, plainResult, type TestIdentity, type TestResult } from '../report/result.js';
+import { finishInterruptedUpdate, SESSIONS_FOLDER } from '../sessions/recorded.js';
 import { TestRun } from '../steps/test-run.js';
 import { keepPart, measured } from './coverage/measured.js';
 import { runAndJudge } from './judge.js';
@@ -37,6 +38,7 @@ async function run(
   // With fewer cores than it asked for, the same work takes longer.
   const timeoutSeconds =
     (settings.timeout ?? driver.defaultTimeout) * options.timeoutFactor * Math.max(1, settings.jobs / cores);
+  if (options.updateSessions) finishInterruptedUpdate(join(entry.test.folder, SESSIONS_FOLDER));
   const folder = join(scratch.workRoot, fileNameOf(entry.project));
   const startedAt = Date.now();
   stageRoots(folder).forEach(remove);

@@ -3,12 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Store } from '../cache/store.js';
 import { remove } from '../files/write.js';
-import { Planner, type Plan } from '../plan/planner.js';
+import type { Plan, Planner } from '../plan/planner.js';
 import { reapAll } from '../process/reaper.js';
 import type { TestResult } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { Workspace } from '../suite/workspace.js';
 import { execute } from './execute.js';
+import { Run } from './run.js';
 import { openScratch, type Scratch } from './scratch.js';
 
 /** The files that a test reads from libraries, but for installed ones. */
@@ -17,7 +18,7 @@ export function libraryPaths(plan: Plan): string[] {
   return files.flatMap(({ file: { origin }, inPlace }) => (origin && !inPlace ? [origin.path] : []));
 }
 
-/** Runs tests in this process, without Nx. All that it writes goes to a temporary folder: no record, no cache entry. */
+/** Runs tests whose results are nobody's but the caller's. All that it writes goes to a temporary folder: no record, no cache entry. */
 export class PrivateRuns {
   readonly store: Store;
   private readonly idle: Scratch[] = [];
@@ -27,14 +28,14 @@ export class PrivateRuns {
     this.store = new Store(join(folder, 'store'));
   }
 
-  planner(workspace: Workspace, options: RunOptions): Promise<Planner> {
+  async planner(workspace: Workspace, options: RunOptions): Promise<Planner> {
     const harmless: RunOptions = { ...options, rewrite: false, updateSessions: false, cleanup: 'all' };
-    return Planner.open({ ...workspace, stateFolder: this.folder }, harmless, process.env);
+    return (await Run.open({ ...workspace, stateFolder: this.folder }, harmless, process.env)).planner;
   }
 
   /** Several may run at once, even of one test. */
   async execute(plan: Plan, planner: Planner, store: Store = this.store): Promise<TestResult> {
-    const scratch = this.idle.pop() ?? this.newScratch();
+    const scratch = this.idle.pop() ?? this.newScratch(planner);
     try {
       return (await execute(plan, { planner, store, scratch }, () => undefined)).result;
     } finally {
@@ -42,10 +43,10 @@ export class PrivateRuns {
     }
   }
 
-  private newScratch(): Scratch {
+  private newScratch(planner: Planner): Scratch {
     const workRoot = join(this.folder, `work-${++this.opened}`);
     mkdirSync(workRoot);
-    return openScratch(this.folder, workRoot, this.folder);
+    return openScratch(planner, workRoot);
   }
 }
 

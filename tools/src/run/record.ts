@@ -31,10 +31,10 @@ export function recordPath(project: string): string {
 
 /** The result has a line of its own, so that a summary of thousands of tests parses nothing else. */
 export function writeRecord(root: string, project: string, { result, ...rest }: TestRecord): void {
-  writeAtomically(
-    join(stateFolderOf(root), recordPath(project)),
-    `${JSON.stringify(result)}\n${JSON.stringify(rest)}\n`,
-  );
+  const path = join(stateFolderOf(root), recordPath(project));
+  const text = `${JSON.stringify(result)}\n${JSON.stringify(rest)}\n`;
+  // Most runs change few tests, and reading costs less than writing.
+  if (readIfPresent(path)?.toString() !== text) writeAtomically(path, text);
 }
 
 function readLine(bytes: Buffer | undefined, start: number): unknown {

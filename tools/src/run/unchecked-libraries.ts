@@ -3,17 +3,17 @@ import { Libraries } from '../library/libraries.js';
 import { readEntries } from '../plan/catalogue.js';
 import { fewOf } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
-import { loadWorkspace } from '../suite/workspace.js';
+import type { Workspace } from '../suite/workspace.js';
 
 /**
  * The libraries that were proved unit by unit, and in none of whose units gnatprove made a check. A run of only some
  * of the units cannot tell, and nor can one in which a unit failed.
  */
-export function uncheckedLibraries(results: readonly TestResult[], root: string): string[] {
+export function uncheckedLibraries(results: readonly TestResult[], workspace: Workspace): string[] {
   const folders = new Set(results.flatMap(({ proof, counts, folder }) => (proof && counts.checks === 0 ? folder : [])));
   if (folders.size === 0) return [];
   const byName = new Map(results.map((result) => [result.name, result]));
-  const libraries = new Libraries(loadWorkspace(root), process.env, {});
+  const libraries = new Libraries(workspace, process.env, {});
   return [...folders].flatMap((folder) => {
     const byScenario = new Map<string, (TestResult | undefined)[]>();
     for (const { test } of readEntries(folder, libraries).filter((entry) => entry.test.variant?.files)) {

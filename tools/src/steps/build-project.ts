@@ -71,7 +71,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
   const switches = args.filter((argument) => !['-c', '-k', '-U'].includes(argument));
   const shared = shares ? new SharedObjects(store, run.tree, stage, root, [toolchainKey, switches]) : undefined;
   forgetOtherBuilds(run, root, args);
-  shared?.lend(sharing === 'quiet');
+  await shared?.lend(sharing === 'quiet');
   const ending = await run.exec(
     path,
     [

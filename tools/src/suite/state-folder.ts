@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { UsageError } from '../errors.js';
 import { digestOf } from '../files/digest.js';
 import { remember } from '../files/memo.js';
+import { writeFile } from '../files/write.js';
 
 /** Keys, results and history, relative to the workspace. Git ignores it. */
 export const STATE_FOLDER = '.nx/ada';
@@ -41,4 +42,9 @@ export function stateFolderOf(root: string): string {
 
 export function isReadOnly(root: string): boolean {
   return stateFolderOf(root) !== join(root, STATE_FOLDER);
+}
+
+export function keepStateOutOfGit(stateFolder: string): void {
+  const file = join(stateFolder, '.gitignore');
+  if (!existsSync(file)) writeFile(file, '*\n');
 }

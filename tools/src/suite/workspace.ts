@@ -3,12 +3,12 @@ import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { UsageError } from '../errors.js';
 import { parseSettings } from '../files/json.js';
-import { readIfPresent } from '../files/read.js';
+import { isFolder, readIfPresent } from '../files/read.js';
 import { list, text } from './fields.js';
 import { stateFolderOf } from './state-folder.js';
 import { describeIssues, mapping } from './validate.js';
 
-export const DEFAULT_TESTS = 'tests';
+const DEFAULT_TESTS = 'tests';
 
 const librarySchema = mapping({
   preset: z.literal('sparklib', { error: 'expected "sparklib"' }).optional().describe("Use SPARKlib's conventions."),
@@ -47,6 +47,12 @@ export function loadWorkspace(folder: string): Workspace {
   const parsed = workspaceSchema.safeParse(data);
   if (!parsed.success) throw new UsageError(describeIssues(parsed.error, data, () => 'workspace.json'));
   return { ...parsed.data, root, testsRoot: resolve(root, parsed.data.tests), stateFolder: stateFolderOf(root) };
+}
+
+/** A run that finds no test would otherwise pass. */
+export function requireTestsRoot({ tests, testsRoot }: Workspace): void {
+  if (tests === DEFAULT_TESTS || isFolder(testsRoot)) return;
+  throw new UsageError(`workspace.json: tests: there is no folder ${testsRoot}. Mend the path, or make the folder.`);
 }
 
 /** The workspace that a command is run in. The shims of a SPARKlib checkout name theirs in the variable. */

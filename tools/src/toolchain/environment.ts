@@ -48,11 +48,15 @@ const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 // Staged SPARKlib trees always have the installed shape, and output is compared, so it must not be coloured.
 const NOT_FOR_TOOLS = /^(NX_.*|SPARKLIB_INSTALLED|FORCE_COLOR|NODE_V8_COVERAGE)$/;
 
+/** Whether a variable is kept from tools and tests, unless workspace.json lists it. */
+export function isWithheld(name: string, value = ''): boolean {
+  return SECRET.test(name) || URL_WITH_PASSWORD.test(value) || NOT_FOR_TOOLS.test(name);
+}
+
 /** The environment that tools and tests get: the caller's, without secrets, in a fixed locale and time zone. */
 export function toolEnvironment(workspace: Workspace, base: Environment): Environment {
   const passed = Object.entries(base).filter(
-    ([name, value = '']) =>
-      workspace.env.includes(name) || !(SECRET.test(name) || URL_WITH_PASSWORD.test(value) || NOT_FOR_TOOLS.test(name)),
+    ([name, value]) => workspace.env.includes(name) || !isWithheld(name, value),
   );
   return { ...Object.fromEntries(passed), ...FIXED_LOCALE };
 }

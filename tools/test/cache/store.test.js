@@ -22,7 +22,7 @@ test('a damaged, cut or misplaced entry is a miss', () => {
 });
 
 test('it stays within its limit by dropping what was used least recently', () => {
-  const store = new Store(tempFolder(), 10_000);
+  const store = new Store(tempFolder(), 10_000 / 2 ** 20);
   for (let number = 0; number < 30; number++) {
     store.put('objects', `k${number}`, Buffer.alloc(1000));
     utimesSync(join(store.folder, `objects/k${number}`), number, number);

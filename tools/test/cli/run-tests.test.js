@@ -41,7 +41,7 @@ describe('selection', () => {
     [['--testlist', 'typo.txt'], 2, 'the entry "g/bug" matches no test. The nearest is g/big'],
     [['--testlist', 'empty.txt'], 2, 'No test is selected'],
     [['--only-replay'], 2, 'No test is selected'],
-    [['-j', '-1'], 2, 'Expected a whole number'],
+    [['-j', '-1'], 2, '--jobs: expected a number above 0'],
     [['--sparklib-source=tests'], 1, 'has no sparklib_internal.gpr'],
     [['-t', 'absent'], 1, 'there is no folder absent'],
     [['-d', 'tests/g'], 2, 'holds files that nx-ada did not make'],

@@ -57,7 +57,7 @@ describe('three shards', () => {
   test('leave nothing of an earlier run when one dies', async () => {
     workspace.write({ 'nx.json': '{' });
     expect((await shard(2)).exitCode).toBe(2);
-    expect(readdirSync(workspace.path('out/2')).sort()).toEqual(['new', 'results.json']);
+    expect(readdirSync(workspace.path('out/2')).sort()).toEqual(['.nx-ada-statuses.json', 'new']);
   });
 });
 

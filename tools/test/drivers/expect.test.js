@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { conclude } from '#src/drivers/expect/conclude.js';
+import { review, writePerfReport } from '#src/drivers/expect/conclude.js';
 import { commandLineOptions, withLine } from '#src/drivers/expect/options.js';
 import { TestError } from '#src/errors.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
@@ -148,7 +148,7 @@ test("a file's first line overrides the group, which overrides the command line"
   expect(g.counts).toEqual({ passed: 1, failed: 0, skipped: 2, over_budget: 1 });
   expect(other).toMatchObject({ status: 'SKIP', message: 'no main is selected by --group=g' });
 
-  const reasons = (flags) => conclude([g, other], flags, workspace.root);
+  const reasons = (flags) => review([g, other], flags);
   expect(reasons({ test: ['Slow.adb', 'unnamed'], group: ['g', 'tests/other/'] })).toEqual([]);
   expect(reasons({ test: ['slow', 'slwo'], group: ['g', 'h'] })).toEqual([
     expect.stringContaining('--test=slwo names no main'),
@@ -246,8 +246,8 @@ test('under Nx, timings fill one report, and a filter that selects nothing fails
   expect(compared).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('geometric mean 1.000') });
 
   const results = [workspace.record('a').result];
-  expect(conclude(results, { 'perf-report': ['new.csv'] }, workspace.root)).toEqual([]);
-  expect(conclude(results, { 'perf-report': ['tests/a/speed.adb'] }, workspace.root)).toEqual([
+  expect(writePerfReport(results, 'new.csv', workspace.root)).toEqual([]);
+  expect(writePerfReport(results, 'tests/a/speed.adb', workspace.root)).toEqual([
     expect.stringContaining('is not a performance report'),
   ]);
 

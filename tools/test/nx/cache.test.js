@@ -145,13 +145,43 @@ test('a hit that targetDefaults made stale is not believed', async () => {
   await workspace.nx(ALL);
   workspace.write(scriptTest('t', 'exit 1'));
   expect((await workspace.nx(ALL)).exitCode).toBe(1);
-  expect(workspace.results().t).toMatchObject({ status: 'ERROR', message: expect.stringContaining('targetDefaults') });
+  expect(workspace.results().t).toMatchObject({ status: 'FAIL', cached: false });
+  workspace.write(scriptTest('t', 'exit 0 # again'));
+  expect((await workspace.nx(ALL)).exitCode).toBe(0);
+  expect(workspace.results().t).toMatchObject({ status: 'PASS', cached: false });
+});
+
+test('with the usual targetDefaults, affected still picks a test for a file that is in no project', async () => {
+  const nxJson = {
+    plugins: ['nx-ada'],
+    analytics: false,
+    namedInputs: { default: ['{projectRoot}/**/*'], production: ['default'] },
+    targetDefaults: { test: { inputs: ['default', '^production'] } },
+  };
+  const workspace = new TestWorkspace({
+    'nx.json': JSON.stringify(nxJson),
+    'tests/t/test.yaml': 'driver: exec\nsources: ../../common',
+    'common/test.adb': 'procedure Test is begin null; end Test;',
+  });
+  await workspace.commit();
+  workspace.edit('common/test.adb', 'null', 'raise Program_Error');
+  expect((await workspace.nx(['affected', '-t', 'test', '--base=main'])).exitCode).toBe(1);
+  expect(workspace.results().t.status).toBe('FAIL');
+});
+
+test("a target's own .env file gives one verdict, batched or not", async () => {
+  const files = { ...scriptTest('t', 'test "$MODE" = root'), '.env': 'MODE=root', '.env.test': 'MODE=target' };
+  const workspace = new TestWorkspace(files, { libraries: {}, env: ['MODE'] });
+  for (const more of [[], ['--batch=false']]) {
+    await workspace.nx([...ALL, '--skip-nx-cache', ...more]);
+    expect(workspace.results().t.status).toBe('PASS');
+  }
 });
 
 test('two runs at once, under other conditions, each get their own results', async () => {
   const workspace = new TestWorkspace({ ...scriptTest('t', 'exit 0'), 'tests/t/test.opt': 'off DEAD\n' });
   const run = async (disc) => {
-    await workspace.command('run-tests', [`--disc=${disc}`, '-o', `out/${disc}`]);
+    await workspace.nx([...ALL, `--disc=${disc}`, `--output-dir=out/${disc}`]);
     return workspace.results(`out/${disc}/results.json`).t.status;
   };
   for (let round = 0; round < 2; round++) expect(await Promise.all([run('on'), run('off')])).toEqual(['PASS', 'SKIP']);
@@ -160,6 +190,7 @@ test('two runs at once, under other conditions, each get their own results', asy
 test.each([
   ['a batch', (workspace) => workspace.nx(ALL)],
   ['a process of its own', (workspace) => workspace.nx([...ALL, '--batch=false'])],
+  ['run-tests, which hands it to Nx', (workspace) => workspace.command('run-tests')],
 ])('in %s, a test is judged on the inputs that the tasks before it generate', async (_, run) => {
   const generate = { command: 'cp wanted tests/t/status' };
   const workspace = new TestWorkspace({
@@ -174,14 +205,4 @@ test.each([
   expect(await after('0')).toEqual([0, 'PASS', false]);
   expect(await after('0')).toEqual([0, 'PASS', true]);
   expect(await after('1')).toEqual([1, 'FAIL', false]);
-});
-
-test('after nx reset, a test really runs', async () => {
-  const workspace = new TestWorkspace(scriptTest('t', ''));
-  // A reset also clears what Nx keeps for the whole machine.
-  Object.assign(workspace.env, { HOME: tempFolder(), NX_NATIVE_FILE_CACHE_DIRECTORY: join(workspace.base, 'native') });
-  await workspace.command('run-tests');
-  expect((await workspace.nx(['reset'])).exitCode).toBe(0);
-  await workspace.command('run-tests');
-  expect(ranAfresh(workspace.results())).toEqual(['t']);
 });

@@ -123,20 +123,6 @@ describe('nx affected', () => {
   });
 });
 
-test('nx affected fails when the changed library is not the one under test', async () => {
-  const workspace = TestWorkspace.example('coverage_test/stack');
-  await workspace.commit();
-  await workspace.command('nx-ada', ['sparklib-tree', '--copy', '../installed']);
-  workspace.write({ 'libs/sample/src/spark-bounded_stacks.adb': 'broken' });
-  const affected = (...flags) =>
-    workspace.nx(['affected', '-t', 'test', ...flags], {
-      env: { SPARKLIB_PROJECT_PATH: join(workspace.base, 'installed') },
-    });
-  expect(await affected()).toMatchObject({ exitCode: 1, all: expect.stringContaining('Add --sparklib-source') });
-  await affected('--sparklib-source');
-  expect(each(workspace.results(), 'status')).toEqual({ coverage_test__stack: 'FAIL' });
-});
-
 test('under the daemon, edits and the summary are seen, and a test that it missed stops the run', async () => {
   const workspace = new TestWorkspace({
     ...scriptTest('t', ''),
@@ -176,7 +162,7 @@ test('a mistyped tests root fails, and a run with no task leaves no old results 
     exitCode: 1,
     all: expect.stringContaining('there is no folder'),
   });
-  workspace.write({ 'workspace.json': '{}', 'out/results.json': '{"tests":[{"name":"old"}]}' });
+  workspace.write({ 'workspace.json': '{}', 'out/results.json': '{"version": 1, "tests":[{"name":"old"}]}' });
   await workspace.nx(['run-many', '-t', 'prove']);
   expect(workspace.results()).toEqual({});
 });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jest } from '@jest/globals';
-import { endLease, keyPath, publishKeys } from '#src/nx/hooks/key-files.js';
+import { endLease, keyPath, publishKeys } from '#src/nx/private/key-files.js';
 import { loadWorkspace } from '#src/suite/workspace.js';
 import { TestWorkspace } from '../support/workspace.js';
 
@@ -8,8 +8,8 @@ test('a run waits for the lease that was taken first, even if its own clock says
   const files = new TestWorkspace();
   const workspace = loadWorkspace(files.root);
   const publish = (key) => {
-    const tickets = { t: { entry: { project: 't' }, test: { key } } };
-    return publishKeys(workspace, { storeFolder: files.path('store'), tickets }, process.pid);
+    const tickets = [{ entry: { project: 't' }, test: { key } }];
+    return publishKeys(workspace, files.path('store'), tickets, process.pid);
   };
   const published = () => files.read(`.nx/ada/${keyPath('t')}`).trim();
   const first = await publish('first');

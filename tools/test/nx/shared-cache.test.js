@@ -22,8 +22,13 @@ function clone(name, env) {
   return workspace;
 }
 
-async function runAll(workspace) {
-  expect(await workspace.nx(['run-many', '-t', 'test', 'prove', 'build'])).toMatchObject({ exitCode: 0 });
+const COMMANDS = {
+  nx: (workspace) => workspace.nx(['run-many', '-t', 'test', 'prove', 'build']),
+  'run-tests': (workspace) => workspace.command('run-tests', ['--with-libraries']),
+};
+
+async function runAll(workspace, command = 'nx') {
+  expect(await COMMANDS[command](workspace)).toMatchObject({ exitCode: 0 });
   expect(each(workspace.results(), 'status')).toEqual(ALL_PASS);
   return ranAfresh(workspace.results());
 }
@@ -47,16 +52,46 @@ describe('caches that other machines share', () => {
     expect(await runAll(workspace)).toEqual([]);
   });
 
-  testWithServer('a second clone gets every result from nginx, and with its read token stores nothing', async () => {
-    const stored = readdirSync(server.entries);
-    expect(stored).toHaveLength(3);
-    const workspace = clone('second/clone', withToken('reader'));
-    expect(await runAll(workspace)).toEqual([]);
-    expect(workspace.read('out/junit.xml')).toContain('tests="3"');
-    workspace.write({ 'tests/program/test.adb': main('null;') });
-    expect(await runAll(workspace)).toEqual(['program']);
-    expect(readdirSync(server.entries)).toEqual(stored);
+  testWithServer.each(Object.keys(COMMANDS))(
+    'through %s, a second clone gets every result of nx from nginx, and with its read token stores nothing',
+    async (command) => {
+      const stored = readdirSync(server.entries);
+      const workspace = clone('second/clone', withToken('reader'));
+      expect(await runAll(workspace, command)).toEqual([]);
+      expect(workspace.read('out/junit.xml')).toContain('tests="3"');
+      workspace.write({ 'tests/program/test.adb': main('null;') });
+      expect(await runAll(workspace, command)).toEqual(['program']);
+      expect(readdirSync(server.entries)).toEqual(stored);
+    },
+  );
+
+  testWithServer('nx gets every result of run-tests, and library objects travel too', async () => {
+    const changed = { 'lib/limits.ads': 'package Limits is Top : Integer := 3 * 3; end Limits;' };
+    const [first, second] = ['one', 'two'].map((name) => clone(name, withToken('writer')));
+    for (const workspace of [first, second]) workspace.write(changed);
+    expect(await runAll(first, 'run-tests')).toEqual(['lib', 'program']);
+    expect(await runAll(second)).toEqual([]);
+    second.write({ 'tests/program/test.adb': main('pragma Assert (Top > 1);', ['Limits']) });
+    await second.command('run-tests', ['program']);
+    const objects = (workspace) => readdirSync(workspace.path('.nx/cache/terminalOutputs/nx-ada/objects'));
+    const [fetched] = objects(second);
+    expect(objects(first)).toContain(fetched);
+    const entryIn = (workspace) => readFileSync(workspace.path('.nx/cache/terminalOutputs/nx-ada/objects', fetched));
+    // An object that was compiled again would hold its own working directory.
+    expect(entryIn(second)).toEqual(entryIn(first));
   });
+
+  testWithServer(
+    'run-tests stops at a token that the server does not know, unless told to skip the server',
+    async () => {
+      const workspace = clone('stranger', withToken('other'));
+      expect(await COMMANDS['run-tests'](workspace)).toMatchObject({
+        exitCode: 1,
+        all: expect.stringContaining('not know the token'),
+      });
+      expect(await workspace.command('run-tests', ['model', '--skip-remote-cache'])).toMatchObject({ exitCode: 0 });
+    },
+  );
 
   testWithServer('nginx wants a token, and never replaces or deletes an entry', async () => {
     const [hash] = readdirSync(server.entries);
@@ -81,5 +116,9 @@ describe('caches that other machines share', () => {
     const workspace = clone('third', withToken('writer'));
     expect(await workspace.nx(['test', 'program'])).toMatchObject({ exitCode: 0 });
     expect(workspace.results().program).toMatchObject({ status: 'PASS', cached: false });
+    expect(await workspace.command('run-tests', ['model'])).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringMatching(/^WARNING {2}The cache server cannot be reached/m),
+    });
   });
 });

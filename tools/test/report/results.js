@@ -3,6 +3,8 @@ import { plainResult } from '#src/report/result.js';
 import { writeReports } from '#src/report/write-reports.js';
 import { tempFolder } from '../support/folders.js';
 
+export const stamp = { madeAt: '2027-01-02T03:04:05.678Z', commit: 'c0ffee' };
+
 /** A result for the test at `path` under tests/. */
 export function result(path, status = 'PASS', more = {}) {
   const test = { name: path.replaceAll('/', '__'), folder: `tests/${path}`, driver: 'exec', key: '' };
@@ -11,7 +13,7 @@ export function result(path, status = 'PASS', more = {}) {
 
 /** Writes the reports of a run, and returns a function that gives the path of each. */
 export function reportsOf(results, { problems = [], root = tempFolder() } = {}) {
-  writeReports(join(root, 'out'), results, { root, problems });
+  writeReports(join(root, 'out'), results, { root, problems, stamp });
   return (file) => join(root, 'out', file);
 }
 

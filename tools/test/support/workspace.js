@@ -1,11 +1,8 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { readCatalogue } from '#src/plan/catalogue.js';
-import { Planner } from '#src/plan/planner.js';
 import { readLastRecord } from '#src/run/record.js';
-import { issueTickets } from '#src/run/run-plan.js';
-import { runTickets } from '#src/run/run-tickets.js';
+import { Run } from '#src/run/run.js';
 import { defaultRunOptions } from '#src/suite/run-options.js';
 import { loadWorkspace } from '#src/suite/workspace.js';
 import { repository, tempFolder, writeFiles } from './folders.js';
@@ -125,26 +122,27 @@ export class TestWorkspace {
     return Object.fromEntries(JSON.parse(this.read(path)).tests.map((test) => [test.name, test]));
   }
 
-  /** Plans every test as a run would before Nx hashes. */
+  open(options = {}) {
+    const all = { ...defaultRunOptions(), storeFolder: join(this.base, 'store'), ...options };
+    return Run.open(loadWorkspace(this.root), all, this.env);
+  }
+
+  /** Plans every test, and gives the tickets by project root. */
   async plan(options = {}) {
-    const planner = await Planner.open(loadWorkspace(this.root), { ...defaultRunOptions(), ...options }, this.env);
-    const tickets = await issueTickets(planner, readCatalogue(planner.libraries));
-    return { options: planner.options, storeFolder: join(this.base, 'store'), missingRequiredTools: [], tickets };
+    const run = await this.open(options);
+    return { run, tickets: Object.fromEntries((await run.plan()).map((ticket) => [ticket.entry.root, ticket])) };
   }
 
   /**
-   * Runs tests with the real tools but without Nx, which saves its start-up. Returns whole results by name.
+   * Runs tests in this process, with the real tools. Returns whole results by name.
    * `only` picks tests by name; without it, all run but the libraries' compile checks.
    */
   async run({ only, ...options } = {}, plan = undefined) {
-    plan ??= await this.plan(options);
-    const tickets = Object.values(plan.tickets).filter(({ test }) =>
+    const { run, tickets } = plan ?? (await this.plan(options));
+    const chosen = Object.values(tickets).filter(({ test }) =>
       only ? only.includes(test.name) : test.driver !== 'library',
     );
-    const results = {};
-    const onResult = (_, result) => (results[result.name] = result);
-    await runTickets({ workspace: loadWorkspace(this.root), env: this.env, plan, tickets, onResult });
-    return results;
+    return Object.fromEntries((await run.execute(chosen)).map((result) => [result.name, result]));
   }
 
   /** The result, key parts and attachments of a test's last run. */

@@ -9,7 +9,7 @@ import { mergeCommand } from '../commands/merge.js';
 import { mutateCommand } from '../commands/mutate.js';
 import { perfCommand } from '../commands/perf.js';
 import { sparklibTreeCommand } from '../commands/sparklib-tree.js';
-import { main } from '../main.js';
+import { main, throwingOnExit } from '../main.js';
 
 const commands = [
   // One line a command.
@@ -26,4 +26,4 @@ const commands = [
 
 const program = new Command('nx-ada').description('Tools around the Ada tests of an Nx workspace.');
 for (const command of commands) program.addCommand(command);
-await main(program);
+await main(throwingOnExit(program));

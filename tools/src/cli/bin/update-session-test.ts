@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 import { updateSessionTestCommand } from '../commands/update-session-test.js';
-import { main } from '../main.js';
+import { main, throwingOnExit } from '../main.js';
 
-await main(updateSessionTestCommand());
+await main(throwingOnExit(updateSessionTestCommand()));

@@ -1,14 +1,14 @@
 import { Command } from 'commander';
 import { writeBaseline, type ProposedBaseline } from '../../baseline/compare.js';
 import { remember } from '../../files/memo.js';
-import { Planner } from '../../plan/planner.js';
 import { printable } from '../../report/console.js';
 import { PROPOSED_BASELINE } from '../../run/judge.js';
 import { readLastRecord } from '../../run/record.js';
+import type { Run } from '../../run/run.js';
 import type { RunOptions } from '../../suite/run-options.js';
 import { selectMatching } from '../../suite/select.js';
-import { openSuite, pick } from '../conditions.js';
 import { EXIT } from '../main.js';
+import { openRun, pick } from '../options.js';
 
 interface Proposal extends ProposedBaseline {
   unfit?: string;
@@ -16,19 +16,20 @@ interface Proposal extends ProposedBaseline {
   conditions: Partial<RunOptions>;
 }
 
-async function accept(patterns: string[]): Promise<void> {
-  const { workspace, entries, options } = openSuite({});
+async function accept(patterns: string[], _: unknown, command: Command): Promise<void> {
+  const run = await openRun(command);
+  const { workspace, entries } = run;
   const selected =
     patterns.length > 0 ? pick(entries, (tests) => selectMatching(tests, patterns, process.cwd())) : entries;
-  const planners = new Map<string, Promise<Planner>>();
+  const runs = new Map<string, Promise<Run>>();
   const writes: (() => void)[] = [];
   for (const entry of selected) {
     const { name, folder } = entry.test;
     const last = readLastRecord(workspace.root, entry.project);
     const proposal = last?.attachments[PROPOSED_BASELINE] as Proposal | undefined;
     if (!proposal) continue;
-    const planner = await remember(planners, JSON.stringify(proposal.conditions), () =>
-      Planner.open(workspace, { ...options, ...proposal.conditions }, process.env),
+    const { planner } = await remember(runs, JSON.stringify(proposal.conditions), () =>
+      run.reopen(proposal.conditions),
     );
     const isCurrent = (await planner.plan(entry)).key === last?.result.key;
     // A test that passed needs nothing, so an old offer of a stricter baseline just lapses.

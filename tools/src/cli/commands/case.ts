@@ -1,10 +1,9 @@
-import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { Command } from 'commander';
 import { Store } from '../../cache/store.js';
 import { UsageError } from '../../errors.js';
 import { claimFolder } from '../../files/write.js';
-import { Planner, type Plan, type RunnablePlan } from '../../plan/planner.js';
+import type { Plan, RunnablePlan } from '../../plan/planner.js';
 import { shellLine } from '../../process/quote.js';
 import { printable } from '../../report/console.js';
 import { execute } from '../../run/execute.js';
@@ -12,8 +11,8 @@ import { fileNameOf } from '../../run/record.js';
 import { openScratch } from '../../run/scratch.js';
 import { selectExactly } from '../../suite/select.js';
 import { RUN_NORMALLY } from '../../suite/test-opt.js';
-import { openSuite, pick, withConditions, type Conditions } from '../conditions.js';
 import { EXIT } from '../main.js';
+import { openRun, pick, withOptions } from '../options.js';
 
 /** The plan with a driver that prints the case and builds its main, in place of running the test. */
 async function exporting(plan: Plan, words: string[]): Promise<RunnablePlan> {
@@ -33,20 +32,19 @@ async function exporting(plan: Plan, words: string[]): Promise<RunnablePlan> {
   return { ...plan, control: RUN_NORMALLY, driver: { ...plan.driver, run } };
 }
 
-async function writeCase(name: string, words: string[], given: Conditions & { output?: string }): Promise<void> {
-  const { workspace, entries, options } = openSuite(given);
+async function writeCase(name: string, words: string[], given: { output?: string }, command: Command): Promise<void> {
+  const { workspace, entries, planner } = await openRun(command, (options) => (options.cleanup = 'none'));
   const chosen = pick(entries, (tests) => selectExactly(tests, [name], 'The argument'));
   const [entry] = chosen;
   if (!entry || chosen.length > 1)
     throw new UsageError(
       `${name} stands for several tests. Name one of: ${chosen.map(({ test }) => test.name).join(', ')}`,
     );
-  const planner = await Planner.open(workspace, { ...options, cleanup: 'none' }, process.env);
   const plan = await exporting(await planner.plan(entry), words);
   const folder = resolve(given.output ?? join(workspace.stateFolder, 'cases', fileNameOf(entry.project)));
   // Running the plan replaces this test's subfolder, and no other.
   claimFolder(folder);
-  const scratch = openScratch(workspace.root, folder, tmpdir());
+  const scratch = openScratch(planner, folder);
   const { result } = await execute(plan, { planner, store: new Store(undefined), scratch }, () => undefined).finally(
     scratch.close,
   );
@@ -58,7 +56,7 @@ async function writeCase(name: string, words: string[], given: Conditions & { ou
 }
 
 export function caseCommand(): Command {
-  return withConditions(new Command('case'))
+  return withOptions(new Command('case'))
     .description('Prints one case of a generated test, and writes and builds it as a stand-alone Ada main.')
     .argument('<test>', 'its path or name')
     .argument('[case...]', "as the test's report names it: for a trace, its name and the case's number")

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
-import { withConditions, type Conditions } from '../conditions.js';
 import { EXIT } from '../main.js';
+import { withOptions } from '../options.js';
 
-async function doctor(given: Conditions): Promise<void> {
+async function doctor(_: unknown, command: Command): Promise<void> {
   const { examine } = await import('../doctor/examine.js');
-  const { lines, problems } = await examine(given);
+  const { lines, problems } = await examine(command);
   console.log(lines.join('\n'));
   console.log(
     problems === 0 ? '\nNo problem found.' : `\n${problems} ${problems === 1 ? 'problem' : 'problems'} found.`,
@@ -13,7 +13,7 @@ async function doctor(given: Conditions): Promise<void> {
 }
 
 export function doctorCommand(): Command {
-  return withConditions(new Command('doctor'))
+  return withOptions(new Command('doctor'))
     .description('Shows the tools, provers and libraries that a run would use, and how to get what is missing.')
     .action(doctor);
 }

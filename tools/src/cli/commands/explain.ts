@@ -1,9 +1,9 @@
 import { Command } from 'commander';
-import { Planner, type KeyParts } from '../../plan/planner.js';
+import type { KeyParts } from '../../plan/planner.js';
 import { printable } from '../../report/console.js';
 import { readLastRecord } from '../../run/record.js';
 import { selectExactly } from '../../suite/select.js';
-import { openSuite, pick, withConditions, type Conditions } from '../conditions.js';
+import { openRun, pick, withOptions } from '../options.js';
 
 function changes(before: KeyParts, now: KeyParts): string[] {
   return [...new Set([...Object.keys(before), ...Object.keys(now)])].sort().flatMap((label) => {
@@ -12,9 +12,8 @@ function changes(before: KeyParts, now: KeyParts): string[] {
   });
 }
 
-async function explain(name: string, given: Conditions): Promise<void> {
-  const { workspace, entries, options } = openSuite(given);
-  const planner = await Planner.open(workspace, options, process.env);
+async function explain(name: string, _: unknown, command: Command): Promise<void> {
+  const { workspace, entries, planner } = await openRun(command);
   for (const entry of pick(entries, (tests) => selectExactly(tests, [name], 'The argument'))) {
     const plan = await planner.plan(entry);
     const last = readLastRecord(workspace.root, entry.project);
@@ -38,7 +37,7 @@ async function explain(name: string, given: Conditions): Promise<void> {
 }
 
 export function explainCommand(): Command {
-  return withConditions(new Command('explain'))
+  return withOptions(new Command('explain'))
     .description("Lists what a test's key covers, and what changed since its last run.")
     .argument('<test>', 'its path or name')
     .action(explain);

@@ -1,12 +1,11 @@
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
-import { Store } from '../../cache/store.js';
 import { selectMatching } from '../../suite/select.js';
 import { findWorkspaceRoot } from '../../suite/workspace.js';
-import { openSuite, pick, withConditions, type Conditions } from '../conditions.js';
 import { commaList, EXIT, wholeNumber } from '../main.js';
+import { openRun, pick, withOptions } from '../options.js';
 
-interface Given extends Conditions {
+interface Given {
   base?: string;
   tests?: string[];
   dryRun?: boolean;
@@ -14,13 +13,12 @@ interface Given extends Conditions {
   outputDir?: string;
 }
 
-async function action(paths: string[], given: Given): Promise<void> {
+async function action(paths: string[], given: Given, command: Command): Promise<void> {
   const { mutate } = await import('../../mutate/mutate.js');
-  const { storeFolderFor } = await import('../../nx/internals.js');
   const { forgetMutationReport } = await import('../../mutate/mutation-report.js');
   const { tests, base, dryRun, outputDir = join(findWorkspaceRoot(), 'out') } = given;
   if (!dryRun) forgetMutationReport(resolve(outputDir));
-  const { workspace, entries, options } = openSuite(given);
+  const { workspace, entries, options, store } = await openRun(command);
   const chosen = new Set(tests ? pick(entries, (all) => selectMatching(all, tests, process.cwd())) : entries);
   const score = await mutate({
     workspace,
@@ -28,14 +26,14 @@ async function action(paths: string[], given: Given): Promise<void> {
     entries: entries.filter((entry) => chosen.has(entry) || entry.library !== undefined),
     paths,
     base,
-    known: new Store(options.noCache ? undefined : storeFolderFor(workspace.root, process.env)),
+    known: store,
     outputFolder: dryRun ? undefined : resolve(outputDir),
   });
   if (score !== undefined && score < given.minScore) process.exitCode = EXIT.failure;
 }
 
 export function mutateCommand(): Command {
-  return withConditions(new Command('mutate'))
+  return withOptions(new Command('mutate'))
     .description('Plants faults in a copy of the library, and shows which of them the tests catch.')
     .argument('[paths...]', 'patches, library sources, or folders of either (default: every source)')
     .option('--base <ref>', 'only the mutants on lines that have changed since this git revision')

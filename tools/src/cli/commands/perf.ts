@@ -1,10 +1,10 @@
 import { Command, Option } from 'commander';
 import { UsageError } from '../../errors.js';
 import type { Series } from '../../perf/compare.js';
-import { openSuite, withConditions, type Conditions } from '../conditions.js';
 import { EXIT, positiveNumber, wholeNumber } from '../main.js';
+import { openRun, withOptions } from '../options.js';
 
-interface Given extends Conditions {
+interface Given {
   base?: string;
   rounds: number;
   threshold: number;
@@ -26,17 +26,18 @@ async function compareReports(base: string, next: string, _: unknown, command: C
   await report(readPerfReport(base), readPerfReport(next), command.optsWithGlobals<Given>().threshold);
 }
 
-async function compareRevisions(selection: string[], given: Given): Promise<void> {
+async function compareRevisions(selection: string[], given: Given, command: Command): Promise<void> {
   const { base, rounds, threshold } = given;
   if (base === undefined) throw new UsageError('Name the revision to compare with, as in --base=main.');
   const { measureRevisions } = await import('../../perf/revisions.js');
-  const measured = await measureRevisions({ ...openSuite(given), selection, base, rounds, say: console.error });
+  const { workspace, options } = await openRun(command);
+  const measured = await measureRevisions({ workspace, options, selection, base, rounds, say: console.error });
   await report(measured.base, measured.next, threshold);
   if (measured.broken.length > 0) throw new UsageError(`These fail: ${measured.broken.join(', ')}.`, EXIT.failure);
 }
 
 export function perfCommand(): Command {
-  const perf = withConditions(new Command('perf'))
+  const perf = withOptions(new Command('perf'))
     .description('Times tests under a base revision and in the working tree, and fails on a regression.')
     .argument('<selection...>', 'tests, groups or "all", each with ~ before it to leave it out')
     .option('--base <ref>', 'the git revision to compare with')

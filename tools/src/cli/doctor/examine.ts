@@ -1,13 +1,13 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Command } from 'commander';
 import { messageOf, UsageError } from '../../errors.js';
 import { remove } from '../../files/write.js';
-import { Planner } from '../../plan/planner.js';
 import { shellLine } from '../../process/quote.js';
 import { printable } from '../../report/console.js';
 import { Toolbox } from '../../toolchain/toolbox.js';
-import { openSuite, type Conditions } from '../conditions.js';
+import { openRun } from '../options.js';
 import type { Finding } from './finding.js';
 import { libraryFindings, testFindings } from './suite-findings.js';
 import { toolFindings } from './tool-findings.js';
@@ -27,9 +27,8 @@ async function withoutWorkspace(reason: string): Promise<Sections> {
   }
 }
 
-async function inWorkspace(given: Conditions): Promise<Sections> {
-  const { workspace, entries, options } = openSuite(given);
-  const planner = await Planner.open(workspace, options, process.env, true);
+async function inWorkspace(command: Command): Promise<Sections> {
+  const { workspace, entries, options, planner } = await openRun(command, undefined, true);
   const { root, launcher } = workspace;
   return {
     Tools: await toolFindings(planner.tools, workspace.require, options.provers ?? workspace.provers),
@@ -42,17 +41,17 @@ async function inWorkspace(given: Conditions): Promise<Sections> {
   };
 }
 
-async function gather(given: Conditions): Promise<Sections> {
+async function gather(command: Command): Promise<Sections> {
   try {
-    return await inWorkspace(given);
+    return await inWorkspace(command);
   } catch (error) {
     if (error instanceof UsageError) return withoutWorkspace(messageOf(error));
     throw error;
   }
 }
 
-export async function examine(given: Conditions): Promise<{ lines: string[]; problems: number }> {
-  const sections = Object.entries(await gather(given)).filter(([, findings]) => findings.length > 0);
+export async function examine(command: Command): Promise<{ lines: string[]; problems: number }> {
+  const sections = Object.entries(await gather(command)).filter(([, findings]) => findings.length > 0);
   const all = sections.flatMap(([, findings]) => findings);
   const width = Math.max(...all.map(({ subject }) => subject.length));
   const lineOf = ({ state, subject, text }: Finding): string => {

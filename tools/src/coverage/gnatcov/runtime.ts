@@ -38,6 +38,7 @@ export class Runtime {
 async function setUp({ tools, store, tempFolder }: TestSetting): Promise<Bundle> {
   const [{ path, digest }, gprbuild] = [await tools.require(gnatcov), await tools.require(gnat)];
   const key = digestOfJson(['gnatcov runtime', digest, gprbuild.digest]);
+  await store.fetch('objects', [key]);
   const stored = store.get('objects', key) as Bundle | undefined;
   if (stored) return stored;
   const prefix = join(tempFolder, FOLDER);

@@ -11,10 +11,9 @@ import { mergeParts, type Merged } from '../merge.js';
 import { BACK_END_TOOLS } from '../method.js';
 import { PartsFolder } from '../parts-folder.js';
 import { readThresholds, unmetThresholds } from '../thresholds.js';
+import { coverageReportFolder } from './report-folder.js';
 import { terminalReport } from './terminal.js';
 import { writeReport } from './write-report.js';
-
-const REPORT_FOLDER = 'sparklib-report';
 
 export interface ReportOptions {
   /** As `--threshold` takes it. */
@@ -43,7 +42,7 @@ async function merge(paths: readonly string[], root: string, base: Environment):
   return merged;
 }
 
-/** Merges folders that `saveCoverage` wrote, on any machines, into the workspace's report. */
+/** Merges folders that `saveParts` wrote, on any machines, into the workspace's report. */
 export async function reportCoverage(
   folders: readonly string[],
   workspaceRoot: string,
@@ -61,7 +60,7 @@ export async function reportCoverage(
       throw new UsageError(printable([...problems, empty].join('\n')));
     problems.push(empty);
   }
-  const folder = join(workspaceRoot, REPORT_FOLDER);
+  const folder = coverageReportFolder(workspaceRoot);
   writeReport(folder, workspaceRoot, { ...merged, problems, stamp: await stampOf(workspaceRoot) });
   return {
     lines: [...terminalReport(merged), `The report is in ${join(folder, 'index.html')}`].map(printable),

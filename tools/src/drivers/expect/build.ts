@@ -49,7 +49,7 @@ export async function buildMains(
   const files = (some: readonly Member[]): string[] => some.map(({ file }) => file);
   for (const member of members) remove(executableOf(run, member));
   const isUsual = isGenerated && !afresh;
-  const keep = isUsual ? lendShippedObjects(run) : undefined;
+  const keep = isUsual ? await lendShippedObjects(run) : undefined;
   const named = isUsual ? [] : files(members);
   const failures = new Map<Member, string>();
   if (await attempt(['-k', ...(afresh ? ['-f'] : []), ...named], afresh ? 'none' : 'all')) {

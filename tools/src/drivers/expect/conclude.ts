@@ -36,7 +36,8 @@ function isReplaceable(path: string): boolean {
   return !stats || (stats.isFile() && (stats.size === 0 || readFileSync(path).includes('round_cycles')));
 }
 
-function writePerfReport(results: readonly TestResult[], file: string, folder: string): string[] {
+/** The one report that all groups share. */
+export function writePerfReport(results: readonly TestResult[], file: string, folder: string): string[] {
   // Nx gives this to a flag that lacks its value.
   if (file === 'true') return ['--perf-report needs a file name, as in --perf-report=new.csv.'];
   const rows = results.flatMap(({ benchmarks = [] }) => benchmarks);
@@ -53,12 +54,7 @@ function writePerfReport(results: readonly TestResult[], file: string, folder: s
   }
 }
 
-/** Writes the one report that all groups share, and returns the reasons to fail the run. */
-export function conclude(results: readonly TestResult[], flags: Flags, folder: string): string[] {
-  const file = flags['perf-report']?.at(-1);
+export function review(results: readonly TestResult[], flags: Flags): string[] {
   const unknown = refuseUnknownNames(results, flags);
-  return [
-    ...(unknown.length > 0 ? unknown : refuseEmptySelection(results, flags)),
-    ...(file ? writePerfReport(results, file, folder) : []),
-  ];
+  return unknown.length > 0 ? unknown : refuseEmptySelection(results, flags);
 }

@@ -43,8 +43,11 @@ export const expect: Driver<ExpectSettings> = {
 
   run: async (settings, run) => (await import('./run-group.js')).runGroup(settings, run),
 
-  conclude: async (results, flags, folder) =>
-    EXPECT_FLAGS.some(({ name }) => name in flags)
-      ? (await import('./conclude.js')).conclude(results, flags, folder)
-      : [],
+  review: async (results, flags) =>
+    EXPECT_FLAGS.some(({ name }) => name in flags) ? (await import('./conclude.js')).review(results, flags) : [],
+
+  async conclude(results, flags, folder) {
+    const file = flags['perf-report']?.at(-1);
+    return file ? (await import('./conclude.js')).writePerfReport(results, file, folder) : [];
+  },
 };

@@ -8,8 +8,8 @@ export type Verbosity = (typeof VERBOSITIES)[number];
 
 export const EXPECT_FLAGS: DriverFlag[] = [
   { name: 'filter', value: 'regex', description: 'expect: run only the mains whose names match, in any case' },
-  { name: 'test', value: 'name', description: 'expect: run only this main; can be repeated' },
-  { name: 'group', value: 'name', description: 'expect: run only this directory; can be repeated' },
+  { name: 'test', value: 'name', description: 'expect: run only this main; can be repeated', repeats: true },
+  { name: 'group', value: 'name', description: 'expect: run only this directory; can be repeated', repeats: true },
   { name: 'verbosity', value: 'level', description: `expect: one of ${VERBOSITIES.join(', ')}` },
   { name: 'budget', value: 'seconds', description: 'expect: count a main that takes longer as over budget' },
   { name: 'perf-factor', value: 'x', description: "expect: multiply each main's budget and timeout" },

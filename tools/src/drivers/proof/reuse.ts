@@ -30,17 +30,18 @@ function otherInputs({ setting: { client }, tree }: TestRun): unknown {
  * gnatprove's cache of answers, so that only changed subprograms are proved again. gnatprove leaves the provers
  * out of its keys and keeps their crashes, so each run gets a private copy that is kept only if the run was sound.
  */
-function reuseAnswers(run: TestRun): Reuse {
+async function reuseAnswers(run: TestRun): Promise<Reuse> {
   const { store, toolchainKey, test, stage } = run.setting;
   const key = digestOfJson([toolchainKey, test.name, otherInputs(run)]);
   const folder = join(stage.roots[1], 'answers');
   mkdirSync(folder, { recursive: true });
+  await store.fetchLatest('answers', key);
   unbundle((store.get('answers', key) as Bundle | undefined) ?? [], folder);
   return {
     switches: [`--memcached-server=file:${folder}`],
     keep: ({ unproved }) => {
       if (unproved.flat().every(({ outcome }) => outcome === 'answered'))
-        store.put('answers', key, bundleFolder(folder, MAX_ANSWER_BYTES));
+        store.putLatest('answers', key, bundleFolder(folder, MAX_ANSWER_BYTES));
     },
   };
 }
@@ -49,7 +50,7 @@ function reuseAnswers(run: TestRun): Reuse {
  * What gnatprove works out about the libraries before it proves anything. It is reused only when every library
  * file, every switch and the very path are the same, so that gnatprove would write the same files again.
  */
-function reuseLibraryPhases(run: TestRun, root: Project, switches: readonly string[]): Reuse {
+async function reuseLibraryPhases(run: TestRun, root: Project, switches: readonly string[]): Promise<Reuse> {
   const { store, toolchainKey, stage, client } = run.setting;
   const { projects: tree, files } = run.tree;
   const libraries = tree.projects.filter(
@@ -73,6 +74,7 @@ function reuseLibraryPhases(run: TestRun, root: Project, switches: readonly stri
     ),
   ]);
   const folders = separate.map((project) => join(stage.locate(objectFolder(project)), 'gnatprove'));
+  if (folders.length > 0) await store.fetch('phases', [key]);
   const known = store.get('phases', key) as Bundle[] | undefined;
   folders.forEach((folder, index) => {
     unbundle(known?.[index] ?? [], folder);
@@ -102,8 +104,8 @@ export async function analyseWithReuse(run: TestRun, project: Project, request: 
   // gnatprove passes the folder on inside a prover's command line, with no quotes.
   const canNameFolder = !/[\s:'"]/.test(run.setting.stage.roots[1]);
   const reuses = [
-    reuseLibraryPhases(run, project, switches),
-    ...(hasFileCache(facts) && !hasOwnCache && canNameFolder ? [reuseAnswers(run)] : []),
+    await reuseLibraryPhases(run, project, switches),
+    ...(hasFileCache(facts) && !hasOwnCache && canNameFolder ? [await reuseAnswers(run)] : []),
   ];
   const commands = request.commands.map((command) => [...reuses.flatMap((reuse) => reuse.switches), ...command]);
   const analysis = await analyse(run, project, { ...request, commands });

@@ -36,7 +36,7 @@ export type Reduction = z.output<typeof reduction>;
 
 export const TRACE_FLAGS: DriverFlag[] = [
   { name: 'list', description: 'list the cases of generated tests, and run none' },
-  { name: 'trace', value: 'name', description: 'run only this trace; may be repeated' },
+  { name: 'trace', value: 'name', description: 'run only this trace; may be repeated', repeats: true },
   { name: 'case', value: 'n[-m]', description: 'run only this case of a trace, or this range, with no reduction' },
   { name: 'reduce', value: 'type', description: `reduce traces: ${REDUCTIONS.join(', ')}` },
   { name: 'percent', value: 'p', description: 'the share of a trace that a reduction keeps' },

@@ -1,19 +1,22 @@
 import { EventEmitter, on } from 'node:events';
 import { join } from 'node:path';
-import { setFlagsFromString, takeCoverage } from 'node:v8';
+import { takeCoverage } from 'node:v8';
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { UsageError } from '../../errors.js';
-import { Planner } from '../../plan/planner.js';
-import { isAlive } from '../../process/lock.js';
-import { surveyOf, type RunPlan, type Ticket } from '../../run/run-plan.js';
-import { runTickets } from '../../run/run-tickets.js';
-import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
-import { planRun } from '../hooks/before-run.js';
-import { readInvocation } from '../invocation.js';
-import { endLease } from '../hooks/key-files.js';
-import { followerTest, reissueTickets } from './other-tasks.js';
-import { RUN_VARIABLE, RunFolder } from '../hooks/run-folder.js';
-import { handOver, type TaskResult } from './task-result.js';
+import { remember } from '../../files/memo.js';
+import { reportsFolder } from '../../suite/run-options.js';
+import { clearReports } from '../../report/write-reports.js';
+import type { RunEvent } from '../../run/run-tickets.js';
+import { Run } from '../../run/run.js';
+import type { Ticket } from '../../run/tickets.js';
+import { loadWorkspace } from '../../suite/workspace.js';
+import { optionsFrom, sourcesUnderNx } from '../command-line.js';
+import { RunFolder } from '../hooks/run-folder.js';
+import { endLease, retireKey } from '../private/key-files.js';
+import { exitWithNx } from '../private/processes.js';
+import { statusThatStaysLocal } from '../private/settings.js';
+import { followerTest } from './followers.js';
+import { taskResultOf, type TaskResult } from './task-result.js';
 
 interface TaskOptions {
   updateSessions?: boolean;
@@ -26,63 +29,63 @@ interface Task extends TaskOptions {
   isFollower: boolean;
 }
 
-/** When we exit, the reaper ends every process that we started. */
-export function exitWithNx(): void {
-  const exit = (): never => process.exit(130);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, exit);
-  const nxPid = Number(process.env.NX_INVOCATION_ANCESTOR_PIDS?.split(',').at(-1) ?? process.ppid);
-  const parent = process.ppid;
-  setInterval(() => {
-    if (process.ppid !== parent || !isAlive(nxPid)) exit();
-  }, 100).unref();
-}
-
-/** A task may be handed to a machine on which no hook has run, as with Nx Agents. */
-async function planAlone(workspace: Workspace, tasks: readonly Task[]): Promise<RunPlan> {
-  const planner = await Planner.open(workspace, readInvocation([], process.env, workspace.root), process.env);
+/**
+ * The tickets that Nx hashed, but for those of tasks whose inputs another task may have written since. A task may also
+ * be handed to a machine on which no hook has run, as with Nx Agents.
+ */
+async function ticketsFor(run: Run, tasks: readonly Task[], hashed: ReadonlyMap<string, Ticket>): Promise<Ticket[]> {
+  const late = new Set(tasks.flatMap(({ root, isFollower }) => (isFollower ? root : [])));
   const roots = new Set(tasks.map(({ root }) => root));
-  return planRun(workspace, planner.options, await surveyOf(planner, roots));
+  const kept = [...hashed].flatMap(([root, ticket]) => (roots.has(root) && !late.has(root) ? ticket : []));
+  if (kept.length === roots.size) return kept;
+  const issued = await run.plan(
+    run.entries.filter(({ root }) => late.has(root) || (roots.has(root) && !hashed.has(root))),
+  );
+  return [...kept, ...issued.map((ticket) => ({ ...ticket, isLate: late.has(ticket.entry.root) }))];
 }
 
 async function runTasks(
-  root: string,
+  workspaceRoot: string,
   tasks: readonly Task[],
   isBatch: boolean,
   report: (task: string, result: TaskResult) => void,
 ): Promise<void> {
   exitWithNx();
-  const workspace = loadWorkspace(root);
-  const folder = new RunFolder(workspace, process.env[RUN_VARIABLE] ?? 'none');
-  const run = folder.read();
-  if (run) endLease(workspace, run.lease);
-  const planned = run ?? (await planAlone(workspace, tasks));
-  const followers = new Set(tasks.flatMap(({ root: projectRoot, isFollower }) => (isFollower ? [projectRoot] : [])));
-  const tickets = { ...planned.tickets, ...(await reissueTickets(workspace, planned.options, followers)) };
+  const workspace = loadWorkspace(workspaceRoot);
+  const folder = new RunFolder(workspace.root);
+  const begun = folder.read();
+  if (begun) endLease(workspace, begun.lease);
+  const { options = optionsFrom(sourcesUnderNx([], workspace.root, process.env)), env = process.env } = begun ?? {};
+  // The command may have led to our tasks without naming them.
+  clearReports(reportsFolder(workspace.root, options));
+  const hashed = new Map(begun?.tickets.map((ticket) => [ticket.entry.root, ticket]));
+  const slotFolder = join(begun ? folder.path : workspace.stateFolder, 'slots');
+  const others = isBatch ? undefined : { slotFolder, results: () => [...folder.results().values()] };
   // A test that is run and also updated must be run first, on the sessions that were hashed.
   for (const updateSessions of [false, true]) {
-    const plan = { ...planned, tickets, options: { ...planned.options, updateSessions } };
-    const taskIds = new Map<Ticket, string[]>();
-    for (const { id, root: projectRoot } of tasks.filter((task) => (task.updateSessions ?? false) === updateSessions)) {
-      const ticket = plan.tickets[projectRoot];
-      if (ticket) taskIds.set(ticket, [...(taskIds.get(ticket) ?? []), id]);
-      else
-        report(id, {
-          success: false,
-          terminalOutput: `${projectRoot} is not a test: it needs a test.yaml under the tests root.\n`,
-        });
-    }
-    await runTickets({
-      workspace,
-      env: process.env,
-      plan,
-      tickets: Object.values(plan.tickets).flatMap((ticket) => (ticket && taskIds.has(ticket) ? [ticket] : [])),
-      events: run && folder.events(run),
-      slotFolder: isBatch ? undefined : join(run ? folder.path : workspace.stateFolder, 'slots'),
-      onResult: (ticket, result) => {
-        const taskResult = handOver(result, ticket, { ...planned, options: plan.options }, root);
-        for (const id of taskIds.get(ticket) ?? []) report(id, taskResult);
-      },
-    });
+    const own = tasks.filter((task) => (task.updateSessions ?? false) === updateSessions);
+    if (own.length === 0) continue;
+    const run = await Run.open(workspace, { ...options, updateSessions }, env);
+    const waiting = new Map<string, Task[]>();
+    for (const task of own) remember(waiting, task.root, () => []).push(task);
+    const onEvent = (event: RunEvent): void => {
+      if (event.type === 'warning') console.error(event.text);
+      if (event.type !== 'result') return;
+      const { root, result } = event;
+      const ofResult = waiting.get(root) ?? [];
+      waiting.delete(root);
+      if (begun) folder.addResult(root, result);
+      const mustForget = !result.failsRun && (!result.repeatable || ofResult.some(({ isFollower }) => isFollower));
+      if (mustForget) retireKey(options.storeFolder, hashed.get(root)?.test.key ?? result.key);
+      const status = mustForget ? statusThatStaysLocal(workspace.root, env) : {};
+      for (const { id } of ofResult) report(id, { ...taskResultOf(result, options), ...status });
+    };
+    await run.execute(await ticketsFor(run, own, hashed), { onEvent, others });
+    for (const { id, root } of [...waiting.values()].flat())
+      report(id, {
+        success: false,
+        terminalOutput: `${root} is not a test: it needs a test.yaml under the tests root.\n`,
+      });
   }
 }
 
@@ -112,8 +115,6 @@ export async function* runBatch(
   _overrides: unknown,
   context: ExecutorContext,
 ): AsyncGenerator<{ task: string; result: TaskResult }> {
-  // Each tool starts as a fork of this process, at a cost that grows with its memory.
-  setFlagsFromString('--semi-space-growth-factor=1');
   const follows = followerTest(context);
   const tasks = Object.values(graph.tasks).map(({ id, target }) => ({
     ...options[id],

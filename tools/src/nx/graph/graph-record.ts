@@ -3,8 +3,8 @@ import { UsageError } from '../../errors.js';
 import { readIfPresent } from '../../files/read.js';
 import { writeAtomically } from '../../files/write.js';
 import type { Entry } from '../../plan/catalogue.js';
+import { keepStateOutOfGit } from '../../suite/state-folder.js';
 import type { Workspace } from '../../suite/workspace.js';
-import { keepStateOutOfGit } from '../hooks/run-folder.js';
 
 type Tasks = Pick<Entry, 'root' | 'targets'>;
 
@@ -14,7 +14,7 @@ const linesOf = (entries: readonly Tasks[]): string[] =>
 
 export function recordGraph(workspace: Workspace, entries: readonly Tasks[]): void {
   const text = linesOf(entries).join('\0');
-  keepStateOutOfGit(workspace);
+  keepStateOutOfGit(workspace.stateFolder);
   if (readIfPresent(fileOf(workspace))?.toString() !== text) writeAtomically(fileOf(workspace), text);
 }
 

@@ -4,14 +4,14 @@ import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
 import { remember } from '../../files/memo.js';
 import { isWithin } from '../../files/paths.js';
 import { Libraries, workspaceSparklib } from '../../library/libraries.js';
-import { WORKSPACE_PROJECT, type Entry } from '../../plan/catalogue.js';
+import { readOptions } from '../../options/read.js';
+import { readCatalogue, WORKSPACE_PROJECT, type Entry } from '../../plan/catalogue.js';
 import { allFiles, gatherInputs, type Inputs } from '../../plan/inputs.js';
-import type { Environment } from '../../process/run-process.js';
 import { recordPath } from '../../run/record.js';
 import { STATE_FOLDER } from '../../suite/state-folder.js';
-import type { Workspace } from '../../suite/workspace.js';
-import { readInvocation } from '../invocation.js';
-import { keyPath } from '../hooks/key-files.js';
+import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
+import { keyPath } from '../private/key-files.js';
+import { recordGraph } from './graph-record.js';
 
 export const UPDATE_SESSION = 'update-session';
 /** Nx runs the batches of different executors one after another, so all drivers share one, and one budget. */
@@ -147,29 +147,33 @@ function projectOf(entry: Entry, fileInputs: string[], uses: string[]): ProjectC
 }
 
 /** Only the workspace's own files can show in a git diff, so its own SPARKlib is the one to follow. */
-function followedSource(workspace: Workspace, env: Environment): string | true | undefined {
-  return workspaceSparklib(workspace)?.root ?? readInvocation([], env, workspace.root).sparklibSource;
+function followedSource(workspace: Workspace): string | true | undefined {
+  const { root } = workspace;
+  const sources = { flags: {}, env: process.env, cwd: root, root };
+  return (
+    workspaceSparklib(workspace)?.root ?? readOptions(sources, ({ name }) => name === 'sparklib-source').sparklibSource
+  );
 }
 
-export function graphLibraries(workspace: Workspace, env: Environment): Libraries {
-  return new Libraries(workspace, env, { source: followedSource(workspace, env) });
-}
-
-/** Gives what makes the project of one of the entries, from its inputs if those have been gathered. */
-export function projectMaker(
-  libraries: Libraries,
-  entries: readonly Entry[],
-  env: Environment,
-): (entry: Entry, inputs?: Inputs) => ProjectConfiguration {
-  const roots = new Map(entries.map(({ library, test, root }) => [library ?? test.folder, root]));
-  const affected = new AffectedInputs(libraries.workspace);
+/** A project for each test, for each library and for the workspace, by root. */
+export function inferProjects(root: string): Record<string, ProjectConfiguration> {
+  const workspace = loadWorkspace(root);
+  const source = followedSource(workspace);
+  const libraries = new Libraries(workspace, process.env, { source });
+  const entries = readCatalogue(libraries);
+  recordGraph(workspace, entries);
+  const roots = new Map(entries.map((entry) => [entry.library ?? entry.test.folder, entry.root]));
+  const affected = new AffectedInputs(workspace);
   // A SPARKlib that only the run will find is no fault of the tests, so then not every file selects them.
-  const lacksSparklib = libraries.presetName !== undefined && followedSource(libraries.workspace, env) === undefined;
+  const lacksSparklib = libraries.presetName !== undefined && source === undefined;
   const anyInput = `{workspaceRoot}/**/*${lacksSparklib ? '.{ads,adb,gpr,mlw}' : ''}`;
-  return (entry, inputs = tryGather(entry, libraries)) => {
+  const projects: Record<string, ProjectConfiguration> = { [ROOT_PROJECT.root]: ROOT_PROJECT };
+  for (const entry of entries) {
+    const inputs = tryGather(entry, libraries);
     const fileInputs = affected.of(entry, inputs);
     // Without its inputs there is no telling what would mend a test, or which deletion broke it.
     const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, anyInput];
-    return projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));
-  };
+    projects[entry.root] = projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));
+  }
+  return projects;
 }

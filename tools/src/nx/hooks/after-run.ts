@@ -1,96 +1,90 @@
-import { join } from 'node:path';
 import type { PostTasksExecutionContext } from '@nx/devkit';
-import type { Store } from '../../cache/store.js';
 import { UsageError } from '../../errors.js';
-import { remarkLines, resultLine, statusLines } from '../../report/console.js';
+import { writeAtomically } from '../../files/write.js';
+import { resultLine, summaryLines } from '../../report/console.js';
 import { plainResult, type TestResult } from '../../report/result.js';
-import { writeReports } from '../../report/write-reports.js';
-import { byName, concludeDrivers, reasonsToFail } from '../../run/conclude.js';
-import { asCached, isReusable, readLastRecord, readLastResult, storedRecord } from '../../run/record.js';
-import { openStore, rememberDurations, type Ticket } from '../../run/run-plan.js';
+import { finishRun } from '../../run/finish.js';
+import { asCached, isReusable, readLastRecord, readLastResult } from '../../run/record.js';
+import { openStore, Run } from '../../run/run.js';
+import type { Ticket } from '../../run/tickets.js';
+import { reportsFolder } from '../../suite/run-options.js';
 import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
-import { endLease, retireKey } from './key-files.js';
-import { UPDATE_SESSION } from '../graph/projects.js';
+import { handedOverIn } from '../command-line.js';
+import { COVERAGE_REPORT, UPDATE_SESSION } from '../graph/projects.js';
+import { endLease, retireKey } from '../private/key-files.js';
+import { printToUser, runIdOf } from '../private/processes.js';
+import { settleEarlierReports } from './earlier-reports.js';
 import { RunFolder, type NxRun } from './run-folder.js';
-import { printToUser, runIdOf } from '../terminal.js';
 
-/** Nx's word that a task succeeded counts only if the result that came with it has this run's key. */
-function resultOfSuccess(workspace: Workspace, run: NxRun, store: Store, { entry, test }: Ticket): TestResult {
-  const restored = readLastResult(workspace.root, entry.project);
-  if (restored?.key === test.key && isReusable(restored) && !restored.isLate) {
-    // The store alone must be enough for a machine that gets a copy of it.
-    const record =
-      store.folder === undefined || store.has('results', test.key)
-        ? undefined
-        : readLastRecord(workspace.root, entry.project);
+const LOST = 'The run ended, or its executor died, before the test had a result.';
+
+/**
+ * The results of the tasks that Nx took from its cache. Its word counts only if the record that it restored has this
+ * run's key. It has not where `targetDefaults` replace our inputs or outputs, and those tests are run now.
+ */
+async function resultsOfHits(workspace: Workspace, { options }: NxRun, hits: readonly Ticket[]): Promise<TestResult[]> {
+  const store = openStore(options, {});
+  const results: TestResult[] = [];
+  const doubted: Ticket[] = [];
+  for (const ticket of hits) {
+    const { entry, test } = ticket;
+    const restored = readLastResult(workspace.root, entry.project);
+    if (restored?.key !== test.key || !isReusable(restored) || restored.isLate) {
+      retireKey(options.storeFolder, test.key);
+      doubted.push(ticket);
+      continue;
+    }
+    // The store alone must be enough for `run-tests`, and for a machine that gets a copy of it.
+    const record = store.has('results', test.key) ? undefined : readLastRecord(workspace.root, entry.project);
     if (record?.result.key === test.key) store.put('results', test.key, record);
-    return asCached(restored);
+    results.push(asCached(restored));
   }
-  retireKey(run, test.key);
-  const message =
-    "Nx's cache held no usable result for these inputs. Run the test again. " +
-    'If this stays, check that no targetDefaults in nx.json replace its inputs or outputs.';
-  const stored = restored?.isLate ? undefined : storedRecord(store, test.key);
-  return stored?.result ?? plainResult(test, 'ERROR', message);
+  if (doubted.length === 0) return results;
+  const run = await Run.open(workspace, options, process.env);
+  const roots = new Set(doubted.map(({ entry }) => entry.root));
+  // They are planned again, as the tasks that they wait for may have written their inputs.
+  return [...results, ...(await run.execute(await run.plan(run.entries.filter(({ root }) => roots.has(root)))))];
 }
 
 /** Runs after the last task, and gives every test of the run exactly one result. */
 export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExecutionContext): Promise<void> {
   const workspace = loadWorkspace(workspaceRoot);
-  const folder = new RunFolder(workspace, runIdOf(id));
+  const folder = new RunFolder(workspaceRoot, runIdOf(id));
   const run = folder.read();
   if (!run)
     throw new UsageError(`${folder.path} was removed during the run, so its results cannot be trusted. Run it again.`);
   endLease(workspace, run.lease);
-  const store = openStore(run);
-  const events = folder.events(run);
-  const results = new Map(
-    events.readNew().flatMap((event) => (event.type === 'result' ? [[event.project, event.result] as const] : [])),
-  );
-  const unreported = new Map<string, TestResult>();
+  const tasks = Object.values(taskResults);
+  const tickets = new Map(run.tickets.map((ticket) => [ticket.entry.root, ticket]));
+  const reported = folder.results();
+  const hits = new Set<Ticket>();
   let nxFails = false;
-  for (const { task, status } of Object.values(taskResults)) {
-    const ticket = run.tickets[task.projectRoot ?? ''];
+  for (const { task, status } of tasks) {
+    const ticket = tickets.get(task.projectRoot ?? '');
     const succeeded = status === 'success' || status.includes('cache');
     nxFails ||= !succeeded;
     if (
       !ticket ||
-      results.has(ticket.entry.project) ||
+      reported.has(ticket.entry.root) ||
       ![...ticket.entry.targets, UPDATE_SESSION].includes(task.target.target)
     )
       continue;
-    const lost = plainResult(
-      ticket.test,
-      'ERROR',
-      'The run ended, or its executor died, before the test had a result.',
-    );
-    unreported.set(ticket.entry.project, succeeded ? resultOfSuccess(workspace, run, store, ticket) : lost);
+    if (succeeded) hits.add(ticket);
+    else reported.set(ticket.entry.root, plainResult(ticket.test, 'ERROR', LOST));
   }
-  events.append(...[...unreported].map(([project, result]) => ({ type: 'result' as const, project, result })));
-  folder.remove();
-
-  const all = [...results.values(), ...unreported.values()].sort(byName);
   // A run of other plugins' tasks leaves our last reports alone, but an empty run must not pass them off as its own.
-  if (all.length === 0 && Object.keys(taskResults).length > 0) return;
-  rememberDurations(workspace, all);
-  store.trim();
-  if (run.options.eventFile) return;
+  const isOthers = reported.size + hits.size === 0 && tasks.length > 0;
+  const mayRestore = isOthers && tasks.every(({ task }) => task.target.target !== COVERAGE_REPORT);
+  settleEarlierReports(workspaceRoot, run.nxPid, mayRestore ? reportsFolder(workspace.root, run.options) : undefined);
+  folder.remove();
+  if (isOthers) return;
 
-  const problems = [
-    ...reasonsToFail(all, run.missingRequiredTools, workspace.root),
-    ...(await concludeDrivers(all, run.options, workspace.root)),
-  ];
-  writeReports(join(workspace.root, 'out'), all, { root: workspace.root, problems });
-  const failures = all.filter(({ failsRun }) => failsRun);
-  const lines = [
-    '',
-    'Summary:',
-    ...statusLines(all),
-    ...remarkLines(all),
-    ...failures.map((result) => resultLine(result)),
-    '',
-  ];
-  await printToUser(lines.join('\n'), run.nxPid);
-  const reasons = [...problems, ...(nxFails ? [] : failures.map((result) => resultLine(result)))];
+  const results = [...reported.values(), ...(await resultsOfHits(workspace, run, [...hits]))];
+  const handedOver = handedOverIn(process.env);
+  if (handedOver) return writeAtomically(handedOver.resultsFile, JSON.stringify(results));
+  const finished = await finishRun({ workspace, options: run.options, results, problems: run.problems });
+  await printToUser(['', ...summaryLines(finished.results), ''].join('\n'), run.nxPid);
+  const failures = nxFails ? [] : finished.results.filter(({ failsRun }) => failsRun);
+  const reasons = [...finished.problems, ...failures.map((result) => resultLine(result))];
   if (reasons.length > 0) throw new UsageError(reasons.join('\n'));
 }

@@ -1,57 +1,84 @@
-import { existsSync } from 'node:fs';
+import { appendFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readJsonIfSound } from '../../files/read.js';
+import { namesIn, readIfPresent, readJsonIfSound } from '../../files/read.js';
 import { remove, writeAtomically, writeFile } from '../../files/write.js';
+import type { GivenFlags } from '../../options/read.js';
 import { isAlive } from '../../process/lock.js';
-import { EventLog } from '../../run/events.js';
-import type { RunPlan } from '../../run/run-plan.js';
-import type { Workspace } from '../../suite/workspace.js';
+import type { Environment } from '../../process/run-process.js';
+import type { TestResult } from '../../report/result.js';
+import type { Ticket } from '../../run/tickets.js';
+import type { RunOptions } from '../../suite/run-options.js';
+import { stateFolderOf } from '../../suite/state-folder.js';
+import { isWithheld } from '../../toolchain/environment.js';
 
 /** Tells executors which run they belong to. */
 export const RUN_VARIABLE = 'NX_ADA_RUN';
 
-export interface NxRun extends RunPlan {
+/** What the start of an `nx` command leaves for its executors and its end. */
+export interface NxRun {
+  options: RunOptions & { storeFolder: string };
+  flags: GivenFlags;
+  tickets: Ticket[];
+  problems: string[];
   lease: string;
   /** The process of the `nx` command. */
   nxPid: number;
 }
 
+const variables = (withheld: boolean): Environment =>
+  Object.fromEntries(Object.entries(process.env).filter(([name, value]) => isWithheld(name, value) === withheld));
+
 /** What the processes of one Nx run share. It is removed when the run ends. */
 export class RunFolder {
   readonly path: string;
 
-  constructor(
-    private readonly workspace: Workspace,
-    id: string,
-  ) {
-    this.path = join(workspace.stateFolder, 'runs', id);
+  constructor(root: string, id = process.env[RUN_VARIABLE] ?? 'none') {
+    this.path = join(stateFolderOf(realpathSync(root)), 'runs', id);
+  }
+
+  claim(nxPid: number): void {
+    writeFile(join(this.path, `pid-${nxPid}`), '');
   }
 
   write(run: NxRun): void {
-    writeAtomically(join(this.path, 'run.json'), JSON.stringify(run));
-    writeFile(join(this.path, `pid-${run.nxPid}`), '');
+    writeAtomically(join(this.path, 'run.json'), JSON.stringify({ ...run, env: variables(false) }), { mode: 0o600 });
   }
 
-  read(): NxRun | undefined {
-    return readJsonIfSound(join(this.path, 'run.json')) as NxRun | undefined;
+  /**
+   * The run, with the environment that its keys were made in: Nx adds a target's own `.env` files for a task that it
+   * forks, but not for a batch. Secrets are never written down, so those are this process's.
+   */
+  read(): (NxRun & { env: Environment }) | undefined {
+    const run = readJsonIfSound(join(this.path, 'run.json')) as (NxRun & { env: Environment }) | undefined;
+    return run && { ...run, env: { ...variables(true), ...run.env } };
   }
 
-  events({ options }: RunPlan): EventLog {
-    return new EventLog(options.eventFile ?? join(this.path, 'events.jsonl'));
+  addResult(root: string, result: TestResult): void {
+    // The leading line break ends a line that a killed writer left unfinished.
+    appendFileSync(join(this.path, 'results.jsonl'), `\n${JSON.stringify([root, result])}\n`);
+  }
+
+  /** By project root. */
+  results(): Map<string, TestResult> {
+    const bytes = readIfPresent(join(this.path, 'results.jsonl')) ?? Buffer.alloc(0);
+    const results = new Map<string, TestResult>();
+    for (let start = 0, end = bytes.indexOf('\n'); end >= 0; start = end + 1, end = bytes.indexOf('\n', start)) {
+      try {
+        if (end > start) results.set(...(JSON.parse(bytes.toString('utf8', start, end)) as [string, TestResult]));
+      } catch {
+        // Its test is reported as having no result.
+      }
+    }
+    return results;
   }
 
   /** Also removes what killed runs left. */
   remove(): void {
     remove(this.path);
-    const runs = join(this.workspace.stateFolder, 'runs');
+    const runs = join(this.path, '..');
     for (const id of namesIn(runs)) {
       const pid = namesIn(join(runs, id)).find((name) => name.startsWith('pid-'));
       if (pid && !isAlive(Number(pid.slice('pid-'.length)))) remove(join(runs, id));
     }
   }
-}
-
-export function keepStateOutOfGit({ stateFolder }: Workspace): void {
-  const file = join(stateFolder, '.gitignore');
-  if (!existsSync(file)) writeFile(file, '*\n');
 }

@@ -7,7 +7,6 @@ export interface PageTest extends Omit<TestResult, 'key' | 'repeatable' | 'missi
 /** All that the page's script is given. */
 export interface PageData {
   workspace: string;
-  writtenAt: number;
   statuses: readonly Status[];
   problems: readonly string[];
   remarks: string[];

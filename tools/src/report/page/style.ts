@@ -1,27 +1,9 @@
 export const STYLE = `
-:root { color-scheme: light dark; --page: #fff; --panel: #f5f6f8; --line: #d9dde3; --text: #1c2128; --faint: #5c6570;
-  --good: #1a7f37; --bad: #c9252d; --odd: #8a5a00; --error: #8636c9; --link: #0b5cd0; }
-@media (prefers-color-scheme: dark) {
-  :root { --page: #14171c; --panel: #1e232a; --line: #363d47; --text: #e3e7ec; --faint: #9aa4b0;
-    --good: #56c271; --bad: #ff7b78; --odd: #dcab3c; --error: #c79bff; --link: #6fb0ff; }
-}
-* { box-sizing: border-box; }
-[hidden] { display: none !important; }
-body { max-width: 76rem; margin: 0 auto; padding: 1.25rem 1.5rem 3rem; background: var(--page); color: var(--text);
-  font: 14px/1.45 system-ui, sans-serif; }
-h1 { margin: 0; font-size: 1.4rem; color: var(--tone); }
-h2 { margin: 1rem 0 .35rem; font-size: .9rem; }
-p { margin: .25rem 0; overflow-wrap: anywhere; }
-button, select, input { padding: .25rem .6rem; border: 1px solid var(--line); border-radius: 6px;
-  background: var(--page); color: inherit; font: inherit; }
-button, summary { cursor: pointer; }
+body { max-width: 76rem; }
 select { max-width: 14rem; }
 pre, code, td { font: 12.5px/1.45 ui-monospace, monospace; }
 pre { max-height: 32rem; margin: 0; padding: .5rem .75rem; overflow: auto; border-radius: 6px; background: var(--panel); }
-table { border-collapse: collapse; }
-th, td { padding: .2rem 1.25rem .2rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 td { white-space: pre-wrap; overflow-wrap: break-word; max-width: 44rem; }
-th { color: var(--faint); font-weight: 500; }
 
 [data-tone=good] { --tone: var(--good); } [data-tone=bad] { --tone: var(--bad); } [data-tone=odd] { --tone: var(--odd); }
 [data-tone=error] { --tone: var(--error); } [data-tone=plain] { --tone: var(--faint); }

@@ -23,6 +23,8 @@ export interface ShardRecord extends Shard {
   /** Why the shard failed, apart from its failed tests. */
   problems: string[];
   hasCoverage: boolean;
+  /** The values of the drivers' flags, by which the merge judges the whole run. */
+  flags?: Record<string, string[]>;
 }
 
 export const MAX_SHARDS = 256;
@@ -40,6 +42,7 @@ const current = z.looseObject({
   results: z.array(resultSchema),
   problems: z.array(z.string()),
   hasCoverage: z.boolean(),
+  flags: z.record(z.string(), z.array(z.string())).optional(),
 });
 
 const version1 = current.extend({

@@ -1,4 +1,3 @@
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Store } from '../../cache/store.js';
 import { libraryFiles, wholeLibrary, type MeasuredFile } from '../../coverage/library-files.js';
@@ -39,9 +38,10 @@ function entryOf(library: string, method: Method, { workspace }: Planner): Entry
 }
 
 async function recordOf(plan: Plan, planner: Planner, store: Store): Promise<TestRecord> {
+  await store.fetch('results', [plan.key]);
   const stored = storedRecord(store, plan.key);
   if (stored) return stored;
-  const scratch = openScratch(planner.workspace.root, undefined, planner.tools.env.TMPDIR ?? tmpdir());
+  const scratch = openScratch(planner);
   const record = await execute(plan, { planner, store, scratch }, () => undefined).finally(scratch.close);
   if (isReusable(record.result)) store.put('results', plan.key, record);
   return record;

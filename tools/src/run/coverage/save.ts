@@ -96,5 +96,5 @@ export async function saveParts(folder: string, measuring: Measuring, parts: Ite
     writer.addTest(part);
   }
   writer.close({ ...method, sources: current.sources, problems });
-  store.trim();
+  await store.close();
 }

@@ -125,7 +125,7 @@ document.body.append(
     'header',
     {},
     element('h1', { 'data-tone': verdictTone }, verdict),
-    element('p', { class: 'faint' }, `${run.workspace} · ${new Date(run.writtenAt).toLocaleString()}`),
+    element('p', { class: 'faint' }, run.workspace),
     ...run.problems.map((problem) => element('p', { class: 'problem' }, problem)),
     allProofs.length > 0 && assuranceLine(allProofs),
     remarks(),

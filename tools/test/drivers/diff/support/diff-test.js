@@ -45,7 +45,7 @@ export async function insideDiff(workspace, use) {
   const planner = await Planner.open(loadWorkspace(workspace.root), defaultRunOptions(), workspace.env);
   const plan = await planner.plan(readCatalogue(planner.libraries).find(({ test }) => test.driver === 'diff'));
   if (plan.decided) throw new Error(plan.decided.message);
-  const scratch = openScratch(workspace.root, undefined, workspace.base);
+  const scratch = openScratch(planner);
   let answer;
   const driver = { ...plan.driver, run: async (settings, run) => void (answer = await use(settings, run)) };
   const executor = { planner, store: new Store(undefined), scratch };

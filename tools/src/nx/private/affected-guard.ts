@@ -5,24 +5,19 @@ import { isWithin } from '../../files/paths.js';
 import { workspaceSparklib, type Libraries } from '../../library/libraries.js';
 import { gitLines } from '../../process/git.js';
 import type { Environment } from '../../process/run-process.js';
-import { flagValues } from '../invocation.js';
+import type { GivenFlags } from '../../options/read.js';
 
 /** The files that `nx affected` takes as changed, relative to the workspace. */
-async function changedFiles(
-  argv: readonly string[],
-  env: Environment,
-  root: string,
-  defaultBase: string,
-): Promise<string[]> {
-  const named = flagValues(argv, 'files').flatMap((files) => files.split(','));
+async function changedFiles(flags: GivenFlags, env: Environment, root: string, defaultBase: string): Promise<string[]> {
+  const named = (flags.files ?? []).flatMap((files) => files.split(','));
   if (named.length > 0) return named;
-  const head = flagValues(argv, 'head').at(-1) ?? env.NX_HEAD;
+  const head = flags.head?.at(-1) ?? env.NX_HEAD;
   const local = async (): Promise<string[]> => [
     ...(await gitLines(root, 'diff', '--name-only', '--no-renames', '--relative', '-z', 'HEAD')),
     ...(await gitLines(root, 'ls-files', '--others', '--exclude-standard', '-z')),
   ];
-  if (argv.includes('--uncommitted') || argv.includes('--untracked')) return local();
-  const base = flagValues(argv, 'base').at(-1) ?? env.NX_BASE ?? defaultBase;
+  if ([flags.uncommitted, flags.untracked].some((values) => values?.at(-1) === 'true')) return local();
+  const base = flags.base?.at(-1) ?? env.NX_BASE ?? defaultBase;
   const committed = await gitLines(
     root,
     'diff',
@@ -38,13 +33,13 @@ async function changedFiles(
 
 /** Tests picked for a change to the workspace's library say nothing about it if they run against another. */
 export async function refuseUntestedChanges(
-  argv: readonly string[],
+  flags: GivenFlags,
   libraries: Libraries,
   defaultBase: string,
 ): Promise<void> {
   const { workspace } = libraries;
   const own = libraries.presetName === undefined ? undefined : workspaceSparklib(workspace);
-  if (!argv.slice(2, 3).some((command) => command.startsWith('affected')) || !own) return;
+  if (!own) return;
   let tested: string;
   try {
     tested = libraries.sparklib().sourceFolder;
@@ -55,7 +50,7 @@ export async function refuseUntestedChanges(
   if (realpathSync(tested) === realpathSync(own.sourceFolder)) return;
   const isLibraryFile = (path: string): boolean =>
     isWithin(own.sourceFolder, path) || /^sparklib[^/]*\.gpr$/.test(relative(own.projectFolder, path));
-  const changed = (await changedFiles(argv, process.env, workspace.root, defaultBase)).find((path) =>
+  const changed = (await changedFiles(flags, process.env, workspace.root, defaultBase)).find((path) =>
     isLibraryFile(join(workspace.root, path)),
   );
   if (changed) {

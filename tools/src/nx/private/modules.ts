@@ -1,16 +1,17 @@
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
-import type { Environment } from '../process/run-process.js';
+import { join } from 'node:path';
+import { isReadOnly, stateFolderOf } from '../../suite/state-folder.js';
 
 // Loading all of @nx/devkit costs a quarter of a second, so single modules are taken from the Nx that it uses.
 const requireFromDevkit = createRequire(createRequire(import.meta.url).resolve('@nx/devkit/package.json'));
 
-/** Our store lives in Nx's cache folder unless told otherwise, so that it moves and is reset with it. */
-export function storeFolderFor(workspaceRoot: string, env: Environment): string {
-  if (env.NX_ADA_CACHE_DIR) return resolve(workspaceRoot, env.NX_ADA_CACHE_DIR);
+/** A place for our store in Nx's cache folder. */
+export function storeFolderIn(workspaceRoot: string): string {
   const { cacheDirectoryForWorkspace } = requireFromDevkit('nx/src/utils/cache-directory') as {
     cacheDirectoryForWorkspace: (root: string) => string;
   };
+  // A checkout that cannot be written has no such folder.
+  if (isReadOnly(workspaceRoot) && !process.env.NX_CACHE_DIRECTORY) return join(stateFolderOf(workspaceRoot), 'store');
   // `nx reset` removes only the names that Nx itself uses there.
   return join(cacheDirectoryForWorkspace(workspaceRoot), 'terminalOutputs/nx-ada');
 }

@@ -7,7 +7,7 @@ import { namesIn, readIfPresent } from '../../files/read.js';
 import { remove, writeAtomically, writeFile } from '../../files/write.js';
 import { isAlive, lock } from '../../process/lock.js';
 import { fileNameOf } from '../../run/record.js';
-import type { RunPlan } from '../../run/run-plan.js';
+import type { Ticket } from '../../run/tickets.js';
 import type { Workspace } from '../../suite/workspace.js';
 
 // Nx cannot see links, ignored files, tools or a library outside the workspace. So before it hashes anything,
@@ -20,12 +20,12 @@ export function keyPath(project: string): string {
   return `keys/${fileNameOf(project)}`;
 }
 
-const retiredFolder = (plan: RunPlan): string => join(plan.storeFolder, 'retired');
+const retiredFolder = (storeFolder: string): string => join(storeFolder, 'retired');
 const leaseFolder = (workspace: Workspace): string => join(workspace.stateFolder, 'leases');
 
 /** Nx caches every task that succeeds. This makes sure that what it holds for the key is never asked for again. */
-export function retireKey(plan: RunPlan, key: string): void {
-  writeAtomically(join(retiredFolder(plan), key), randomUUID());
+export function retireKey(storeFolder: string, key: string): void {
+  writeAtomically(join(retiredFolder(storeFolder), key), randomUUID());
 }
 
 /**
@@ -55,17 +55,21 @@ async function takeLease(workspace: Workspace, pid: number, digest: string): Pro
 }
 
 /** Returns the lease, which is to be ended once Nx has hashed. `pid` is that of Nx. */
-export async function publishKeys(workspace: Workspace, plan: RunPlan, pid: number): Promise<string> {
-  const retired = new Set(namesIn(retiredFolder(plan)));
-  const files = Object.values(plan.tickets).flatMap((ticket) => {
-    if (!ticket) return [];
+export async function publishKeys(
+  workspace: Workspace,
+  storeFolder: string,
+  tickets: readonly Ticket[],
+  pid: number,
+): Promise<string> {
+  const retired = new Set(namesIn(retiredFolder(storeFolder)));
+  const files = tickets.map((ticket) => {
     const { key } = ticket.test;
     const salt = ticket.uncached
       ? randomUUID()
       : retired.has(key)
-        ? readIfPresent(join(retiredFolder(plan), key))?.toString()
+        ? readIfPresent(join(retiredFolder(storeFolder), key))?.toString()
         : '';
-    return [[keyPath(ticket.entry.project), `${key}${salt ?? ''}\n`] as const];
+    return [keyPath(ticket.entry.project), `${key}${salt ?? ''}\n`] as const;
   });
   const lease = await takeLease(workspace, pid, digestOfJson(files));
   for (const [path, content] of files) {
