@@ -34,6 +34,16 @@ test('each main of a project outside the test is built alone, and depends only o
   expect((await workspace.run({ only: ['second'] })).second.diff).toContain('+other');
 });
 
+test('a main is found when the suffix of bodies has two dots', async () => {
+  const naming = 'package Naming is for Body_Suffix ("Ada") use ".2.ada"; end Naming;';
+  const workspace = new TestWorkspace({
+    'app/app.gpr': gpr('App', `for Main use ("yes.2.ada"); ${naming}`),
+    'app/yes.2.ada': 'procedure Yes is begin null; end Yes;',
+    ...runs('yes', 'main: yes'),
+  });
+  expect(each(await workspace.run(), 'status')).toEqual({ yes: 'PASS' });
+});
+
 test('a wrong main or data path is an ERROR that names the line and the fix', async () => {
   const workspace = new TestWorkspace({
     ...APP,
