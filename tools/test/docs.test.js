@@ -7,7 +7,7 @@ import { repository } from './support/folders.js';
 /** Commands that are not run here, and why. */
 const LEFT_OUT = [
   [/^nx( affected| run| run-many)$|^nx-ada (case|perf|merge|mutate)$|^run-tests (-o|--durations)$/, 'only names'],
-  [/^([A-Z_]+=\d+ )?npm (test|run (build|format|jest))/, 'these build and run this suite'],
+  [/^([A-Z_]+=\d+ )?npm (test|run (build|lint|format|jest))/, 'these build and run this suite'],
   [/^npm run example/, 'nx/example.test.js'],
   [/^npm install/, 'nx/install.test.js'],
   [/nginx|\/var\/cache/, 'docs/cache-server.test.js'],

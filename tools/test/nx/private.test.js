@@ -127,7 +127,10 @@ test('affected: we take the same files as changed as Nx does', async () => {
   const env = { SPARKLIB_PROJECT_PATH: join(workspace.base, 'installed') };
   const affected = (...flags) => workspace.nx(['affected', '-t', 'test', ...flags], { env });
   expect(await affected()).toMatchObject({ exitCode: 1, all: expect.stringContaining('Add --sparklib-source') });
-  expect(await affected('--base=main', '--head=HEAD')).toMatchObject({ exitCode: 0, all: expect.stringContaining('No tasks') });
+  expect(await affected('--base=main', '--head=HEAD')).toMatchObject({
+    exitCode: 0,
+    all: expect.stringContaining('No tasks'),
+  });
   await affected('--sparklib-source');
   expect(workspace.results().coverage_test__stack.status).toBe('FAIL');
 });

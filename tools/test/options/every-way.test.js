@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { OPTIONS, variableOf } from '#src/options/table.js';
 import { scriptTest } from '../support/stand-ins.js';
 import { TestWorkspace } from '../support/workspace.js';
@@ -6,6 +8,11 @@ import { TestWorkspace } from '../support/workspace.js';
 /** The results of a run, whole, as its page holds them. */
 const resultsIn = (workspace, folder) =>
   JSON.parse(/id="data">(.*?)<\/script>/s.exec(readFileSync(workspace.path(folder, 'report.html'), 'utf8'))[1]).tests;
+
+const asked = [];
+const server = createServer((request, response) => (asked.push(request.url), response.writeHead(404).end()));
+await once(server.listen(0, '127.0.0.1'), 'listening');
+afterAll(() => server.close());
 
 const NOISY = scriptTest('noisy', 'seq 1 9; exit 1', 'jobs: 0');
 
@@ -29,13 +36,17 @@ const GROUPS = [
   },
   {
     values: { rewrite: true, 'cache-mib': '0.0001', 'skip-remote-cache': true },
-    // Nothing listens there, so a run that asked it would say so.
-    env: { NX_SELF_HOSTED_REMOTE_CACHE_SERVER: 'http://127.0.0.1:1' },
-    files: { ...scriptTest('new', 'echo new'), ...scriptTest('quiet', '') },
-    shows(workspace, [, quiet], printed) {
+    env: { NX_SELF_HOSTED_REMOTE_CACHE_SERVER: `http://127.0.0.1:${server.address().port}` },
+    files: {
+      ...scriptTest('new', 'echo new', 'expected: test.out'),
+      'tests/new/test.out': 'old\n',
+      ...NOISY,
+      ...scriptTest('quiet', ''),
+    },
+    shows(workspace, [, , quiet]) {
       expect(workspace.read('tests/new/test.out')).toBe('new\n');
       expect(workspace.has(`.nx/cache/terminalOutputs/nx-ada/results/${quiet.key}`)).toBe(false);
-      expect(printed).not.toContain('cannot be reached');
+      expect(asked).toEqual([]);
     },
   },
   {
@@ -77,7 +88,7 @@ test.each(GROUPS)('group %#: each way to give the options has the same results a
     Object.assign(workspace.env, env);
     const { all, exitCode } = await run(workspace, values);
     const results = resultsIn(workspace, folder);
-    shows(workspace, results, all);
+    shows(workspace, results);
     const toReproduce = /To reproduce: npx run-tests \S+ -E(.*)/.exec(all)[1].replaceAll(workspace.root, '.');
     for (const { name, reproduce } of OPTIONS.filter(
       (option) => option.name in values && option.name !== 'coverage-level',
