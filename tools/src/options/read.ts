@@ -42,6 +42,12 @@ export function readOptions(sources: OptionSources, only?: (option: OptionSpec) 
   return options;
 }
 
+/** Leaves out the flags that are another tool's, which may hold its secrets. */
+export function ownFlags(flags: GivenFlags): GivenFlags {
+  const names = OPTIONS.flatMap(({ name, otherFlags = [] }) => [name, ...otherFlags]);
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => names.includes(name)));
+}
+
 /** Where a run's reports go. It is needed even when another option is refused. */
 export function reportsFolderOf(sources: OptionSources): string {
   return reportsFolder(

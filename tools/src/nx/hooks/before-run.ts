@@ -1,5 +1,6 @@
 import type { PreTasksExecutionContext } from '@nx/devkit';
 import { UsageError } from '../../errors.js';
+import { ownFlags } from '../../options/read.js';
 import { Run } from '../../run/run.js';
 import { mustExecute } from '../../suite/run-options.js';
 import { isReadOnly } from '../../suite/state-folder.js';
@@ -40,7 +41,14 @@ export async function beforeRun({
 
   const tickets = await run.plan();
   const lease = await publishKeys(workspace, options.storeFolder, tickets, nxPid);
-  folder.write({ options, flags: sources.flags, tickets, problems: run.planner.missingTools(), lease, nxPid });
+  folder.write({
+    options,
+    flags: ownFlags(sources.flags),
+    tickets,
+    problems: run.planner.missingTools(),
+    lease,
+    nxPid,
+  });
   process.env[RUN_VARIABLE] = runIdOf(id);
   // Nx cannot see the keys of a read-only checkout, so there only our own store may answer.
   if (mustExecute(options) || isReadOnly(workspace.root)) process.env.NX_SKIP_NX_CACHE = 'true';

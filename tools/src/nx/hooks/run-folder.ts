@@ -10,6 +10,7 @@ import type { Ticket } from '../../run/tickets.js';
 import type { RunOptions } from '../../suite/run-options.js';
 import { stateFolderOf } from '../../suite/state-folder.js';
 import { isWithheld } from '../../toolchain/environment.js';
+import { namesInEnvFiles } from '../private/modules.js';
 
 /** Tells executors which run they belong to. */
 export const RUN_VARIABLE = 'NX_ADA_RUN';
@@ -25,14 +26,20 @@ export interface NxRun {
   nxPid: number;
 }
 
-const variables = (withheld: boolean): Environment =>
-  Object.fromEntries(Object.entries(process.env).filter(([name, value]) => isWithheld(name, value) === withheld));
+/** Any variable may hold a secret, so only those of the workspace's `.env` files are written with their values. */
+type WrittenRun = NxRun & { variables: [name: string, value?: string][] };
+
+const variables = (withheld: boolean): [string, string | undefined][] =>
+  Object.entries(process.env).filter(([name, value]) => isWithheld(name, value) === withheld);
 
 /** What the processes of one Nx run share. It is removed when the run ends. */
 export class RunFolder {
   readonly path: string;
 
-  constructor(root: string, id = process.env[RUN_VARIABLE] ?? 'none') {
+  constructor(
+    private readonly root: string,
+    id = process.env[RUN_VARIABLE] ?? 'none',
+  ) {
     this.path = join(stateFolderOf(realpathSync(root)), 'runs', id);
   }
 
@@ -41,16 +48,26 @@ export class RunFolder {
   }
 
   write(run: NxRun): void {
-    writeAtomically(join(this.path, 'run.json'), JSON.stringify({ ...run, env: variables(false) }), { mode: 0o600 });
+    const inFiles = namesInEnvFiles(this.root);
+    const written: WrittenRun = {
+      ...run,
+      variables: variables(false).map(([name, value]) => (inFiles.has(name) ? [name, value] : [name])),
+    };
+    writeAtomically(join(this.path, 'run.json'), JSON.stringify(written), { mode: 0o600 });
   }
 
   /**
    * The run, with the environment that its keys were made in: Nx adds a target's own `.env` files for a task that it
-   * forks, but not for a batch. Secrets are never written down, so those are this process's.
+   * forks, but not for a batch. The values that were not written down are this process's.
    */
   read(): (NxRun & { env: Environment }) | undefined {
-    const run = readJsonIfSound(join(this.path, 'run.json')) as (NxRun & { env: Environment }) | undefined;
-    return run && { ...run, env: { ...variables(true), ...run.env } };
+    const run = readJsonIfSound(join(this.path, 'run.json')) as WrittenRun | undefined;
+    if (!run) return undefined;
+    const passed = run.variables.map(([name, value = process.env[name]]) => [name, value] as const);
+    return {
+      ...run,
+      env: Object.fromEntries([...variables(true), ...passed].filter(([, value]) => value !== undefined)),
+    };
   }
 
   addResult(root: string, result: TestResult): void {

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { readIfPresent } from '../../files/read.js';
 import { isReadOnly, stateFolderOf } from '../../suite/state-folder.js';
 
 // Loading all of @nx/devkit costs a quarter of a second, so single modules are taken from the Nx that it uses.
@@ -20,6 +21,12 @@ export function storeFolderIn(workspaceRoot: string): string {
 export function loadNxVariables(workspaceRoot: string): void {
   const { loadRootEnvFiles } = requireFromDevkit('nx/src/utils/dotenv') as { loadRootEnvFiles: (root: string) => void };
   loadRootEnvFiles(workspaceRoot);
+}
+
+/** The variables that those files set. Only to these can a target's own `.env` file give another value. */
+export function namesInEnvFiles(workspaceRoot: string): Set<string> {
+  const texts = ['.local.env', '.env.local', '.env'].map((name) => readIfPresent(join(workspaceRoot, name)) ?? '');
+  return new Set(texts.join('\n').match(/(?<=^\s*(?:export\s+)?)[\w.-]+(?=\s*[=:])/gm));
 }
 
 /** The `nx` command of a workspace, as a script for Node. */
