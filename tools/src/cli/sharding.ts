@@ -30,9 +30,8 @@ export function parseShard(value: string): Shard {
   return { index, count };
 }
 
-/** Checks the options, and removes the shard's last file so that it cannot stand in for a run that dies. */
+/** Removes the shard's last file so that it cannot stand in for a run that dies. */
 export function prepareShard({ shard, durations }: ShardOptions, reports: string): void {
-  if (durations !== undefined && !shard) throw new UsageError('--durations balances shards. Add --shard=K/N.');
   if (durations !== undefined && resolve(durations) === join(reports, 'results.json'))
     throw new UsageError(`--durations: this run replaces ${durations}, and every shard must read the same. Copy it.`);
   if (shard) remove(join(reports, shardFileName(shard)));

@@ -46,8 +46,9 @@ export function clearReports(folder: string, aside?: string): void {
   }
 }
 
-/** Puts back what `clearReports` moved aside, unless another run has written its own since. */
+/** Puts back what `clearReports` moved aside, unless the folder has gone or another run has written its own since. */
 export function restoreReports(folder: string, aside: string): void {
+  if (!existsSync(folder)) return;
   for (const name of namesIn(aside))
     if (!existsSync(join(folder, name))) copyFileSync(join(aside, name), join(folder, name));
 }

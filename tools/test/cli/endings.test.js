@@ -23,6 +23,7 @@ test.each([
   ['nx, on broken settings', (workspace) => (breakSettings(workspace), workspace.nx(TESTS))],
   ['run-tests, on an unknown flag', (workspace) => workspace.command('run-tests', ['--nonsense'])],
   ['run-tests, on an empty selection', (workspace) => workspace.command('run-tests', ['absent'])],
+  ['run-tests, on --durations alone', (workspace) => workspace.command('run-tests', ['--durations=times.json'])],
   ['run-tests, on broken settings', (workspace) => (breakSettings(workspace), workspace.command('run-tests'))],
   ['update-session-test', (workspace) => workspace.command('update-session-test', ['t'])],
   ['merge, with no shard', (workspace) => workspace.command('nx-ada', ['merge'])],
@@ -49,6 +50,30 @@ test("another plugin's task, the help and a listing leave the reports, and --ski
   await workspace.command('run-tests', ['absent']);
   await workspace.command('run-tests', ['--skip-passed']);
   expect(each(workspace.results(), 'status')).toEqual({ u: 'FAIL' });
+});
+
+test('no report is green when Nx skips a test, as the task that it waits for has failed', async () => {
+  const targets = { generate: { command: 'false' }, test: { dependsOn: ['generate'] } };
+  const workspace = new TestWorkspace({
+    ...scriptTest('t', ''),
+    ...scriptTest('u', ''),
+    'tests/t/project.json': JSON.stringify({ name: 't', targets }),
+  });
+  expect((await workspace.nx(TESTS)).exitCode).toBe(1);
+  expect(workspace.read('out/junit.xml')).toContain('The task t:generate failed');
+  expect((await workspace.nx(['test', 't'])).exitCode).toBe(1);
+  expect(reportsIn(workspace)).toEqual([]);
+});
+
+test("another plugin's task may remove the reports' folder, and finds none of its secrets on disk", async () => {
+  const command = 'cat .nx/ada/runs/*/run.json > seen && rm -r out && true';
+  const web = { name: 'web', targets: { build: { command } } };
+  const workspace = new TestWorkspace({ ...scriptTest('t', ''), 'web/project.json': JSON.stringify(web) });
+  await workspace.command('run-tests');
+  workspace.env.DB_PASS = 'hush-variable';
+  expect(await workspace.nx(['build', 'web', '--otp=hush-flag'])).toMatchObject({ exitCode: 0 });
+  expect(workspace.read('seen')).toContain('DB_PASS');
+  expect(workspace.read('seen')).not.toContain('hush');
 });
 
 test('every report says when and on which commit it was made', async () => {

@@ -1,5 +1,6 @@
 import { join, relative, resolve } from 'node:path';
 import { Command, Option } from 'commander';
+import { UsageError } from '../../errors.js';
 import { jsonText, writeAtomically } from '../../files/write.js';
 import { runSelection } from '../../nx/run-selection.js';
 import { reportsFolderOf } from '../../options/read.js';
@@ -49,6 +50,8 @@ async function runTests(patterns: string[], given: Given, command: Command): Pro
   );
   const { reports, resultFiles } = clearOutput(command);
   refuseOthersReports(reports);
+  if (given.durations !== undefined && !given.shard)
+    throw new UsageError('--durations balances shards. Add --shard=K/N.');
   const run = await openRun(command, (options) => {
     Object.assign(options, openWorkFolder(given), { updateSessions: given.updateSessions ?? false });
     if (given.onlyLarge) options.discriminants.push('large');

@@ -1,4 +1,4 @@
-import type { PostTasksExecutionContext } from '@nx/devkit';
+import type { PostTasksExecutionContext, TaskResult } from '@nx/devkit';
 import { UsageError } from '../../errors.js';
 import { writeAtomically } from '../../files/write.js';
 import { resultLine, summaryLines } from '../../report/console.js';
@@ -17,6 +17,8 @@ import { settleEarlierReports } from './earlier-reports.js';
 import { RunFolder, type NxRun } from './run-folder.js';
 
 const LOST = 'The run ended, or its executor died, before the test had a result.';
+
+const succeeded = ({ status }: TaskResult): boolean => status === 'success' || status.includes('cache');
 
 /**
  * The results of the tasks that Nx took from its cache. Its word counts only if the record that it restored has this
@@ -58,33 +60,39 @@ export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExec
   const tickets = new Map(run.tickets.map((ticket) => [ticket.entry.root, ticket]));
   const reported = folder.results();
   const hits = new Set<Ticket>();
-  let nxFails = false;
-  for (const { task, status } of tasks) {
+  // Nx says nothing of the tasks that it skips after a failure, and they may be ours.
+  const failed = tasks.find((each) => !succeeded(each));
+  for (const ended of tasks) {
+    const { task } = ended;
     const ticket = tickets.get(task.projectRoot ?? '');
-    const succeeded = status === 'success' || status.includes('cache');
-    nxFails ||= !succeeded;
     if (
       !ticket ||
       reported.has(ticket.entry.root) ||
       ![...ticket.entry.targets, UPDATE_SESSION].includes(task.target.target)
     )
       continue;
-    if (succeeded) hits.add(ticket);
+    if (succeeded(ended)) hits.add(ticket);
     else reported.set(ticket.entry.root, plainResult(ticket.test, 'ERROR', LOST));
   }
   // A run of other plugins' tasks leaves our last reports alone, but an empty run must not pass them off as its own.
   const isOthers = reported.size + hits.size === 0 && tasks.length > 0;
-  const mayRestore = isOthers && tasks.every(({ task }) => task.target.target !== COVERAGE_REPORT);
+  const mayRestore = isOthers && !failed && tasks.every(({ task }) => task.target.target !== COVERAGE_REPORT);
   settleEarlierReports(workspaceRoot, run.nxPid, mayRestore ? reportsFolder(workspace.root, run.options) : undefined);
   folder.remove();
   if (isOthers) return;
 
   const results = [...reported.values(), ...(await resultsOfHits(workspace, run, [...hits]))];
   const handedOver = handedOverIn(process.env);
-  if (handedOver) return writeAtomically(handedOver.resultsFile, JSON.stringify(results));
-  const finished = await finishRun({ workspace, options: run.options, results, problems: run.problems });
+  if (handedOver) {
+    writeAtomically(handedOver.resultsFile, JSON.stringify(results));
+    return;
+  }
+  const problems = [...run.problems];
+  if (failed && !results.some(({ failsRun }) => failsRun))
+    problems.push(`The task ${failed.task.id} failed, so Nx may have left tests out.`);
+  const finished = await finishRun({ workspace, options: run.options, results, problems });
   await printToUser(['', ...summaryLines(finished.results), ''].join('\n'), run.nxPid);
-  const failures = nxFails ? [] : finished.results.filter(({ failsRun }) => failsRun);
+  const failures = failed ? [] : finished.results.filter(({ failsRun }) => failsRun);
   const reasons = [...finished.problems, ...failures.map((result) => resultLine(result))];
   if (reasons.length > 0) throw new UsageError(reasons.join('\n'));
 }
