@@ -94,7 +94,7 @@ export class TestRun {
   readonly spent: Record<string, number> = {};
   repeatable = true;
   /** Why this run's output must not become a baseline or a session. */
-  unfitToRecord?: string;
+  unfitToRecord?: string | undefined;
   /** A baseline that would hold the code to more than the one that it has just met. */
   stricterBaseline?: ProposedBaseline;
   instrumenter?: Instrumenter;

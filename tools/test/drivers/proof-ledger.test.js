@@ -44,6 +44,15 @@ describe.each(everyGnatprove)('with the %s', (_, provide) => {
     expect((await workspace.run()).p).toMatchObject({ status: 'PASS', notes: [] });
   });
 
+  test('one accept is enough when the project names a prover that is not installed', async () => {
+    const prove = 'for Proof_Switches ("Ada") use ("--prover=cvc5,colibri");';
+    const workspace = library('open', undefined, { prove });
+    workspace.write({ 'workspace.json': JSON.stringify({ libraries: { l: { project: 'l.gpr' } } }) });
+    expect((await workspace.run()).p.notes).toEqual([expect.stringContaining('not installed: colibri')]);
+    await workspace.command('nx-ada', ['accept']);
+    expect(workspace.read('tests/p/test.out')).toBe(LEDGER);
+  });
+
   test('moved code passes, and one more check of the same kind fails', async () => {
     const workspace = library('open');
     workspace.write({ 'tests/p/test.out': LEDGER });

@@ -76,6 +76,8 @@ export function checkLedger(run: TestRun, analysis: Analysis): void {
   const grown = [...current].filter(([key, count]) => count > (known.get(key) ?? 0));
   const grownKeys = new Set(grown.map(([key]) => key));
   for (const gap of listed) gap.isNew = grownKeys.has(keyOf(gap));
+  // A machine with the provers that were left out can only prove more, which a ledger allows.
+  run.unfitToRecord = undefined;
   const proposed = proposal(run, current.size > 0 ? ledgerText(current) : '');
 
   const closed = ledger ? closedEntries(run, ledger, current) : closedMessages(baseline ?? '', known);
