@@ -60,7 +60,8 @@ describe('on the sample', () => {
       await saveParts(folder, await measuring(workspace, keptMethod(kept)), keptParts(kept));
       return report(workspace, [folder]);
     };
-    expect(await fromKept()).toEqual(await report(workspace, [first.folder]));
+    const { summary, ...printed } = await report(workspace, [first.folder]);
+    expect(await fromKept()).toEqual({ ...printed, summary: { ...summary, madeAt: expect.any(String) } });
     workspace.edit('lib/src/calc.adb', 'package body', '--  A new line.\npackage body');
     await expect(fromKept()).rejects.toThrow('t1 is stale: lib/src/calc.adb has changed');
     rmSync(join(kept, 't1/nx-ada-coverage.json'));
