@@ -9,6 +9,8 @@ const LAYERS = [
   ['process', 'ada', 'cache'],
   ['suite', 'baseline', 'sessions', 'report'],
   ['toolchain', 'library'],
+  ['projects'],
+  ['staging'],
   ['steps'],
   ['harness', 'coverage'],
   ['drivers'],

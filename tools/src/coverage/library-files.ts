@@ -2,8 +2,8 @@ import { basename, dirname, join, relative } from 'node:path';
 import { isExternallyBuilt, lineage, projectClosure, type Project } from '../ada/project.js';
 import { isWithin } from '../files/paths.js';
 import { MOUNT_ROOT } from '../library/disk-view.js';
-import type { AdaNeeds, ProjectTree } from '../library/project-tree.js';
-import type { LibraryFile, SourceTree } from '../library/source-tree.js';
+import type { AdaNeeds, ProjectTree } from '../projects/project-tree.js';
+import type { LibraryFile, SourceTree } from '../projects/source-tree.js';
 import type { FileCoverage, Measured } from './model.js';
 
 /** A source of a library under test. */

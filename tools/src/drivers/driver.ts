@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import type { ExportedCase } from '../harness/stand-alone.js';
-import type { ClientFiles } from '../library/client-files.js';
+import type { ClientFiles } from '../projects/client-files.js';
 import type { Libraries } from '../library/libraries.js';
-import type { AdaNeeds } from '../library/project-tree.js';
-import type { SourceTree } from '../library/source-tree.js';
+import type { AdaNeeds } from '../projects/project-tree.js';
+import type { SourceTree } from '../projects/source-tree.js';
 import type { TestResult } from '../report/result.js';
 import type { TestRun } from '../steps/test-run.js';
 import type { CommonSettings } from '../suite/fields.js';

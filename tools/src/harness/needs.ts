@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { ClientFiles } from '../library/client-files.js';
-import type { GeneratedProject } from '../library/default-project.js';
-import type { AdaNeeds } from '../library/project-tree.js';
+import type { ClientFiles } from '../projects/client-files.js';
+import type { GeneratedProject } from '../projects/default-project.js';
+import type { AdaNeeds } from '../projects/project-tree.js';
 import { list, positiveNumberField, scenarioFields, text } from '../suite/fields.js';
 import { gnat } from '../toolchain/gnat.js';
 import { simpleTool, type ToolSpec } from '../toolchain/toolbox.js';

@@ -7,7 +7,7 @@ import { readInput, type InputFile } from '../files/input-file.js';
 import { packageRoot } from '../files/paths.js';
 import { namesIn, readIfPresent } from '../files/read.js';
 import { writeFile } from '../files/write.js';
-import type { ClientFiles } from '../library/client-files.js';
+import type { ClientFiles } from '../projects/client-files.js';
 import { rootProject } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
 

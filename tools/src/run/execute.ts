@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import type { Store } from '../cache/store.js';
 import { remove } from '../files/write.js';
-import { stage, stageRoots } from '../library/stage.js';
+import { stage, stageRoots } from '../staging/stage.js';
 import type { Plan, Planner, RunnablePlan } from '../plan/planner.js';
 import { isFailure, plainResult, type TestIdentity, type TestResult } from '../report/result.js';
 import { finishInterruptedUpdate, SESSIONS_FOLDER } from '../sessions/recorded.js';

@@ -1,8 +1,8 @@
 import { basename, dirname, parse } from 'node:path';
 import { factsOf } from '../ada/source-facts.js';
 import { TestError } from '../errors.js';
-import type { ClientFiles } from '../library/client-files.js';
-import type { ProjectNeed } from '../library/project-tree.js';
+import type { ClientFiles } from '../projects/client-files.js';
+import type { ProjectNeed } from '../projects/project-tree.js';
 
 export const DEFAULT_PROJECT = 'test.gpr';
 

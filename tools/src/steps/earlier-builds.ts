@@ -4,7 +4,7 @@ import { digestOfJson } from '../files/digest.js';
 import { remember } from '../files/memo.js';
 import { namesIn } from '../files/read.js';
 import { remove } from '../files/write.js';
-import { compileConfiguration, hasSwitchesByMain } from '../library/shared-objects.js';
+import { compileConfiguration, hasSwitchesByMain } from './shared-objects.js';
 import type { TestRun } from './test-run.js';
 
 /** Without these gprbuild compiles, binds and archives again. */

@@ -5,11 +5,11 @@ import type { ProposedBaseline } from '../baseline/compare.js';
 import type { Store } from '../cache/store.js';
 import { TestError, TestFailure } from '../errors.js';
 import { writeFile } from '../files/write.js';
-import type { ClientFiles } from '../library/client-files.js';
+import type { ClientFiles } from '../projects/client-files.js';
 import type { Libraries } from '../library/libraries.js';
-import { WORKING_DIR } from '../library/project-tree.js';
-import type { SourceTree } from '../library/source-tree.js';
-import type { Stage } from '../library/stage.js';
+import { WORKING_DIR } from '../projects/project-tree.js';
+import type { SourceTree } from '../projects/source-tree.js';
+import type { Stage } from '../staging/stage.js';
 import { shellLine } from '../process/quote.js';
 import {
   MAX_OUTPUT_MIB,

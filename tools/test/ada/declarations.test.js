@@ -1,6 +1,6 @@
 import { assumptionMessage, bodyPlaceOf } from '#src/ada/declarations.js';
 import { inputOf } from '#src/files/input-file.js';
-import { filesWhoseSwitchesAreRead, withoutSwitchesOf } from '#src/library/file-switches.js';
+import { filesWhoseSwitchesAreRead, withoutSwitchesOf } from '#src/projects/file-switches.js';
 
 test.each([
   ['type X is private; procedure Y;', 'none'],

@@ -4,7 +4,7 @@ import { ProjectReader } from '#src/ada/project-reader.js';
 import { attribute, patternOf, projectClosure } from '#src/ada/project.js';
 import { stringLiteral } from '#src/ada/tokens.js';
 import { inputOf } from '#src/files/input-file.js';
-import { readingsBy, ToolValues } from '#src/library/readings.js';
+import { readingsBy, ToolValues } from '#src/projects/readings.js';
 
 const finder = (files) => (name, folder) => files[name] && { path: join(folder, name), file: inputOf(files[name]) };
 

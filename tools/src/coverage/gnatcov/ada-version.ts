@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { attribute, attributesLike, patternOf, valuesLike, type Project } from '../../ada/project.js';
 import { sourceText, tokenize } from '../../ada/tokens.js';
-import type { ProjectTree } from '../../library/project-tree.js';
+import type { ProjectTree } from '../../projects/project-tree.js';
 
 /** Of GNAT, and of gnatcov. */
 export const DEFAULT_ADA = 2012;

@@ -4,7 +4,7 @@ import { attributesLike } from '../../ada/project.js';
 import { stringLiteral } from '../../ada/tokens.js';
 import { namesIn } from '../../files/read.js';
 import { writeFile } from '../../files/write.js';
-import { refuseEscapes } from '../../library/escapes.js';
+import { refuseEscapes } from '../../staging/escapes.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { gnat } from '../../toolchain/gnat.js';
 import type { Build } from '../back-end.js';

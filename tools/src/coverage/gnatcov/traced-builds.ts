@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { digestOfJson } from '../../files/digest.js';
-import type { Stage } from '../../library/stage.js';
+import type { Stage } from '../../staging/stage.js';
 import type { MeasuredFile } from '../library-files.js';
 import { UNDETERMINED, type Coverage, type Measured, type TracedBuild, type TracedUnit } from '../model.js';
 import { sourcesIn } from './units.js';

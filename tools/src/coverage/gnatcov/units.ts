@@ -1,8 +1,8 @@
 import { basename, parse } from 'node:path';
 import { attributesLike, lineage, projectClosure, type Project } from '../../ada/project.js';
 import { TestError } from '../../errors.js';
-import { ownUnits } from '../../library/own-units.js';
-import type { ProjectTree } from '../../library/project-tree.js';
+import { ownUnits } from '../../projects/own-units.js';
+import type { ProjectTree } from '../../projects/project-tree.js';
 import type { Build } from '../back-end.js';
 import { byBaseName, type MeasuredFile } from '../library-files.js';
 

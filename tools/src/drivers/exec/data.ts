@@ -3,7 +3,7 @@ import { TestError } from '../../errors.js';
 import { readInput } from '../../files/input-file.js';
 import { isWithin } from '../../files/paths.js';
 import { statIfPresent } from '../../files/read.js';
-import type { ClientFiles } from '../../library/client-files.js';
+import type { ClientFiles } from '../../projects/client-files.js';
 import { locateKey, type TestYaml } from '../../suite/test-yaml.js';
 
 /** Adds each file or folder to the working directory, under its own name. */

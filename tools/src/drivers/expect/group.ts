@@ -3,7 +3,7 @@ import { factsOf, withAncestors } from '../../ada/source-facts.js';
 import { sourceText, tokenize } from '../../ada/tokens.js';
 import { TestError } from '../../errors.js';
 import type { InputFile } from '../../files/input-file.js';
-import type { ClientFiles } from '../../library/client-files.js';
+import type { ClientFiles } from '../../projects/client-files.js';
 import { DEFAULT_PROJECT, mainsOf } from '../../steps/client-project.js';
 import type { TestCase } from '../../suite/test-case.js';
 import { locateKey } from '../../suite/test-yaml.js';

@@ -5,7 +5,7 @@ import { TestError } from '../../errors.js';
 import type { InputFile } from '../../files/input-file.js';
 import { isFolder } from '../../files/read.js';
 import { remove, writeFile } from '../../files/write.js';
-import { ClientFiles } from '../../library/client-files.js';
+import { ClientFiles } from '../../projects/client-files.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { locateKey } from '../../suite/test-yaml.js';
 import type { PlanningContext } from '../driver.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { TestError } from '../../errors.js';
 import { workspaceSparklib } from '../../library/libraries.js';
-import { WORKING_DIR } from '../../library/project-tree.js';
+import { WORKING_DIR } from '../../projects/project-tree.js';
 import { baselineMismatch } from '../../steps/check-baseline.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { LEGACY_DRIVER } from '../../suite/discover.js';

@@ -1,5 +1,5 @@
 import { TestError, TestSkip } from '../../errors.js';
-import { WORKING_DIR } from '../../library/project-tree.js';
+import { WORKING_DIR } from '../../projects/project-tree.js';
 import { SESSION_FILE } from '../../sessions/recorded.js';
 import { analyse, PROVER_MEMORY_MB, type Analysis, type AnalysisRequest } from '../../steps/analyse.js';
 import { rootProject } from '../../steps/build-project.js';

@@ -1,5 +1,5 @@
 import { TestError } from '../../errors.js';
-import type { OwnUnit } from '../../library/own-units.js';
+import type { OwnUnit } from '../../projects/own-units.js';
 import { analyse, type Analysis } from '../../steps/analyse.js';
 import { rootProject } from '../../steps/build-project.js';
 import { chooseProvers } from '../../steps/choose-provers.js';

@@ -1,9 +1,9 @@
 import { basename, parse } from 'node:path';
 import { isExternallyBuilt } from '../../ada/project.js';
 import { remember } from '../../files/memo.js';
-import { mainFileOf, type OwnUnit } from '../../library/own-units.js';
-import type { ProjectTree } from '../../library/project-tree.js';
-import { stagedRoots, stagedUnits } from '../../library/staged-projects.js';
+import { mainFileOf, type OwnUnit } from '../../projects/own-units.js';
+import type { ProjectTree } from '../../projects/project-tree.js';
+import { stagedRoots, stagedUnits } from '../../staging/staged-projects.js';
 import { TestError } from '../../errors.js';
 import type { AnalysisRequest } from '../../steps/analyse.js';
 import { rootProject } from '../../steps/build-project.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { generalProofSwitches, isExternallyBuilt, objectFolder, type Project } from '../../ada/project.js';
 import { bundleFolder, unbundle, type Bundle } from '../../cache/folder-bundle.js';
 import { digestOfJson } from '../../files/digest.js';
-import { compileConfiguration } from '../../library/shared-objects.js';
+import { compileConfiguration } from '../../steps/shared-objects.js';
 import { analyse, type Analysis, type AnalysisRequest } from '../../steps/analyse.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { gnatprove, hasFileCache } from '../../toolchain/gnatprove.js';

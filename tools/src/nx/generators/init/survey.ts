@@ -9,8 +9,8 @@ import { isWithin } from '../../../files/paths.js';
 import { readIfPresent } from '../../../files/read.js';
 import { walkFolders } from '../../../files/walk.js';
 import { DiskView, MOUNT_ROOT } from '../../../library/disk-view.js';
-import { isSparkByDefault, ownUnits } from '../../../library/own-units.js';
-import { ProjectSources } from '../../../library/project-sources.js';
+import { isSparkByDefault, ownUnits } from '../../../projects/own-units.js';
+import { ProjectSources } from '../../../projects/project-sources.js';
 import type { Environment } from '../../../process/run-process.js';
 
 const NOT_SOURCES = /^(\..+|node_modules|alire)$/;

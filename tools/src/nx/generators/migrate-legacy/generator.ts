@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { logger, type Tree } from '@nx/devkit';
 import { Lexer, stringify } from 'yaml';
-import { generateProject } from '../../../library/default-project.js';
+import { generateProject } from '../../../projects/default-project.js';
 import { shellLine } from '../../../process/quote.js';
 import { discoverTests, LEGACY_DRIVER } from '../../../suite/discover.js';
 import { readLegacyCall, type LegacyCall } from '../../../suite/legacy.js';

@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { attribute, attributesLike, languagesOf, patternOf, valuesLike, type Project } from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
-import type { DiskView, SourceIndex } from './disk-view.js';
+import type { DiskView, SourceIndex } from '../library/disk-view.js';
 
 const FOREIGN_SUFFIXES = ['.c', '.h', '.cc', '.cpp', '.cxx', '.hh', '.hpp', '.inc', '.def', '.s', '.asm', '.f'];
 const UNIT_NAME = /^[^\d_](?!.*(__|_\.|\.[\d_.]))[\w.\P{ASCII}]*(?<![_.])$/u;

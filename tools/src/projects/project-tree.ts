@@ -7,10 +7,10 @@ import { remember } from '../files/memo.js';
 import type { ClientFiles } from './client-files.js';
 import { generateProject, type GeneratedProject } from './default-project.js';
 import { chooseImports } from './default-imports.js';
-import type { Libraries } from './libraries.js';
+import type { Libraries } from '../library/libraries.js';
 import { ProjectSources } from './project-sources.js';
 import { readingsBy, ToolValues, type ProjectTool, type Reading } from './readings.js';
-import { sparklibProjectText, mountSparklib } from './sparklib.js';
+import { sparklibProjectText, mountSparklib } from '../library/sparklib.js';
 
 /** In a scenario value, stands for the working directory. */
 export const WORKING_DIR = '<working_dir>';

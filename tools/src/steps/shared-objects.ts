@@ -14,9 +14,9 @@ import { digestOfJson } from '../files/digest.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent } from '../files/read.js';
 import { writeFile } from '../files/write.js';
-import { referencedFiles } from './references.js';
-import type { SourceTree } from './source-tree.js';
-import type { Stage } from './stage.js';
+import { referencedFiles } from '../projects/references.js';
+import type { SourceTree } from '../projects/source-tree.js';
+import type { Stage } from '../staging/stage.js';
 
 interface CompiledUnit {
   /** The digest of each staged file that the compiler read, by base name. */

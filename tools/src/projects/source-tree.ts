@@ -16,7 +16,7 @@ import { factsOf } from '../ada/source-facts.js';
 import type { InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import { isFolder } from '../files/read.js';
-import { MOUNT_ROOT } from './disk-view.js';
+import { MOUNT_ROOT } from '../library/disk-view.js';
 import { filesWhoseSwitchesAreRead, filesWithProofSwitches } from './file-switches.js';
 import type { ProjectSources } from './project-sources.js';
 import type { ProjectTree } from './project-tree.js';

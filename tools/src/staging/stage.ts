@@ -6,11 +6,11 @@ import { commonFolder, isWithin } from '../files/paths.js';
 import { isFolder } from '../files/read.js';
 import { writeFile } from '../files/write.js';
 import { absoluteBases, redirectItems, redirectLiterals } from './absolute-paths.js';
-import type { ClientFiles } from './client-files.js';
-import { MOUNT_ROOT } from './disk-view.js';
-import { withoutSwitchesOf } from './file-switches.js';
-import { WORKING_DIR } from './project-tree.js';
-import type { SourceTree } from './source-tree.js';
+import type { ClientFiles } from '../projects/client-files.js';
+import { MOUNT_ROOT } from '../library/disk-view.js';
+import { withoutSwitchesOf } from '../projects/file-switches.js';
+import { WORKING_DIR } from '../projects/project-tree.js';
+import type { SourceTree } from '../projects/source-tree.js';
 
 /** Every source gets one time stamp, so that an object compiled in another stage is up to date in this one. */
 const SOURCE_TIME_SECONDS = 1e9;

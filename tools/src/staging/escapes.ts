@@ -10,7 +10,7 @@ import {
 } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { isWithin } from '../files/paths.js';
-import type { SourceTree } from './source-tree.js';
+import type { SourceTree } from '../projects/source-tree.js';
 import type { Stage } from './stage.js';
 import { stagedRoots } from './staged-projects.js';
 

@@ -1,6 +1,6 @@
 import { isRuntimeSource, isRuntimeUnit } from '../ada/ali.js';
 import { factsOf, withAncestors, type SourceFacts } from '../ada/source-facts.js';
-import type { DiskView } from './disk-view.js';
+import type { DiskView } from '../library/disk-view.js';
 import type { ProjectSources } from './project-sources.js';
 
 const MOST_FOLDERS_LISTED = 4;

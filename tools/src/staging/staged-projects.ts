@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { ProjectReader, type ProjectFile } from '../ada/project-reader.js';
 import { projectFileName, type Project } from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
-import { DiskView, MOUNT_ROOT } from './disk-view.js';
-import { ownUnits, type OwnUnit } from './own-units.js';
-import { ProjectSources } from './project-sources.js';
-import { ToolValues } from './readings.js';
-import type { SourceTree } from './source-tree.js';
+import { DiskView, MOUNT_ROOT } from '../library/disk-view.js';
+import { ownUnits, type OwnUnit } from '../projects/own-units.js';
+import { ProjectSources } from '../projects/project-sources.js';
+import { ToolValues } from '../projects/readings.js';
+import type { SourceTree } from '../projects/source-tree.js';
 import type { Stage } from './stage.js';
 
 /** The project as the tools will find it in the stage, once for each of their readings. */
