@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseXml } from '@rgrove/parse-xml';
 import { parse } from 'csv-parse/sync';
-import { conclude } from '#src/drivers/expect/conclude.js';
+import { writePerfReport } from '#src/drivers/expect/conclude.js';
 import { filesUnder } from '#src/files/walk.js';
 import { BENCHMARK_COLUMNS } from '#src/report/benchmarks.js';
 import { gap, reportsOf, result } from '../report/results.js';
@@ -55,7 +55,7 @@ test('they stay text in SARIF and CSV, where a formula does not start', () => {
 
   const folder = tempFolder();
   const row = { ...Object.fromEntries(BENCHMARK_COLUMNS.map((name) => [name, `${MARKUP},\n`])), benchmark: '=1+1' };
-  conclude([result('t', 'PASS', { benchmarks: [row] })], { 'perf-report': ['a.csv'] }, folder);
+  writePerfReport([result('t', 'PASS', { benchmarks: [row] })], 'a.csv', folder);
   expect(parse(readFileSync(join(folder, 'a.csv')), { columns: true })).toEqual([{ ...row, benchmark: "'=1+1" }]);
 });
 
