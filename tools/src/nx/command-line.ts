@@ -1,6 +1,7 @@
 import parseArguments from 'yargs-parser';
 import { TARGETS } from '../drivers/driver.js';
 import { readOptions, type GivenFlags, type OptionSources } from '../options/read.js';
+import { variableOf } from '../options/table.js';
 import type { Environment } from '../process/run-process.js';
 import type { RunOptions } from '../suite/run-options.js';
 import { COVERAGE_REPORT, UPDATE_SESSION } from './graph/projects.js';
@@ -28,7 +29,7 @@ const SWITCHES_OF_NX = [
 const kebabCase = (name: string): string => name.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 /** The flags of an `nx` command, read by Nx's own parser. What follows `--` is for the tasks, and so for us too. */
-export function flagsOfNx(argv: readonly string[]): GivenFlags {
+function flagsOfNx(argv: readonly string[]): GivenFlags {
   const parsed = parseArguments(
     argv.slice(2).filter((word) => word !== '--'),
     {
@@ -36,11 +37,9 @@ export function flagsOfNx(argv: readonly string[]): GivenFlags {
       configuration: { 'strip-dashed': true, 'dot-notation': false, 'parse-numbers': false },
     },
   );
-  const flags = Object.fromEntries(
+  return Object.fromEntries(
     Object.entries(parsed).map(([name, values]) => [kebabCase(name), [values].flat().map(String)]),
   );
-  const cores = flags.parallel?.filter((value) => /^\d+$/.test(value));
-  return { ...(cores?.length && { jobs: cores }), ...flags };
 }
 
 /** Whether an `nx` command names one of these targets, as a word or as part of `project:target`. */
@@ -52,7 +51,10 @@ export function namesTarget(
 }
 
 export function sourcesUnderNx(argv: readonly string[], root: string, env: Environment): OptionSources {
-  return { flags: flagsOfNx(argv), env, cwd: root, root };
+  const flags = flagsOfNx(argv);
+  // `--parallel` is for every plugin's tasks, so it gives way to our own flag and variable.
+  const cores = env[variableOf({ name: 'jobs' })] ? [] : (flags.parallel ?? []).filter((value) => /^\d+$/.test(value));
+  return { flags: { jobs: cores, ...flags }, env, cwd: root, root };
 }
 
 export function handedOverIn(env: Environment): HandedOver | undefined {

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
-import { flagsOfNx } from '#src/nx/command-line.js';
+import { sourcesUnderNx } from '#src/nx/command-line.js';
 import { asArguments, readOptions } from '#src/options/read.js';
 
-const underNx = (args, env = {}) =>
-  readOptions({ flags: flagsOfNx(['node', 'nx', 'run-many', ...args]), env, cwd: '/w', root: '/w' });
+const underNx = (args, env = {}) => readOptions(sourcesUnderNx(['node', 'nx', 'run-many', ...args], '/w', env));
 
 test.each([
   [['--rewrite'], { rewrite: true }],
