@@ -5,6 +5,7 @@ import { loadNxVariables } from '../nx/private/modules.js';
 import type { OptionSources } from '../options/read.js';
 import { OPTIONS, variableOf, type OptionSpec } from '../options/table.js';
 import type { Entry } from '../plan/catalogue.js';
+import { withPrivateRuns } from '../run/private-runs.js';
 import { Run } from '../run/run.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { TestCase } from '../suite/test-case.js';
@@ -45,10 +46,17 @@ export function sourcesOf(command: Command): OptionSources {
   return { flags: Object.fromEntries(given), env: process.env, cwd: process.cwd(), root };
 }
 
-/** Opens the workspace that a command is run in. `adjust` has the last word on the options. */
-export async function openRun(command: Command, adjust?: (options: RunOptions) => void, relearn = false): Promise<Run> {
+interface Opening {
+  /** Has the last word on the options. */
+  adjust?: (options: RunOptions) => void;
+  relearn?: boolean;
+  stateFolder?: string;
+}
+
+/** Opens the workspace that a command is run in. */
+export async function openRun(command: Command, { adjust, relearn = false, stateFolder }: Opening = {}): Promise<Run> {
   const sources = sourcesOf(command);
-  const workspace = loadWorkspace(sources.root);
+  const workspace = { ...loadWorkspace(sources.root), ...(stateFolder && { stateFolder }) };
   const options = optionsFrom({ ...sources, root: workspace.root });
   adjust?.(options);
   const run = await Run.open(workspace, options, process.env, relearn || options.noCache);
@@ -59,6 +67,10 @@ export async function openRun(command: Command, adjust?: (options: RunOptions) =
   }
   return run;
 }
+
+/** For a command that leaves nothing in the workspace, not even what it has learnt about the tools. */
+export const openRunAside = (command: Command): Promise<Run> =>
+  withPrivateRuns(({ folder }) => openRun(command, { stateFolder: folder }));
 
 /** The entries of the tests that `select` picks. */
 export function pick(entries: readonly Entry[], select: (tests: TestCase[]) => readonly TestCase[]): Entry[] {

@@ -31,6 +31,7 @@ export class Run {
 
   /** `relearn` distrusts what earlier runs found out about the tools. */
   static async open(workspace: Workspace, options: RunOptions, env: Environment, relearn = false): Promise<Run> {
+    keepStateOutOfGit(workspace.stateFolder);
     return new Run(workspace, options, env, await Planner.open(workspace, options, env, relearn));
   }
 
@@ -51,7 +52,6 @@ export class Run {
 
   /** Gives each ticket exactly one result. A ticket may come from another process that opened the same run. */
   execute(tickets: readonly Ticket[], execution: Execution = {}): Promise<TestResult[]> {
-    keepStateOutOfGit(this.workspace.stateFolder);
     return runTickets(tickets, { ...execution, planner: this.planner, store: this.store, entryOf: this.entryOf });
   }
 

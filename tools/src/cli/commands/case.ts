@@ -33,7 +33,7 @@ async function exporting(plan: Plan, words: string[]): Promise<RunnablePlan> {
 }
 
 async function writeCase(name: string, words: string[], given: { output?: string }, command: Command): Promise<void> {
-  const { workspace, entries, planner } = await openRun(command, (options) => (options.cleanup = 'none'));
+  const { workspace, entries, planner } = await openRun(command, { adjust: (options) => (options.cleanup = 'none') });
   const chosen = pick(entries, (tests) => selectExactly(tests, [name], 'The argument'));
   const [entry] = chosen;
   if (!entry || chosen.length > 1)

@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { selectMatching } from '../../suite/select.js';
 import { findWorkspaceRoot } from '../../suite/workspace.js';
 import { commaList, EXIT, wholeNumber } from '../main.js';
-import { openRun, pick, withOptions } from '../options.js';
+import { openRunAside, pick, withOptions } from '../options.js';
 
 interface Given {
   base?: string;
@@ -18,7 +18,7 @@ async function action(paths: string[], given: Given, command: Command): Promise<
   const { forgetMutationReport } = await import('../../mutate/mutation-report.js');
   const { tests, base, dryRun, outputDir = join(findWorkspaceRoot(), 'out') } = given;
   if (!dryRun) forgetMutationReport(resolve(outputDir));
-  const { workspace, entries, options, store } = await openRun(command);
+  const { workspace, entries, options, store } = await openRunAside(command);
   const chosen = new Set(tests ? pick(entries, (all) => selectMatching(all, tests, process.cwd())) : entries);
   const score = await mutate({
     workspace,

@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { UsageError } from '../../errors.js';
 import type { Series } from '../../perf/compare.js';
 import { EXIT, positiveNumber, wholeNumber } from '../main.js';
-import { openRun, withOptions } from '../options.js';
+import { openRunAside, withOptions } from '../options.js';
 
 interface Given {
   base?: string;
@@ -30,7 +30,7 @@ async function compareRevisions(selection: string[], given: Given, command: Comm
   const { base, rounds, threshold } = given;
   if (base === undefined) throw new UsageError('Name the revision to compare with, as in --base=main.');
   const { measureRevisions } = await import('../../perf/revisions.js');
-  const { workspace, options } = await openRun(command);
+  const { workspace, options } = await openRunAside(command);
   const measured = await measureRevisions({ workspace, options, selection, base, rounds, say: console.error });
   await report(measured.base, measured.next, threshold);
   if (measured.broken.length > 0) throw new UsageError(`These fail: ${measured.broken.join(', ')}.`, EXIT.failure);

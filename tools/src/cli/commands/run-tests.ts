@@ -26,7 +26,7 @@ interface Given extends FolderOptions, SelectionOptions, ShardOptions {
 }
 
 async function listTests(file: string, patterns: string[], given: Given, command: Command): Promise<void> {
-  const run = await openRun(command, ({ discriminants }) => given.onlyLarge && discriminants.push('large'));
+  const run = await openRun(command, { adjust: ({ discriminants }) => given.onlyLarge && discriminants.push('large') });
   const whole = await select(run, patterns, given);
   const entries = given.shard ? (await takeShard(run, whole, given.shard, given.durations)).entries : whole;
   const listing = entries.map(({ test }) => ({ test_name: test.name, test_dir: test.folder, test_matcher: null }));
@@ -52,9 +52,11 @@ async function runTests(patterns: string[], given: Given, command: Command): Pro
   refuseOthersReports(reports);
   if (given.durations !== undefined && !given.shard)
     throw new UsageError('--durations balances shards. Add --shard=K/N.');
-  const run = await openRun(command, (options) => {
-    Object.assign(options, openWorkFolder(given), { updateSessions: given.updateSessions ?? false });
-    if (given.onlyLarge) options.discriminants.push('large');
+  const run = await openRun(command, {
+    adjust(options) {
+      Object.assign(options, openWorkFolder(given), { updateSessions: given.updateSessions ?? false });
+      if (given.onlyLarge) options.discriminants.push('large');
+    },
   });
   const { workspace, options, planner } = run;
   const whole = await select(run, patterns, given);

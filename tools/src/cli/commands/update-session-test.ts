@@ -11,9 +11,11 @@ import { openRun, pick, sourcesOf, withOptions } from '../options.js';
 
 async function updateSessions(names: string[], _: unknown, command: Command): Promise<void> {
   clearReports(reportsFolderOf(sourcesOf(command)));
-  const run = await openRun(command, (options) => {
-    options.updateSessions = true;
-    options.discriminants.push('large');
+  const run = await openRun(command, {
+    adjust(options) {
+      options.updateSessions = true;
+      options.discriminants.push('large');
+    },
   });
   const { workspace, options, planner } = run;
   const selected = pick(run.entries, (tests) => selectExactly(tests, names, 'The argument'));

@@ -28,7 +28,7 @@ async function withoutWorkspace(reason: string): Promise<Sections> {
 }
 
 async function inWorkspace(command: Command): Promise<Sections> {
-  const { workspace, entries, options, planner } = await openRun(command, undefined, true);
+  const { workspace, entries, options, planner } = await openRun(command, { relearn: true });
   const { root, launcher } = workspace;
   return {
     Tools: await toolFindings(planner.tools, workspace.require, options.provers ?? workspace.provers),
