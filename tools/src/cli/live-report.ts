@@ -27,7 +27,10 @@ export class LiveReport {
   }
 
   readonly onEvent = (event: RunEvent): void => {
-    if (event.type === 'warning') return this.print([`WARNING  ${event.text}`]);
+    if (event.type === 'warning') {
+      this.print([`WARNING  ${event.text}`]);
+      return;
+    }
     if (event.type !== 'result') {
       const since = this.running.get(event.name)?.since ?? Date.now();
       this.running.set(event.name, { since, text: event.type === 'progress' ? event.text : undefined });

@@ -28,7 +28,7 @@ export interface FinishedRun {
   stamp: Stamp;
 }
 
-function problemsOfWhole({ workspace, options, results }: RunEnd): string[] {
+function problemsOfWhole({ workspace, results }: RunEnd): string[] {
   const lacking = new Set(results.flatMap(({ missingTools }) => missingTools));
   const checkedNothing = lacking.size > 0 && results.every(({ status }) => status === 'SKIP');
   const wanted = [...lacking].join(', ');
