@@ -53,7 +53,9 @@ export async function killSoak(rounds, seed) {
     const baseline = workspace.read('tests/says/test.out');
     workspace.write({ ...unit('lib/src', 'A', value), ...scriptTest('says', `echo round ${round}`) });
     const run = starts[round % starts.length]({ stdio: 'ignore', stdin: undefined, all: false });
-    await Promise.race([run, sleep(random() * usualMs * 1.2)]);
+    // `usualMs` is the time of run-tests, and nx needs longer to get as far.
+    const latest = usualMs * (round % starts.length === 0 ? 2.5 : 1.2);
+    await Promise.race([run, sleep(random() * latest)]);
     run.kill('SIGKILL');
     if ((await run).signal) interrupted++;
     await until(() => processesOf(workspace).length === 0, 'no process is left');
