@@ -17,7 +17,7 @@ export class SourceNames {
   private readonly root: string;
   private byStem?: Map<string, string[]>;
   private ownGenerics?: Set<string>;
-  private subunits?: Map<string, string>;
+  private byUnit?: Map<string, string[]>;
 
   constructor({ setting: { client, tree, libraries } }: TestRun) {
     this.root = libraries.workspace.root;
@@ -59,15 +59,14 @@ export class SourceNames {
     return file && libraryItemOf(file);
   }
 
-  /** The source of the subunit with this full name. */
-  subunit(fullName: string): string | undefined {
-    this.subunits ??= new Map(
-      this.ownSources().flatMap((source) => {
-        const unit = this.unitIn(source);
-        return unit?.parent === undefined ? [] : [[`${unit.parent}.${unit.name.toLowerCase()}`, source]];
-      }),
-    );
-    return this.subunits.get(fullName.toLowerCase());
+  /** The project's own sources of the unit with this full name: a spec and its body, or a subunit. */
+  ofUnit(fullName: string): string[] {
+    this.byUnit ??= this.ownSources().reduce((index, source) => {
+      const { parent, name } = this.unitIn(source) ?? {};
+      if (name) remember(index, (parent ? `${parent}.${name}` : name).toLowerCase(), () => []).push(source);
+      return index;
+    }, new Map<string, string[]>());
+    return this.byUnit.get(fullName.toLowerCase()) ?? [];
   }
 
   /** Whether a source of the project itself declares a generic with this lower-case name. */

@@ -18,9 +18,11 @@ function hasOwnBody({ file, line, entity }: Site, names: SourceNames): boolean {
   return typeof place === 'object' ? names.declaresGeneric(place.generic) : place === 'own';
 }
 
-function partIn(file: string | undefined, names: SourceNames): Part[] {
-  const unit = file === undefined ? undefined : names.unitIn(file);
-  return unit && file !== undefined ? [{ ...unit, file }] : [];
+function partsIn(files: Iterable<string>, names: SourceNames): Part[] {
+  return [...new Set(files)].flatMap((file) => {
+    const unit = names.unitIn(file);
+    return unit ? [{ ...unit, file }] : [];
+  });
 }
 
 /** The parts of each unit, with the one that declares it first. */
@@ -48,7 +50,7 @@ function unreported({ name, declarations }: UnitReport, names: SourceNames): Una
       const [{ file, line, isOff, isGeneric, isContainer }] = group;
       const entity = prefix + group[0].name;
       const hasStub = group.some(({ part }) => part === 'stub');
-      const all = [...group, ...(hasStub ? partIn(names.subunit(entity), names) : [])];
+      const all = [...group, ...(hasStub ? partsIn(names.ofUnit(entity), names) : [])];
       // A generic is analysed in its instances, unless it is off itself.
       const isOutside = isOff || (isParentOutside && !isGeneric && !isReported(group[0]));
       const inner = all.flatMap((part) => part.inner.map((unit) => ({ ...unit, file: part.file })));
@@ -57,8 +59,12 @@ function unreported({ name, declarations }: UnitReport, names: SourceNames): Una
       return isListed ? [{ file, line, column: 1, instances: [], entity, leftOut: 'not in SPARK' }, ...within] : within;
     });
 
-  const sources = new Set([...own.map(({ file }) => file), ...names.withStem(name)]);
-  const outermost = [...sources].flatMap((file) => partIn(file, names)).filter(({ parent }) => parent === undefined);
+  const seen = partsIn([...own.map(({ file }) => file), ...names.withStem(name)], names);
+  // A report is named after one file, and a naming scheme may give the unit's other file any name.
+  const outermost = partsIn(
+    seen.flatMap((part) => (part.parent === undefined ? names.ofUnit(part.name) : [])),
+    names,
+  );
   return leftOutOf(outermost, '', true);
 }
 

@@ -1,4 +1,5 @@
 import { HIDDEN_SOURCES, libraryProof } from '../support/open-library.js';
+import { gpr } from '../support/projects.js';
 import { everyGnatprove, recordedOutput } from '../support/stand-ins.js';
 import { each } from '../support/workspace.js';
 
@@ -127,6 +128,18 @@ describe.each(everyGnatprove)('with the %s', (_, provide) => {
     expect(await workspace.command('run-tests', ['p'])).toMatchObject(refusal);
     expect(await workspace.nx(['run-many', '-t', 'prove'])).toMatchObject(refusal);
     expect(await workspace.command('run-tests', ['p__box.next'])).toMatchObject({ exitCode: 0 });
+  });
+
+  test("a generic's body is not outside SPARK when its spec has another name", async () => {
+    const naming = 'package Naming is for Spec ("Box.Next") use "following.ads"; end Naming;';
+    const sources = {
+      'l.gpr': gpr('L', `for Source_Dirs use ("src"); for Object_Dir use "obj"; ${naming}`),
+      'src/box.ads': 'package Box with SPARK_Mode is end Box;',
+      'src/following.ads': 'generic function Box.Next (X : Integer) return Integer with SPARK_Mode;',
+      'src/box-next.adb': 'function Box.Next (X : Integer) return Integer with SPARK_Mode is begin return X + 1; end;',
+    };
+    const results = await library('generics', sources, { yaml: 'split: units' }).run({ only: ['p__box.next'] });
+    expect(results['p__box.next']).toMatchObject({ status: 'SKIP', counts: { not_analysed: 0 } });
   });
 
   test('each body that SPARK_Mode hides from gnatprove has an entry, whatever it is called and wherever it is', async () => {
