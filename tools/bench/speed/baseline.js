@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { attribute } from '#src/ada/project.js';
-import { proofSwitches } from '#src/drivers/proof/switches.js';
+import { projectSwitches, proofSwitches } from '#src/drivers/proof/switches.js';
 import { writeFile } from '#src/files/write.js';
 import { writeInstalledTree } from '#src/library/installed-tree.js';
 import { readCatalogue } from '#src/plan/catalogue.js';
@@ -17,14 +17,8 @@ async function commandsOf({ driver, settings, tree }, { tools }, common) {
   const projects = tree.projects.roots.map((root) => ['-P', relative(tree.projects.client.home, root.path), ...common]);
   if (driver.name === 'proof') {
     const { used } = fitProvers(['cvc5', 'altergo', 'z3', 'colibri'], (await tools.require(gnatprove)).facts);
-    const switches = proofSwitches(settings, Math.min(settings.jobs, availableParallelism()), []);
-    return [
-      [
-        'gnatprove',
-        ...projects[0],
-        ...switches.map((given) => given.replace(/^(--prover=).*colibri$/, `$1${used.join()}`)),
-      ],
-    ];
+    const cores = Math.min(settings.jobs, availableParallelism());
+    return [['gnatprove', ...projects[0], ...proofSwitches(settings, cores, projectSwitches([]), used)]];
   }
   return tree.projects.roots.flatMap((root, index) => {
     const [folder] = [...attribute(root, 'exec_dir'), ...attribute(root, 'object_dir'), '.'];
