@@ -9,7 +9,7 @@ const LAYERS = [
   ['process', 'ada', 'cache'],
   ['suite', 'baseline', 'sessions', 'report'],
   ['toolchain', 'library'],
-  ['projects'],
+  ['projects', 'alire'],
   ['staging'],
   ['steps'],
   ['harness', 'coverage'],

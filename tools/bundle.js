@@ -10,7 +10,16 @@ const COMMANDS = ['nx-ada', 'run-tests', 'update-session-test'].map((name) => `c
 const EXECUTORS = ['nx/executors/executor.js', 'nx/executors/coverage-executor.js'];
 const ENTRIES = ['nx/plugin.js', ...EXECUTORS, ...COMMANDS];
 /** The libraries that every run loads. The others load on demand, from node_modules. */
-const INLINED = ['commander', 'fastest-levenshtein', 'jsonc-parser', 'yaml', 'yargs-parser', 'zod'];
+const INLINED = [
+  'commander',
+  'fastest-levenshtein',
+  'ignore',
+  'jsonc-parser',
+  'smol-toml',
+  'yaml',
+  'yargs-parser',
+  'zod',
+];
 
 await build({
   entryPoints: ['dist/report/page/browser/main.js'],

@@ -8,7 +8,7 @@ actionlint=$PWD/node_modules/.cache/actionlint
 export PATH="$PWD/node_modules/.bin:$PATH:$actionlint/bin"
 
 set_up() {
-  tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make curl=curl openssl=openssl ip=iproute2
+  tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make curl=curl openssl=openssl ip=iproute2 alr=alire
   # Debian has no actionlint. Without it, the one test that needs it is skipped.
   if ! command -v actionlint >/dev/null && [ ! -d "$actionlint" ] && command -v micromamba >/dev/null; then
     micromamba create -q -y -p "$actionlint" -c conda-forge actionlint || true

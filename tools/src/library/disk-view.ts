@@ -3,7 +3,7 @@ import { patternOf } from '../ada/project.js';
 import { inputOf, readInput, type InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
-import { listFolder, statIfPresent } from '../files/read.js';
+import { isFolder, listFolder, statIfPresent } from '../files/read.js';
 import { walkFolders } from '../files/walk.js';
 
 /** Paths under this folder do not exist: they show real folders in another layout. */
@@ -29,7 +29,25 @@ export class DiskView {
   private readonly files = new Map<string, InputFile | undefined>();
   private readonly trees = new Map<string, string[]>();
   private readonly indexes = new Map<string, SourceIndex>();
-  private readonly substitutes = new Map<string, Buffer>();
+
+  constructor(
+    private readonly generated: ReadonlyMap<string, InputFile> = new Map(),
+    private readonly substitutes = new Map<string, Buffer>(),
+  ) {}
+
+  /** The same disk with these files laid over it, by path. A substitute holds for both views. */
+  showing(generated: ReadonlyMap<string, InputFile>): DiskView {
+    return new DiskView(generated, this.substitutes);
+  }
+
+  /** The folders that hold a file which is laid over the disk. The disk need not have them. */
+  private generatedFolders(): string[] {
+    return [...this.generated.keys()].map((path) => dirname(path));
+  }
+
+  hasFolder(path: string): boolean {
+    return isFolder(this.realPath(path)) || this.generatedFolders().includes(path);
+  }
 
   /** Shows other content for a file, by its real path. Call it before anything is read. */
   substitute(realPath: string, bytes: Buffer): void {
@@ -58,6 +76,7 @@ export class DiskView {
 
   file(path: string): InputFile | undefined {
     return remember(this.files, path, () => {
+      if (this.generated.has(path)) return this.generated.get(path);
       const real = this.realPath(path);
       return statIfPresent(real)?.isFile()
         ? (this.mountOf(path)?.read?.(real, this.read) ?? this.read(real))
@@ -74,7 +93,7 @@ export class DiskView {
         if (wanted) folders.push(join(folder, path));
         return wanted;
       });
-      return folders;
+      return [...new Set([...folders, ...this.generatedFolders().filter((each) => isWithin(folder, each))])];
     });
   }
 
@@ -82,7 +101,8 @@ export class DiskView {
     return remember(this.indexes, folders.join('\0'), () => {
       const index = new Map<string, string[]>();
       for (const folder of folders) {
-        for (const name of listFolder(this.realPath(folder)).files) {
+        const laid = [...this.generated.keys()].flatMap((path) => (dirname(path) === folder ? basename(path) : []));
+        for (const name of new Set([...listFolder(this.realPath(folder)).files, ...laid].sort())) {
           remember(index, name.toLowerCase(), () => []).push(join(folder, name));
         }
       }

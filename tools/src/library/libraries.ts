@@ -14,6 +14,7 @@ export interface LibraryChoice {
   systemFolders?: readonly string[] | undefined;
   /** The compiler's name for this machine. */
   target?: string | undefined;
+  view?: DiskView;
 }
 
 export interface PlainLibrary {
@@ -23,7 +24,9 @@ export interface PlainLibrary {
 
 /** The libraries of a workspace as one run selects them. */
 export class Libraries {
-  readonly view = new DiskView();
+  readonly view: DiskView;
+  /** For each library, the libraries as its own Alire crate shows them. */
+  readonly inOwnCrate = new Map<string, Libraries>();
   readonly plain: PlainLibrary[];
   /** The name of the library that has the `sparklib` preset. */
   readonly presetName: string | undefined;
@@ -42,6 +45,7 @@ export class Libraries {
     readonly env: Environment,
     private readonly choice: LibraryChoice,
   ) {
+    this.view = choice.view ?? new DiskView();
     const entries = Object.entries(workspace.libraries);
     this.plain = entries.flatMap(([name, { project }]) =>
       project ? [{ name, project: resolve(workspace.root, project) }] : [],

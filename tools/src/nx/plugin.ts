@@ -11,8 +11,8 @@ export const name = 'nx-ada';
 // and deleting one test would affect all the others.
 export const createNodes: CreateNodes = [
   'nx.json',
-  (_files, _options, { workspaceRoot: root }) => [
-    ['nx.json', { projects: clearingReports(root, () => inferProjects(root)) }],
+  async (_files, _options, { workspaceRoot: root }) => [
+    ['nx.json', { projects: await clearingReports(root, () => inferProjects(root)) }],
   ],
 ];
 export const createNodesV2 = createNodes;

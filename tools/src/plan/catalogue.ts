@@ -35,7 +35,7 @@ export interface Entry {
 }
 
 function variantsOf(driver: Driver, settings: CommonSettings, libraries: Libraries): Variant[] {
-  const own = driver.variants?.(settings, libraries) ?? [];
+  const own = driver.variants?.(settings, libraries.inOwnCrate.get(settings.library ?? '') ?? libraries) ?? [];
   const matrix = settings.matrix ?? {};
   const count = Object.values(matrix).reduce((product, values) => product * values.length, own.length || 1);
   if (count > MAX_VARIANTS)

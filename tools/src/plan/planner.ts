@@ -28,6 +28,7 @@ import { TOOL_DISCRIMINANTS } from '../toolchain/known-tools.js';
 import { Toolbox, type Tool } from '../toolchain/toolbox.js';
 import type { Entry, Runnable } from './catalogue.js';
 import { gatherInputs, type Inputs } from './inputs.js';
+import { Surroundings } from './surroundings.js';
 
 /** What a key is made of: a label for each thing that it covers, with that thing's digest. */
 export type KeyParts = Record<string, string>;
@@ -43,7 +44,14 @@ export interface DecidedPlan extends Keyed {
   decided: { status: Status; message: string; missingTools: string[] };
 }
 
+/** The tools and libraries of one environment. */
+export interface BuildSite {
+  tools: Toolbox;
+  libraries: Libraries;
+}
+
 export interface RunnablePlan extends Keyed, Inputs, Runnable {
+  site: BuildSite;
   control: Control;
   tools: Tool[];
   /** The part of the key that shared work depends on too. */
@@ -74,6 +82,7 @@ export class Planner {
     readonly options: RunOptions,
     readonly tools: Toolbox,
     readonly libraries: Libraries,
+    readonly surroundings: Surroundings<BuildSite>,
   ) {
     this.discriminants = new Set([...hostDiscriminants(), ...options.discriminants].map((name) => name.toLowerCase()));
     this.coverage = options.coverage && chooseMethod(options.coverage, tools);
@@ -81,21 +90,29 @@ export class Planner {
 
   /** `relearn` distrusts what earlier runs found out about the tools. */
   static async open(workspace: Workspace, options: RunOptions, base: Environment, relearn = false): Promise<Planner> {
-    const env = toolEnvironment(workspace, await launcherEnvironment(workspace, base));
-    const tools = new Toolbox(env, join(workspace.stateFolder, 'tools.json'), relearn, workspace.root);
-    const facts = (await tools.find(gnat))?.facts;
-    const libraries = new Libraries(workspace, env, {
-      source: options.sparklibSource,
-      gnatprovePath: tools.which('gnatprove'),
-      systemFolders: facts?.projectFolders,
-      target: facts?.target,
+    const launched = await launcherEnvironment(workspace, base);
+    const surroundings = new Surroundings(workspace, launched, relearn, async (place): Promise<BuildSite> => {
+      const env = toolEnvironment(workspace, place.env);
+      const tools = new Toolbox(env, place.toolsFile, relearn, workspace.root);
+      const facts = (await tools.find(gnat))?.facts;
+      const libraries = new Libraries(workspace, env, {
+        source: options.sparklibSource,
+        gnatprovePath: tools.which('gnatprove'),
+        systemFolders: facts?.projectFolders,
+        target: facts?.target,
+        view: place.view,
+      });
+      return { tools, libraries };
     });
-    return new Planner(workspace, options, tools, libraries);
+    const { tools, libraries } = await surroundings.ofWorkspace();
+    return new Planner(workspace, options, tools, libraries, surroundings);
   }
 
   /** Why a run must fail whatever its tests give: for each tool that workspace.json requires, and that is absent. */
   missingTools(): string[] {
-    const absent = this.workspace.require.filter((name) => !this.tools.which(name));
+    const absent = this.workspace.require.filter((name) =>
+      this.surroundings.known.every(({ tools }) => !tools.which(name)),
+    );
     return absent.map((tool) => `${tool} is not on PATH, and workspace.json requires it.`);
   }
 
@@ -108,7 +125,8 @@ export class Planner {
     if (!runnable) return decide('ERROR', test.problem ?? '');
     if (runnable.settings.large && !this.options.discriminants.includes('large')) return decide('SKIP', 'large test');
     try {
-      const control = this.readControl(entry);
+      const site = await this.surroundings.of(entry);
+      const control = this.readControl(entry, site);
       const { message } = control;
       if (control.skip && control.xfail) return decide('XFAIL', message && `${message} (${message})`);
       if (control.skip)
@@ -117,7 +135,7 @@ export class Planner {
           message,
           control.lacking.filter((tag) => this.isTool(tag)),
         );
-      return await this.planRun(entry, runnable, control);
+      return await this.planRun(entry, runnable, control, site);
     } catch (error) {
       return decide('ERROR', messageOf(error));
     }
@@ -127,12 +145,12 @@ export class Planner {
     return TOOL_DISCRIMINANTS.includes(tag) || this.workspace.require.includes(tag);
   }
 
-  private readControl({ test }: Entry): Control {
+  private readControl({ test }: Entry, { tools }: BuildSite): Control {
     const bytes = readIfPresent(join(test.folder, 'test.opt'));
     if (!bytes) return RUN_NORMALLY;
     const label = join(test.yaml.label, '../test.opt');
     const holds = (tag: string): boolean =>
-      this.discriminants.has(tag) || (this.isTool(tag) && this.tools.which(tag) !== undefined);
+      this.discriminants.has(tag) || (this.isTool(tag) && tools.which(tag) !== undefined);
     const control = readTestOpt(decodeText(bytes, label), label, holds);
     const required = control.lacking.find((tag) => this.workspace.require.includes(tag));
     if (required)
@@ -142,24 +160,27 @@ export class Planner {
     return control;
   }
 
-  private async planRun(entry: Entry, runnable: Runnable, control: Control): Promise<RunnablePlan> {
+  private async planRun(entry: Entry, runnable: Runnable, control: Control, site: BuildSite): Promise<RunnablePlan> {
     const { workspace, options } = this;
-    const inputs = gatherInputs(entry.test, runnable, this.libraries, options.flags);
+    const inputs = gatherInputs(entry.test, runnable, site.libraries, options.flags);
     const { client, needs, tree, flags } = inputs;
+    this.surroundings.requireConfiguration(entry, tree?.projects.missing ?? []);
     const tools: Tool[] = [];
-    for (const spec of needs.tools) tools.push(await this.tools.require(spec));
+    for (const spec of needs.tools) tools.push(await site.tools.require(spec));
     const coverage = tree && runnable.driver.target === 'test' ? this.coverage : undefined;
-    if (coverage) tools.push(await this.tools.require(BACK_END_TOOLS[coverage.backEnd]));
+    if (coverage) tools.push(await site.tools.require(BACK_END_TOOLS[coverage.backEnd]));
     for (const spec of [...(needs.optionalTools ?? []), ...chosenCompilers(tree?.projects.projects ?? [])]) {
-      const tool = await this.tools.find(spec);
+      const tool = await site.tools.find(spec);
       if (tool) tools.push(tool);
     }
 
     const parts: KeyParts = {};
     const addVariable = (name: string): void => {
-      const value = this.tools.env[name];
+      const value = site.tools.env[name];
       if (value === undefined) return;
-      parts[`environment/${name}`] = remember(this.variables, name, () => variableDigest(name, value, workspace));
+      parts[`environment/${name}`] = remember(this.variables, `${name}=${value}`, () =>
+        variableDigest(name, value, workspace),
+      );
     };
     for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
     [...TOOL_VARIABLES, ...workspace.env].forEach(addVariable);
@@ -191,10 +212,12 @@ export class Planner {
     ]);
     for (const [path, { digest, executable }] of client.files)
       parts[`test/${path}`] = executable ? `${digest}+x` : digest;
+    for (const { name, manifest } of this.surroundings.cratesOf(entry))
+      parts[`crate/${name}`] = (parts[`crate/${name}`] ?? '') + manifest.digest;
     for (const path of client.folders) parts[`test/${path}/`] = '';
     for (const { label, file } of tree?.files.values() ?? []) parts[label] = (parts[label] ?? '') + file.digest;
     for (const { label } of tree?.bystanders.values() ?? []) parts[`present/${label}`] = '';
-    return { ...this.keyed(entry, parts), ...inputs, ...runnable, control, tools, toolchainKey, coverage };
+    return { ...this.keyed(entry, parts), ...inputs, ...runnable, site, control, tools, toolchainKey, coverage };
   }
 
   private keyed(entry: Entry, ownParts: KeyParts): Keyed {

@@ -32,7 +32,8 @@ async function run(
   { planner, store, scratch }: Executor,
   progress: (text: string) => void,
 ): Promise<TestRecord> {
-  const { options, workspace, tools, libraries } = planner;
+  const { options, workspace } = planner;
+  const { tools, libraries } = plan.site;
   const { entry, client, tree, flags, settings, driver, toolchainKey, parts } = plan;
   const cores = options.updateSessions ? options.cores : coresFor(plan, options.cores);
   // With fewer cores than it asked for, the same work takes longer.

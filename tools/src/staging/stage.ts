@@ -3,7 +3,6 @@ import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { isExternallyBuilt, libraryFolders, outputFolders, valuesLike, type Project } from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
 import { commonFolder, isWithin } from '../files/paths.js';
-import { isFolder } from '../files/read.js';
 import { writeFile } from '../files/write.js';
 import { absoluteBases, redirectItems, redirectLiterals } from './absolute-paths.js';
 import type { ClientFiles } from '../projects/client-files.js';
@@ -100,7 +99,7 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
 
   const { libraries, searchPath, scenario, projects } = tree.projects;
   for (const path of new Set(tree.sourceFolders)) {
-    if (isFolder(libraries.view.realPath(path))) mkdirSync(locate(path), { recursive: true });
+    if (libraries.view.hasFolder(path)) mkdirSync(locate(path), { recursive: true });
   }
   // The tools make no folder for a project that is built already.
   for (const path of copiedProjects(tree).filter(isExternallyBuilt).flatMap(libraryFolders))

@@ -44,6 +44,9 @@ export const commonFields = {
   large: boolean.default(false).describe('Run only with the discriminant "large".'),
   timeout: integer(0).optional().describe('Seconds for each process that the test runs.'),
   jobs: integer(0).default(1).describe('The cores that the test takes. 0 takes them all.'),
+  crate: text
+    .optional()
+    .describe("The folder of an Alire crate whose environment the test gets, before its project's."),
 };
 
 /** The keys of every driver that builds or proves Ada. */
@@ -59,6 +62,8 @@ export interface CommonSettings {
   large: boolean;
   timeout?: number | undefined;
   jobs: number;
+  crate?: string | undefined;
+  library?: string | undefined;
   /** A folder, relative to the test, whose top-level entries are added to its own. */
   sources?: string | undefined;
   scenario?: Record<string, string>;

@@ -102,7 +102,6 @@ test('it tells libraries, programs, benchmarks and what cannot be built here apa
     $schema: expect.any(String),
     tests: 'nx-tests',
     libraries: { l: { project: 'l.gpr' }, dep: { project: 'vendor/dep/dep.gpr' } },
-    launcher: ['alr', 'exec', '--'],
     require: ['gprbuild', 'gnatprove'],
   });
   expect(said.match(/(?<=CREATE nx-tests\/).*/g).sort()).toEqual([

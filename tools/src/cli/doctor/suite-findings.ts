@@ -24,10 +24,13 @@ export function libraryFindings(libraries: Libraries): Finding[] {
 }
 
 /** Why a test that could be planned would still end with an ERROR. */
-async function obstacleTo(
-  { tree, driver, settings, needs }: RunnablePlan,
-  { tools, libraries }: Planner,
-): Promise<string | undefined> {
+async function obstacleTo({
+  tree,
+  driver,
+  settings,
+  needs,
+  site: { tools, libraries },
+}: RunnablePlan): Promise<string | undefined> {
   const [missing] = tree?.projects.missing ?? [];
   if (missing !== undefined)
     return `There is no ${missing}. Install it, or add it to "libraries" or GPR_PROJECT_PATH, or set a "launcher".`;
@@ -49,7 +52,7 @@ export async function testFindings(planner: Planner, entries: readonly Entry[]):
   for (const entry of entries.filter(({ library }) => library === undefined)) {
     const plan = await planner.plan(entry);
     if (!('decided' in plan)) {
-      const obstacle = await obstacleTo(plan, planner);
+      const obstacle = await obstacleTo(plan);
       (obstacle === undefined ? ready : remember(errors, obstacle, () => [])).push(entry.test.name);
     } else {
       const { status, message, missingTools } = plan.decided;

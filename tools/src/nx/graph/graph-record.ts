@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { readIfPresent } from '../../files/read.js';
@@ -11,6 +12,10 @@ type Tasks = Pick<Entry, 'root' | 'targets'>;
 const fileOf = ({ stateFolder }: Workspace): string => join(stateFolder, 'graph.txt');
 const linesOf = (entries: readonly Tasks[]): string[] =>
   entries.flatMap(({ root, targets }) => targets.map((target) => `${root}:${target}`));
+
+export function hasRecordedGraph(workspace: Workspace): boolean {
+  return existsSync(fileOf(workspace));
+}
 
 export function recordGraph(workspace: Workspace, entries: readonly Tasks[]): void {
   const text = linesOf(entries).join('\0');

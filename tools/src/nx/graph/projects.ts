@@ -7,11 +7,13 @@ import { Libraries, workspaceSparklib } from '../../library/libraries.js';
 import { readOptions } from '../../options/read.js';
 import { readCatalogue, WORKSPACE_PROJECT, type Entry } from '../../plan/catalogue.js';
 import { allFiles, gatherInputs, type Inputs } from '../../plan/inputs.js';
+import { Surroundings } from '../../plan/surroundings.js';
 import { recordPath } from '../../run/record.js';
 import { STATE_FOLDER } from '../../suite/state-folder.js';
 import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
+import { launcherEnvironment } from '../../toolchain/environment.js';
 import { keyPath } from '../private/key-files.js';
-import { recordGraph } from './graph-record.js';
+import { hasRecordedGraph, recordGraph } from './graph-record.js';
 
 export const UPDATE_SESSION = 'update-session';
 /** Nx runs the batches of different executors one after another, so all drivers share one, and one budget. */
@@ -50,7 +52,7 @@ class AffectedInputs {
 
   constructor(private readonly workspace: Workspace) {}
 
-  of(entry: Entry, inputs: Inputs | undefined): string[] {
+  of(entry: Entry, inputs: Inputs | undefined, manifests: readonly string[]): string[] {
     const { root } = this.workspace;
     const folders = entry.library === undefined ? [entry.test.folder, ...(inputs?.client.origins ?? [])] : [];
     const isPlainlyOwn = (path: string): boolean => inputs?.client.hasLinks === false && inputs.client.holds(path);
@@ -62,6 +64,7 @@ class AffectedInputs {
     const watched = inputs?.tree?.watched.map((path) => (path.startsWith('/**') ? root + path : path)) ?? [];
     const paths = [
       join(root, 'workspace.json'),
+      ...manifests,
       ...folders.map((folder) => join(folder, '**/*')),
       ...[...files, ...watched].filter((path) => !folders.some((folder) => isWithin(folder, path))),
     ];
@@ -75,12 +78,21 @@ class AffectedInputs {
   }
 }
 
-function tryGather(entry: Entry, libraries: Libraries): Inputs | undefined {
+async function tryGather(
+  entry: Entry,
+  surroundings: Surroundings<{ libraries: Libraries }>,
+): Promise<{ inputs?: Inputs; manifests?: string[] }> {
+  const { test, runnable } = entry;
+  if (!runnable) return {};
   try {
-    return entry.runnable && gatherInputs(entry.test, entry.runnable, libraries, {});
+    const { libraries } = await surroundings.of(entry);
+    return {
+      inputs: gatherInputs(test, runnable, libraries, {}),
+      manifests: surroundings.finder.watchedBy(test.folder, runnable.settings),
+    };
   } catch {
     // The test reports this itself when it runs.
-    return undefined;
+    return {};
   }
 }
 
@@ -156,10 +168,15 @@ function followedSource(workspace: Workspace): string | true | undefined {
 }
 
 /** A project for each test, for each library and for the workspace, by root. */
-export function inferProjects(root: string): Record<string, ProjectConfiguration> {
+export async function inferProjects(root: string): Promise<Record<string, ProjectConfiguration>> {
   const workspace = loadWorkspace(root);
   const source = followedSource(workspace);
-  const libraries = new Libraries(workspace, process.env, { source });
+  // In a fresh checkout, a launcher may have sources to generate, and a proof has a test for each. The run reports its failure.
+  if (!hasRecordedGraph(workspace)) await launcherEnvironment(workspace, process.env).catch(() => undefined);
+  const surroundings = new Surroundings(workspace, process.env, false, ({ env, view }) => ({
+    libraries: new Libraries(workspace, env, { source, view }),
+  }));
+  const { libraries } = await surroundings.ofWorkspace();
   const entries = readCatalogue(libraries);
   recordGraph(workspace, entries);
   const roots = new Map(entries.map((entry) => [entry.library ?? entry.test.folder, entry.root]));
@@ -169,8 +186,8 @@ export function inferProjects(root: string): Record<string, ProjectConfiguration
   const anyInput = `{workspaceRoot}/**/*${lacksSparklib ? '.{ads,adb,gpr,mlw}' : ''}`;
   const projects: Record<string, ProjectConfiguration> = { [ROOT_PROJECT.root]: ROOT_PROJECT };
   for (const entry of entries) {
-    const inputs = tryGather(entry, libraries);
-    const fileInputs = affected.of(entry, inputs);
+    const { inputs, manifests = [] } = await tryGather(entry, surroundings);
+    const fileInputs = affected.of(entry, inputs, manifests);
     // Without its inputs there is no telling what would mend a test, or which deletion broke it.
     const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, anyInput];
     projects[entry.root] = projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));

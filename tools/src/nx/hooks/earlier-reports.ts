@@ -29,7 +29,7 @@ export function settleEarlierReports(root: string, nxPid: number, folder: string
 }
 
 /** Nx calls no hook for a run that stops before its tasks are chosen, so the reports go when its graph is begun. */
-export function clearingReports<T>(root: string, buildGraph: () => T): T {
+export async function clearingReports<T>(root: string, buildGraph: () => T | Promise<T>): Promise<T> {
   const command = ownCommand();
   if (command) {
     const { argv, pid } = command;
@@ -39,7 +39,7 @@ export function clearingReports<T>(root: string, buildGraph: () => T): T {
     return buildGraph();
   }
   try {
-    return buildGraph();
+    return await buildGraph();
   } catch (error) {
     // The daemon does not say which command it serves, and none can run until the graph is mended.
     clearReports(reportsFolderOf(sourcesUnderNx([], root, process.env)));

@@ -79,7 +79,6 @@ function describeAda(draft: Draft, env: Environment): string[] {
         $schema: schemaPath(draft, '', 'workspace'),
         tests,
         libraries,
-        ...(draft.exists('alire.toml') && which('alr') && { launcher: ['alr', 'exec', '--'] }),
         require: ['gprbuild', ...((proofs.length > 0 || isSparklib) && which('gnatprove') ? ['gnatprove'] : [])],
       }),
     );

@@ -1,0 +1,107 @@
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { TestError } from '../errors.js';
+import { readIfPresent } from '../files/read.js';
+import { remove } from '../files/write.js';
+import { shellLine } from '../process/quote.js';
+import { runProcess, succeeded, type Environment } from '../process/run-process.js';
+import type { LocalSettings } from './local-settings.js';
+import { hasPreparations, type Crate } from './manifest.js';
+import { DOWNLOADS, layShadow } from './shadow.js';
+
+/** It may have a compiler to download. */
+const TIMEOUT_SECONDS = 3600;
+
+export interface Question {
+  alr: string;
+  /** The crate, then those that it pins. */
+  crates: readonly [Crate, ...Crate[]];
+  local: LocalSettings;
+  /** Where Alire keeps what it fetches for this crate. */
+  downloads: string;
+  env: Environment;
+}
+
+export interface AlireAnswer {
+  /** The variables that Alire sets. */
+  variables: Record<string, string>;
+  /** The configuration of the crates, by the path at which a build looks for it, with one character for each byte. */
+  generated: Record<string, string>;
+}
+
+async function runAlire({ alr, crates: [root], env }: Question, shadow: string, args: string[]): Promise<string> {
+  const cwd = shadow + root.folder;
+  const ending = await runProcess({
+    program: alr,
+    args,
+    cwd,
+    env: { ...env, PWD: cwd },
+    timeoutSeconds: TIMEOUT_SECONDS,
+  });
+  const printed = ending.output.toString();
+  if (succeeded(ending)) return printed;
+  throw new TestError(
+    `Alire could not set up the crate in ${root.folder}. Mend what stops "${shellLine(['alr', ...args])}" there:\n` +
+      printed.replaceAll(shadow, '').trimEnd(),
+  );
+}
+
+/** How to have one release of Alire do all that comes before compiling. */
+interface Preparation {
+  /** In the crate itself, for its own actions. */
+  inPlace: string[];
+  inShadow: string[];
+  settings: LocalSettings['fields'];
+}
+
+function preparationFor(major: 1 | 2, { crates: [root], local: { fields, profiles } }: Question): Preparation {
+  if (major === 2) {
+    const chosen = Object.entries(profiles).map((pair) => pair.join('='));
+    const build = ['build', '--stop-after=pre-build', ...(chosen.length > 0 ? [`--profiles=${chosen.join(',')}`] : [])];
+    return { inPlace: build, inShadow: build, settings: fields };
+  }
+  const profile = profiles[root.name] ?? 'development';
+  return {
+    // Its first command in a crate runs the post-fetch actions.
+    inPlace: ['action', '--recursive', 'pre-build'],
+    // Alire 1 cannot stop before gprbuild, and configures a solved crate again only when the profile changes.
+    inShadow: ['build', `--${profile}`, '--', '--version'],
+    settings: { ...fields, last_build_profile: profile === 'release' ? 'VALIDATION' : 'RELEASE' },
+  };
+}
+
+function variablesIn(printed: string): [name: string, value: string][] {
+  return [...printed.matchAll(/^export ([^=\s]+)="(.*?)"$/gms)].map(([, name = '', value = '']) => [name, value]);
+}
+
+function configurationOf({ name, configFolder }: Crate, shadow: string): [path: string, text: string][] {
+  return ['gpr', 'ads', 'h'].flatMap((extension): [string, string][] => {
+    const path = join(configFolder, `${name}_config.${extension}`);
+    // A pin with an absolute path leads Alire out of the shadow.
+    const bytes = readIfPresent(shadow + path) ?? readIfPresent(path);
+    return bytes ? [[path, bytes.toString('latin1')]] : [];
+  });
+}
+
+/** Has Alire fetch a crate's dependencies and generate its configuration, and reads the environment of a build. */
+export async function askAlire(question: Question): Promise<AlireAnswer> {
+  const { crates, downloads } = question;
+  const major = /^alr 1\./m.test(await runAlire(question, '', ['--version'])) ? 1 : 2;
+  const { inPlace, inShadow, settings } = preparationFor(major, question);
+  if (crates.some(hasPreparations)) await runAlire(question, '', ['-n', ...inPlace]);
+  const shadow = mkdtempSync(join(realpathSync(tmpdir()), 'nx-ada-alire-'));
+  try {
+    layShadow(shadow, crates, { settings, major, downloads });
+    await runAlire(question, shadow, ['-n', ...inShadow]);
+    const variables = variablesIn(await runAlire(question, shadow, ['-n', 'printenv', '--unix']));
+    const outside = (value: string): string =>
+      value.replaceAll(join(shadow + crates[0].folder, DOWNLOADS), () => downloads).replaceAll(shadow, '');
+    return {
+      variables: Object.fromEntries(variables.map(([name, value]) => [name, outside(value)])),
+      generated: Object.fromEntries(crates.flatMap((crate) => configurationOf(crate, shadow))),
+    };
+  } finally {
+    remove(shadow);
+  }
+}
