@@ -18,37 +18,33 @@ export function readStrings(cursor: TokenCursor, end: string): string[] {
   return strings;
 }
 
-/** `active` is false in the case branches that the scenario does not take. `declared` collects the packages. */
-export function readDeclarations(
-  cursor: TokenCursor,
-  scope: ProjectScope,
-  active: boolean,
-  declared: Set<string>,
-): void {
+/** `declared` collects the packages. */
+export function readDeclarations(cursor: TokenCursor, scope: ProjectScope, declared: Set<string>): void {
   const { attributes, variables } = scope.project;
   while (!cursor.done && !cursor.at('end', 'when')) {
-    if (cursor.accept('case')) readCase(cursor, scope, active, declared);
+    if (cursor.accept('case')) readCase(cursor, scope, declared);
     else if (cursor.accept('package')) readPackage(cursor, scope, declared);
     else if (!cursor.at('type', 'null')) {
       const isAttribute = cursor.accept('for');
       const key = qualified(scope.packageName, isAttribute ? readAttributeKey(cursor) : cursor.name());
       cursor.skipPast(isAttribute ? 'use' : ':=');
-      if (active) for (const [index, element] of peekWholeArray(cursor, scope)) attributes.set(key + index, element);
+      if (scope.isActive)
+        for (const [index, element] of peekWholeArray(cursor, scope)) attributes.set(key + index, element);
       const value = readProjectExpression(cursor, scope);
-      if (active) (isAttribute ? attributes : variables).set(key, value);
+      if (scope.isActive) (isAttribute ? attributes : variables).set(key, value);
     }
     cursor.skipPast(';');
   }
 }
 
-function readCase(cursor: TokenCursor, scope: ProjectScope, active: boolean, declared: Set<string>): void {
+function readCase(cursor: TokenCursor, scope: ProjectScope, declared: Set<string>): void {
   const value = String(readProjectExpression(cursor, scope));
   cursor.skipPast('is');
-  let open = active;
+  let open = scope.isActive;
   while (cursor.accept('when')) {
     const isOthers = cursor.at('others');
     const matches = readStrings(cursor, '=>').includes(value) || isOthers;
-    readDeclarations(cursor, scope, open && matches, declared);
+    readDeclarations(cursor, { ...scope, isActive: open && matches }, declared);
     if (matches) open = false;
   }
 }
@@ -63,5 +59,5 @@ function readPackage(cursor: TokenCursor, scope: ProjectScope, declared: Set<str
         if (key.startsWith(`${packageName}.`)) scope.project[kind].set(key, value);
     }
   }
-  if (cursor.accept('is')) readDeclarations(cursor, { ...scope, packageName }, true, declared);
+  if (cursor.accept('is')) readDeclarations(cursor, { ...scope, packageName }, declared);
 }

@@ -1,3 +1,4 @@
+import { PURE_FUNCTIONS } from './project-functions.js';
 import { projectClosure, type Project, type ProjectValue } from './project.js';
 import type { TokenCursor } from './token-cursor.js';
 
@@ -5,6 +6,8 @@ export interface ProjectScope {
   project: Project;
   /** The package being declared, or ''. */
   packageName: string;
+  /** False in the case branches that the scenario does not take. */
+  isActive: boolean;
   external: (name: string) => string | undefined;
   /** The value that the tool gives to `Target` or `Runtime`. */
   implicit: (key: string) => string | undefined;
@@ -81,7 +84,8 @@ function readTerm(cursor: TokenCursor, scope: ProjectScope): ProjectValue {
   return variableValue(name, scope);
 }
 
-function callFunction(name: string, [first = '', second = '']: ProjectValue[], scope: ProjectScope): ProjectValue {
+function callFunction(name: string, args: ProjectValue[], scope: ProjectScope): ProjectValue {
+  const [first = '', second = '', third = ''] = args;
   const text = String(first);
   const split = (whole: string): string[] => {
     scope.project.separators.add(String(second));
@@ -89,23 +93,17 @@ function callFunction(name: string, [first = '', second = '']: ProjectValue[], s
   };
   switch (name) {
     case 'external':
-      return scope.external(text) ?? second;
+      // The newer readers take the variable's type before the default.
+      return scope.external(text) ?? (args.length > 2 ? third : second);
     case 'external_as_list':
       // Only a separator at either end is ignored.
       return split(scope.external(text) ?? '').filter((item, at, all) => item || (at > 0 && at < all.length - 1));
     case 'split':
       return split(text).filter(Boolean);
-    case 'lower':
-      return text.toLowerCase();
-    case 'upper':
-      return text.toUpperCase();
-    case 'default':
-      return first.length > 0 ? first : second;
-    case 'alternative':
-      return first.length > 0 ? second : first;
-    default:
-      return first;
   }
+  const value = PURE_FUNCTIONS.get(name)?.(first, second, third);
+  if (value === undefined && scope.isActive) scope.project.unevaluated ??= name;
+  return value ?? first;
 }
 
 function attributeValue(project: Project, packageName: string, name: string, scope: ProjectScope): ProjectValue {

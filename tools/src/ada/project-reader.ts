@@ -94,6 +94,7 @@ export class ProjectReader {
     return {
       project,
       packageName: '',
+      isActive: true,
       external: (name) =>
         remember(project.externals, name, () => this.host.external(name, ofRoot(`external(${name})`))),
       implicit: (key) => this.host.implicit?.(key, ofRoot(key.replace('canonical_', ''))),
@@ -126,7 +127,7 @@ export class ProjectReader {
     }
     cursor.skipPast('is');
     const declared = new Set<string>();
-    readDeclarations(cursor, this.scopeOf(project, context), true, declared);
+    readDeclarations(cursor, this.scopeOf(project, context), declared);
     for (const [key, value] of project.extended?.attributes ?? []) {
       const packageName = /^(\w+)\./.exec(key)?.[1];
       if (packageName && !declared.has(packageName)) project.attributes.set(key, value);

@@ -23,13 +23,17 @@ export interface Project {
   /** Those by which it cuts strings into lists. */
   separators: Set<string>;
   isAbstract: boolean;
+  /** The first function that it calls and whose result we cannot tell. */
+  unevaluated?: string;
 }
 
 const INHERITED = /^(languages|main|library_name|target|runtime\(.*)$/;
 
+export const isProjectFile = (path: string): boolean => /\.gpr$/i.test(path);
+
 /** The file that a `with` clause means. */
 export function projectFileName(name: string): string {
-  return (name.endsWith('.gpr') ? name : `${name}.gpr`).replaceAll('\\', '/');
+  return (isProjectFile(name) ? name : `${name}.gpr`).replaceAll('\\', '/');
 }
 
 export const isPattern = (text: string): boolean => /[*?[]/.test(text);

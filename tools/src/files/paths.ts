@@ -1,4 +1,4 @@
-import { dirname, join, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** The folder that nx-ada is installed in. */
@@ -16,4 +16,10 @@ export function commonFolder(folders: Iterable<string>): string {
     while (!isWithin(common, folder)) common = dirname(common);
   }
   return common ?? sep;
+}
+
+/** The folder that the last `..` of an absolute path leads to. A copy needs it even if the path goes down again. */
+export function summitOf(written: string): string | undefined {
+  const [upwards] = /^.*\/\.\.(?=\/|$)/s.exec(written) ?? [];
+  return upwards && resolve(upwards);
 }

@@ -11,7 +11,8 @@ export const MOUNT_ROOT = '/.nx-ada-mounts';
 
 export type FileReader = (realPath: string) => InputFile;
 
-const HEADER = /\.(h|hh|hpp|inc|def)$/i;
+const HEADER = /\.(h|hh|hpp|hxx|inc|def)$/i;
+const OF_NX = ['node_modules', '.nx'];
 
 export interface Mount {
   at: string;
@@ -84,14 +85,14 @@ export class DiskView {
     });
   }
 
-  /** The folder and all below it, but for hidden ones and `node_modules`. */
+  /** The folder and all below it, but for those in which Nx keeps itself and its state. */
   foldersUnder(folder: string): string[] {
     return remember(this.trees, folder, () => {
       const folders: string[] = [];
       walkFolders(this.realPath(folder), (path) => {
-        const wanted = !/^\.|^node_modules$/.test(basename(path));
-        if (wanted) folders.push(join(folder, path));
-        return wanted;
+        const isOfNx = OF_NX.includes(basename(path)) && this.file(join(folder, path, '../nx.json')) !== undefined;
+        if (!isOfNx) folders.push(join(folder, path));
+        return !isOfNx;
       });
       return [...new Set([...folders, ...this.generatedFolders().filter((each) => isWithin(folder, each))])];
     });

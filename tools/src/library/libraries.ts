@@ -1,4 +1,4 @@
-import { delimiter, dirname, resolve } from 'node:path';
+import { basename, delimiter, dirname, resolve } from 'node:path';
 import { TestError } from '../errors.js';
 import { isWithin } from '../files/paths.js';
 import type { Environment } from '../process/run-process.js';
@@ -30,7 +30,7 @@ export class Libraries {
   readonly plain: PlainLibrary[];
   /** The name of the library that has the `sparklib` preset. */
   readonly presetName: string | undefined;
-  /** The scenario variables of all libraries: a project tree has one scenario. */
+  /** The scenario variables of all libraries. A test gets only those of the libraries that it imports. */
   readonly scenario: Record<string, string>;
   readonly systemFolders: readonly string[];
   readonly target: string | undefined;
@@ -72,6 +72,15 @@ export class Libraries {
   /** Where an import is looked for, after the importer's own folder and SPARKlib. */
   searchFolders(ofAggregate: readonly string[]): string[] {
     return [...this.namedFolders, ...ofAggregate, ...this.installedFolders];
+  }
+
+  /** The project files of the libraries that have this base name. */
+  projectsNamed(fileName: string): string[] {
+    return [...new Set(this.plain.flatMap(({ project }) => (basename(project) === fileName ? project : [])))];
+  }
+
+  get hasScenarios(): boolean {
+    return Object.keys(this.scenario).length > 0;
   }
 
   sparklib(): Sparklib {

@@ -1,21 +1,13 @@
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { readInput, type InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import type { Listing } from '../files/read.js';
 import { walkFolders } from '../files/walk.js';
 import { TestError } from '../errors.js';
+import { buildProductsAmong } from './build-products.js';
 
 const MAX_TOTAL_MIB = 1024;
 const MAX_FILES = 100_000;
-
-/** Leftovers of a build by hand would be taken as up to date, or counted as results. */
-function withoutBuildProducts({ files }: Listing): string[] {
-  const stems = (suffix: string): string[] =>
-    files.flatMap((name) => (name.endsWith(suffix) ? [name.slice(0, -suffix.length)] : []));
-  if (!stems('.ali').some((stem) => files.includes(`${stem}.o`))) return files;
-  const programs = stems('.bexch');
-  return files.filter((name) => !/\.(ali|o|bexch|cswi|stdout|stderr)$|^b__/.test(name) && !programs.includes(name));
-}
 
 function isAnalysisFolder(path: string, { files, folders }: Listing): boolean {
   return (
@@ -32,6 +24,8 @@ export class ClientFiles {
   readonly origins: string[] = [];
   /** Whether any of them is reached through a link. */
   hasLinks = false;
+  /** What looks like the leftovers of a build, each with the path that it has on disk. */
+  private readonly setAside = new Map<string, string>();
   private bytes = 0;
 
   /** `home` is where the directory stands for paths that leave it, such as `with "../lib/x.gpr"`. */
@@ -44,19 +38,32 @@ export class ClientFiles {
       if (isAnalysisFolder(path, listing) || (path !== '' && !path.includes('/') && !takes(path))) return false;
       this.hasLinks ||= listing.links.length > 0;
       if (path || into) this.folders.add(join(into, path));
-      for (const name of withoutBuildProducts(listing)) {
-        if (path === '' && !takes(name)) continue;
-        const file = readInput(join(folder, path, name));
-        this.files.set(join(into, path, name), file);
-        this.bytes += file.bytes.length;
-        if (this.bytes > MAX_TOTAL_MIB * 2 ** 20 || this.files.size > MAX_FILES) {
-          throw new TestError(
-            `${folder} is over the limit for one test, which is ${MAX_FILES} files and ${MAX_TOTAL_MIB} MiB.`,
-          );
-        }
+      const products = buildProductsAmong(listing.files);
+      for (const name of listing.files.filter((each) => path !== '' || takes(each))) {
+        if (products.has(name)) this.setAside.set(join(into, path, name), join(folder, path, name));
+        else this.addFile(join(into, path, name), join(folder, path, name));
       }
       return true;
     });
+  }
+
+  /** Objects in a folder that no build of the test writes to are its data, or a library that it brings ready-made. */
+  keepProductsOutside(outputFolders: () => string[]): void {
+    const written = this.setAside.size > 0 ? outputFolders() : [];
+    for (const [path, origin] of this.setAside) {
+      if (!written.includes(dirname(join(this.home, path)))) this.addFile(path, origin);
+    }
+  }
+
+  private addFile(path: string, origin: string): void {
+    const file = readInput(origin);
+    this.files.set(path, file);
+    this.bytes += file.bytes.length;
+    if (this.bytes > MAX_TOTAL_MIB * 2 ** 20 || this.files.size > MAX_FILES) {
+      throw new TestError(
+        `${this.origins.at(-1) ?? this.home} is over the limit for one test, which is ${MAX_FILES} files and ${MAX_TOTAL_MIB} MiB.`,
+      );
+    }
   }
 
   has(path: string): boolean {

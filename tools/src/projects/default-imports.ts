@@ -19,21 +19,21 @@ function wantedUnits({ client, needs }: Tree): string[] {
 /** A generated project imports only the libraries whose units the client names, so that it depends on no other. */
 export function chooseImports(
   tree: Tree,
-  read: (path: string) => Project | undefined,
+  read: (library: string) => Project | undefined,
+  importOf: (library: string) => string,
 ): { imports: string[]; proofSwitches: string[] } {
   const { libraries } = tree;
   let wanted = wantedUnits(tree);
   const imports: string[] = [];
   let proofSwitches: string[] = [];
   for (const { name } of libraries.plain) {
-    const path = libraries.projectOf(name);
-    const project = wanted.length > 0 ? read(path) : undefined;
+    const project = wanted.length > 0 ? read(name) : undefined;
     if (!project) continue;
     const all = projectClosure([project]).map((member) => tree.sourcesOf(member));
     const rest = wanted.filter((unit) => all.every((sources) => sources.filesOfUnit(unit).length === 0));
     if (rest.length === wanted.length) continue;
     wanted = rest;
-    imports.push(basename(path, '.gpr'));
+    imports.push(importOf(name));
     // A client is proved as its library is, but the library's files and sessions are not its own.
     if (imports.length === 1)
       proofSwitches = generalProofSwitches(project).filter((given) => given !== '-U' && given !== '--replay');
@@ -41,7 +41,7 @@ export function chooseImports(
   if (wanted.length > 0) {
     // A unit that no library has may just have been deleted from one, so all of them count.
     if (libraries.presetName !== undefined) imports.push('sparklib');
-    else imports.push(...libraries.plain.map(({ project }) => basename(project, '.gpr')));
+    else imports.push(...libraries.plain.map(({ name }) => importOf(name)));
   }
   return { imports: [...new Set(imports)], proofSwitches };
 }

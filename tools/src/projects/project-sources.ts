@@ -4,7 +4,8 @@ import type { InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import type { DiskView, SourceIndex } from '../library/disk-view.js';
 
-const FOREIGN_SUFFIXES = ['.c', '.h', '.cc', '.cpp', '.cxx', '.hh', '.hpp', '.inc', '.def', '.s', '.asm', '.f'];
+const FOREIGN_SUFFIXES = '.c .h .cc .cpp .cxx .hh .hpp .hxx .inc .def .s .asm .f'.split(' ');
+const RECURSIVE = /\*\*\/?$/;
 const UNIT_NAME = /^[^\d_](?!.*(__|_\.|\.[\d_.]))[\w.\P{ASCII}]*(?<![_.])$/u;
 const NAMING_KEYS = { spec: ['spec', 'specification'], body: ['body', 'implementation'] };
 const lower = (names: string[]): string[] => names.map((name) => basename(name).toLowerCase());
@@ -17,6 +18,8 @@ export class ProjectSources {
   /** Every source folder, the test's own included. */
   readonly allFolders: string[];
   readonly folders: string[];
+  /** Those outside the test's folder as `Source_Dirs` has them, with `**`, each with its place there. */
+  private readonly patterns: [pattern: string, rank: number][];
   /** These hold no source, but must exist. */
   readonly excludedFolders: string[];
   /** Lower-case names of the files that the project file mentions, and that must therefore exist. */
@@ -29,6 +32,9 @@ export class ProjectSources {
   private readonly suffixOf: Record<Part, string>;
   private readonly suffixes: string[];
   private readonly longestFirst: string[];
+  private readonly foreignSuffixes: string[];
+  /** The sources in other languages that are known by their names. */
+  private readonly foreignNames: string[];
   private readonly dot: string;
   private readonly exceptions = new Map<string, string[]>();
 
@@ -39,15 +45,21 @@ export class ProjectSources {
     read: (path: string) => InputFile | undefined,
   ) {
     const ignored = attribute(project, 'ignore_source_sub_dirs').map(patternOf);
+    const topOf = (written: string): string =>
+      resolve(project.folder, written.replaceAll('\\', '/').replace(RECURSIVE, '.'));
     const expand = (written: string): string[] => {
-      const top = resolve(project.folder, written.replaceAll('\\', '/').replace(/\*\*\/?$/, '.'));
-      if (!/\*\*\/?$/.test(written) || isWithin(home, top)) return [top];
+      const top = topOf(written);
+      if (!RECURSIVE.test(written) || isWithin(home, top)) return [top];
       const isIgnored = (folder: string): boolean =>
         folder !== top && (ignored.some((pattern) => pattern.test(basename(folder))) || isIgnored(dirname(folder)));
       return view.foldersUnder(top).filter((folder) => ignored.length === 0 || !isIgnored(folder));
     };
-    const written = project.attributes.has('source_dirs') ? attribute(project, 'source_dirs') : ['.'];
-    for (const [rank, folders] of (project.isAbstract ? [] : written).map(expand).entries()) {
+    const given = project.attributes.has('source_dirs') ? attribute(project, 'source_dirs') : ['.'];
+    const written = project.isAbstract ? [] : given;
+    this.patterns = written
+      .map((each, rank): [string, number] => [topOf(each) + (RECURSIVE.test(each) ? '/**' : ''), rank])
+      .filter(([pattern]) => !isWithin(home, pattern));
+    for (const [rank, folders] of written.map(expand).entries()) {
       for (const folder of folders) if (!this.ranks.has(folder)) this.ranks.set(folder, rank);
     }
     const excludedFolders = attribute(project, 'excluded_source_dirs').flatMap(expand);
@@ -86,8 +98,14 @@ export class ProjectSources {
     this.suffixes = [...new Set([spec, body, suffix(/^naming\.separate_suffix/, body)])];
     this.longestFirst = this.suffixes.toSorted((a, b) => b.length - a.length);
     this.dot = attribute(project, 'naming.dot_replacement')[0] ?? '-';
+    this.foreignSuffixes = [...FOREIGN_SUFFIXES, ...lower(valuesLike(project, /^naming\.\w+_suffix\((?!ada\))/))];
+    this.foreignNames = [
+      ...lower(valuesLike(project, /^naming\.\w+_exceptions\(/)),
+      ...(this.isMixed ? [...(this.listed ?? [])].filter((name) => this.unitOf(name) === undefined) : []),
+    ];
     this.mentioned = [
       ...(this.listed ?? []),
+      ...this.foreignNames,
       ...[...this.exceptions.values()].flat(),
       ...lower(attribute(project, 'main')).flatMap((main) => [main, main + body]),
     ];
@@ -138,10 +156,15 @@ export class ProjectSources {
     return paths.filter((path) => !isHidden(path));
   }
 
-  /** The folders in which a new file would hide this source. */
-  foldersBefore(path: string): string[] {
-    const rank = this.rankOf(path);
-    return rank === 0 ? [] : this.folders.filter((folder) => (this.ranks.get(folder) ?? 0) < rank);
+  /** The folders, with `**`, in which a file of this name would be a source, or would hide the one at `path`. */
+  folderPatterns(path?: string): string[] {
+    const most = path === undefined ? Infinity : this.rankOf(path);
+    return this.patterns.flatMap(([pattern, rank]) => (rank < most ? pattern : []));
+  }
+
+  /** The endings of the names of its sources, in every language. */
+  get sourceSuffixes(): string[] {
+    return this.isMixed ? [...this.suffixes, ...this.foreignSuffixes] : this.suffixes;
   }
 
   private rankOf(path: string): number {
@@ -170,9 +193,13 @@ export class ProjectSources {
     return languagesOf(this.project).some((language) => language !== 'ada');
   }
 
-  /** Sources in other languages, with whatever they may include. */
+  isForeign(name: string): boolean {
+    const lowerName = name.toLowerCase();
+    return this.foreignNames.includes(lowerName) || this.foreignSuffixes.some((suffix) => lowerName.endsWith(suffix));
+  }
+
+  /** Sources and headers in other languages. */
   foreignFiles(): string[] {
-    const suffixes = [...FOREIGN_SUFFIXES, ...lower(valuesLike(this.project, /^naming\.\w+_suffix\((?!ada\))/))];
-    return [...this.index].flatMap(([name, paths]) => (suffixes.some((suffix) => name.endsWith(suffix)) ? paths : []));
+    return [...this.index].flatMap(([name, paths]) => (this.isForeign(name) ? paths : []));
   }
 }

@@ -1,13 +1,22 @@
-import { join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { ProjectReader, type ProjectFile } from '../ada/project-reader.js';
-import { projectClosure, projectFileName, type Project } from '../ada/project.js';
+import {
+  isExternallyBuilt,
+  objectFolder,
+  outputFolders,
+  projectClosure,
+  projectFileName,
+  type Project,
+} from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { inputOf, type InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
+import { summitOf } from '../files/paths.js';
 import type { ClientFiles } from './client-files.js';
 import { generateProject, type GeneratedProject } from './default-project.js';
 import { chooseImports } from './default-imports.js';
 import type { Libraries } from '../library/libraries.js';
+import { scenarioOfImported } from './library-scenario.js';
 import { ProjectSources } from './project-sources.js';
 import { readingsBy, ToolValues, type ProjectTool, type Reading } from './readings.js';
 import { sparklibProjectText, mountSparklib } from '../library/sparklib.js';
@@ -42,6 +51,14 @@ export interface AdaNeeds {
   bodyMode?: boolean;
 }
 
+function refuseUnevaluated({ path, unevaluated }: Project): void {
+  if (unevaluated === undefined) return;
+  throw new TestError(
+    `${path} calls ${unevaluated}, and nx-ada cannot tell what the tools make of that call, so it cannot tell which ` +
+      'files the project has. Write the value out, or take it from an external variable.',
+  );
+}
+
 /** The project files of one client, evaluated. */
 export class ProjectTree {
   /** One for each project of the needs, as the first of `readings` has it. */
@@ -51,8 +68,10 @@ export class ProjectTree {
   /** Those of every reading, so that what any of the tools reads is staged. */
   readonly projects: Project[];
   /** Nearly always one. */
-  readonly readings: Reading[] = [];
-  readonly scenario: Record<string, string>;
+  readings: Reading[] = [];
+  scenario: Record<string, string> = {};
+  /** By the folder of a project, those that the paths of its imports climb to. */
+  readonly summits = new Map<string, string[]>();
   /** The project files, or patterns of them, that were looked for in vain. */
   readonly sought = new Set<string>();
   /** The imports that were found nowhere. */
@@ -70,13 +89,16 @@ export class ProjectTree {
     readonly libraries: Libraries,
   ) {
     const bodyMode = needs.bodyMode === true && libraries.presetName !== undefined;
-    this.scenario = { ...libraries.scenario, ...(bodyMode && { SPARKLIB_BODY_MODE: 'On' }), ...needs.scenario };
-    const allRoots = this.readRoots();
+    const allRoots = this.readUnderScenario({ ...(bodyMode && { SPARKLIB_BODY_MODE: 'On' }), ...needs.scenario });
     this.roots = allRoots.slice(0, needs.projects.length);
     for (const root of allRoots) this.requested.add(root);
     for (const { aggregated } of this.requested) for (const member of aggregated) this.requested.add(member);
     this.projects = [...new Set([...projectClosure(this.roots), ...projectClosure(allRoots)])];
     this.missing = new Set(this.projects.flatMap(({ missing }) => missing));
+    this.projects.forEach(refuseUnevaluated);
+    client.keepProductsOutside(() =>
+      this.projects.flatMap((each) => (isExternallyBuilt(each) ? [] : [objectFolder(each), ...outputFolders(each)])),
+    );
     // Choosing the imports of a generated project may have read libraries that it does not import.
     this.usesSparklib &&= this.projects.some(({ path }) => this.libraries.view.realPath(path) !== path);
     if (!this.usesSparklib && bodyMode && !this.projects.some(({ externals }) => externals.has('SPARKLIB_BODY_MODE'))) {
@@ -107,20 +129,63 @@ export class ProjectTree {
     return extension && extension !== project ? this.ownerOf(extension) : project;
   }
 
+  /**
+   * Which libraries are imported, and so whose scenarios hold, shows only once the projects are read. They are read
+   * with those of all libraries first, and again if that gave a value that is not theirs.
+   */
+  private readUnderScenario(own: Record<string, string>): Project[] {
+    const { libraries } = this;
+    this.scenario = { ...libraries.scenario, ...own };
+    // Each turn can bring in more libraries, through the Project_Files of an aggregate.
+    for (let turn = 0; ; turn++) {
+      const roots = this.readRoots();
+      const projects = projectClosure(roots);
+      const used = this.scenario;
+      this.scenario = { ...scenarioOfImported(this, projects, own, this.readLibrary), ...own };
+      const isSettled = projects.every(({ externals }) =>
+        [...externals.keys()].every((name) => used[name] === this.scenario[name]),
+      );
+      if (isSettled) return roots;
+      if (turn > libraries.plain.length)
+        throw new TestError("The scenarios of the libraries change which of them are imported. Give the test's own.");
+    }
+  }
+
+  private readerFor(reading: Reading, scenario: Record<string, string>): [ProjectReader, ToolValues] {
+    const given = (name: string): string | undefined => scenario[name]?.replaceAll(WORKING_DIR, this.client.home);
+    const values = new ToolValues(reading, given, this.libraries.env);
+    const { external, implicit } = values;
+    return [new ProjectReader({ find: this.find, expand: this.expand, external, implicit }), values];
+  }
+
+  /** A library under its own scenario, and the test's. */
+  private readonly readLibrary = (name: string): Project | undefined => {
+    const { client, libraries, needs } = this;
+    const scenario = { ...libraries.workspace.libraries[name]?.scenario, ...needs.scenario };
+    const [reading] = readingsBy(needs.tool, libraries.target);
+    return reading && this.readerFor(reading, scenario)[0].read(libraries.projectOf(name), client.home);
+  };
+
   private readRoots(): Project[] {
-    const { client, needs, libraries } = this;
-    const scenario = (name: string): string | undefined => this.scenario[name]?.replaceAll(WORKING_DIR, client.home);
     const roots: Project[] = [];
-    for (const reading of readingsBy(needs.tool, libraries.target)) {
-      const values = new ToolValues(reading, scenario, libraries.env);
-      const { external, implicit } = values;
-      const reader = new ProjectReader({ find: this.find, expand: this.expand, external, implicit });
-      roots.push(...needs.projects.map((need) => this.readRoot(need, reader)));
+    this.readings = [];
+    for (const reading of readingsBy(this.needs.tool, this.libraries.target)) {
+      const [reader, values] = this.readerFor(reading, this.scenario);
+      roots.push(...this.needs.projects.map((need) => this.readRoot(need, reader)));
       this.readings.push(reading);
       this.dependsOnTool ||= values.mayDiffer;
       if (!this.dependsOnTool) break;
     }
     return roots;
+  }
+
+  /** How the generated project `importer` names a library: by its file's name, unless that could mean another file. */
+  private importOf(library: string, importer: string): string {
+    const { client, libraries } = this;
+    const path = libraries.projectOf(library);
+    const name = basename(path);
+    const isShared = name === importer || client.files.has(name) || libraries.projectsNamed(name).length > 1;
+    return isShared ? relative(client.home, path) : basename(path, '.gpr');
   }
 
   private readRoot(need: ProjectNeed, reader: ProjectReader): Project {
@@ -132,7 +197,9 @@ export class ProjectTree {
       file = need.file;
       if (need.fallback && !this.read(resolve(client.home, file))) {
         const description = need.fallback(client);
-        const { imports, proofSwitches } = chooseImports(this, (path) => reader.read(path, client.home));
+        const read = (name: string): Project | undefined =>
+          libraries.hasScenarios ? this.readLibrary(name) : reader.read(libraries.projectOf(name), client.home);
+        const { imports, proofSwitches } = chooseImports(this, read, (name) => this.importOf(name, need.file));
         client.files.set(file, inputOf(generateProject({ ...description, proofSwitches }, imports)));
       }
     }
@@ -162,12 +229,22 @@ export class ProjectTree {
       return file && { path, file };
     };
     const near = lookIn(folder) ?? lookIn(client.home);
+    const summit = near && summitOf(isAbsolute(fileName) ? fileName : `${folder}/${fileName}`);
+    if (summit) remember(this.summits, folder, () => []).push(summit);
     if (near) return near;
     const isSparklib = hasPreset && fileName.startsWith('sparklib');
     const mounted = isSparklib ? [mountSparklib(libraries.view, libraries.sparklib(), needs.bodyMode === true)] : [];
     this.usesSparklib ||= isSparklib;
     const folders = libraries.searchFolders(morePath);
-    for (const candidate of [...mounted, ...folders]) {
+    const [library, namesake] = libraries.projectsNamed(fileName);
+    if (library !== undefined && namesake !== undefined) {
+      throw new TestError(
+        `A project in ${folder} imports "${name}", which may be ${library} or ${namesake}. ` +
+          'Write the path of one in its with clause.',
+      );
+    }
+    // A library comes before a file of its name that happens to lie beside another library.
+    for (const candidate of [...mounted, ...(library === undefined ? [] : [dirname(library)]), ...folders]) {
       const found = lookIn(candidate);
       if (!found) continue;
       this.searched.set(candidate, folders.indexOf(candidate));

@@ -1,4 +1,4 @@
-import { basename, dirname, extname, join, relative } from 'node:path';
+import { basename, dirname, extname, isAbsolute, join, relative } from 'node:path';
 import {
   attribute,
   isExternallyBuilt,
@@ -12,12 +12,12 @@ import {
   valuesLike,
   type Project,
 } from '../ada/project.js';
-import { factsOf } from '../ada/source-facts.js';
 import type { InputFile } from '../files/input-file.js';
-import { isWithin } from '../files/paths.js';
+import { isWithin, summitOf } from '../files/paths.js';
 import { isFolder } from '../files/read.js';
 import { MOUNT_ROOT } from '../library/disk-view.js';
 import { filesWhoseSwitchesAreRead, filesWithProofSwitches } from './file-switches.js';
+import { IncludedFiles } from './included-files.js';
 import type { ProjectSources } from './project-sources.js';
 import type { ProjectTree } from './project-tree.js';
 import { possibleReferences } from './references.js';
@@ -33,9 +33,17 @@ export interface LibraryFile {
   inPlace: boolean;
 }
 
+/** What a tool has shown a closure to lack. */
+export interface Widening {
+  /** Every source of every project. */
+  whole: boolean;
+  /** Paths, as the tool wrote them. */
+  missed: string[];
+}
+
 /**
  * What one client needs from outside its own folder. Only this is staged, so a unit that is missing from the key
- * is also missing from the build: a gap fails the test instead of leaving a stale pass.
+ * is also missing from the build: a gap stops the tool, and the tree is widened, instead of leaving a stale pass.
  */
 export interface SourceTree {
   projects: ProjectTree;
@@ -45,6 +53,13 @@ export interface SourceTree {
   /** The sources that are left out although they have Proof_Switches, which the staged projects therefore lose. */
   unswitched: string[];
   sourceFolders: string[];
+  /** The folders that relative paths pass through. */
+  waypoints: string[];
+  /** Whether a source names a file by a relative path that leads into the client or out of it. */
+  crossesClient: boolean;
+  /** The names and digests of the files that a library's objects may hold, and that the compiler keeps no record of. */
+  embedded: string[];
+  widening: Widening;
   /** Real paths, with `*` and `**`, at which a new or deleted file matters. */
   watched: string[];
   /** Environment variables that the sources may read. */
@@ -78,6 +93,21 @@ function isCompiledWhole(tree: ProjectTree, project: Project): boolean {
   return (compiles !== 'mains' && !onlyFiles) || attribute(tree.ownerOf(project), 'library_name').length > 0;
 }
 
+/** For a main in another language that has no `Roots`, gprbuild binds every Ada unit of the tree. */
+function hasForeignMain(tree: ProjectTree): boolean {
+  return [...tree.requested].some((root) => {
+    const sources = tree.sourcesOf(root);
+    const mains = [...attribute(root, 'main'), ...(tree.needs.files ?? [])];
+    return sources.isMixed && mains.some((main) => sources.unitOf(main.toLowerCase()) === undefined);
+  });
+}
+
+/** Whether all of its objects go into a library that this build links. */
+function isLinkedWhole(tree: ProjectTree, project: Project): boolean {
+  const owner = tree.ownerOf(project);
+  return tree.needs.tool !== 'gnatprove' && attribute(owner, 'library_name').length > 0 && !isExternallyBuilt(owner);
+}
+
 function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
   const { compiles, onlyFiles, provesImports } = tree.needs;
   const owner = tree.ownerOf(sources.project);
@@ -94,16 +124,20 @@ function switchedFiles({ needs, projects }: ProjectTree): string[] {
   return needs.tool === undefined ? [] : projects.flatMap(filesWithProofSwitches);
 }
 
-function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
+function reachUnits(tree: ProjectTree, all: ProjectSources[], included: IncludedFiles, whole: boolean): UnitClosure {
   const { client, needs } = tree;
   const roots = [...tree.requested];
   const closure = new UnitClosure(all, tree.libraries.view);
   const extensions = all.filter(({ project }) => project.extended);
+  const holderOf = (path: string): Project | undefined =>
+    all.find(({ allFolders }) => allFolders.includes(dirname(path)))?.project;
+  for (const unit of included.linkedUnits) closure.addUnit(unit);
   for (const [path, file] of client.files) {
     const name = basename(path).toLowerCase();
     const unit = all.map((sources) => sources.unitOf(name)).find((candidate) => candidate !== undefined);
     if (unit === undefined) continue;
-    closure.follow(factsOf(file), unit);
+    closure.follow(file, unit);
+    if (roots[0]) included.addNamedBy(join(client.home, path), file, holderOf(join(client.home, path)) ?? roots[0]);
     // A client may add a child to a library unit, and an extending project may replace one part of a unit.
     const isReplacement = extensions.some((sources) => sources.allFolders.includes(dirname(join(client.home, path))));
     if (isReplacement) closure.addUnit(unit);
@@ -121,9 +155,13 @@ function reachUnits(tree: ProjectTree, all: ProjectSources[]): UnitClosure {
   if (switchedFiles(tree).length > 0)
     for (const { file } of tree.projects)
       for (const name of filesWhoseSwitchesAreRead(file.bytes)) closure.addFileNamed(name);
+  const takesAll = whole || hasForeignMain(tree);
   for (const sources of all) {
-    if (needsEveryUnit(tree, sources)) closure.addWhole(sources);
-    else if (isCompiledWhole(tree, sources.project)) for (const name of sources.mentioned) closure.addFileNamed(name);
+    if (needsEveryUnit(tree, sources) || (takesAll && !isInstalled(tree, sources.project))) closure.addWhole(sources);
+    else if (isCompiledWhole(tree, sources.project)) {
+      for (const name of sources.mentioned) closure.addFileNamed(name);
+      if (isLinkedWhole(tree, sources.project)) closure.addExporters(sources);
+    }
   }
   closure.complete();
   // The tools refuse a project with no source.
@@ -168,14 +206,38 @@ function readyMadeFiles(tree: ProjectTree, project: Project): string[] {
   return places.flatMap((folder) => view.filesIn(folder)).filter(isProduct);
 }
 
-export function collectSourceTree(tree: ProjectTree): SourceTree {
+/** Adds what the reached Ada sources embed or link. */
+function includeForUnits(tree: ProjectTree, closure: UnitClosure, included: IncludedFiles): void {
+  for (const [path, sources] of closure.files) {
+    const file = sources.unitOf(basename(path).toLowerCase()) === undefined ? undefined : tree.read(path);
+    if (file) included.addNamedBy(path, file, sources.project);
+  }
+}
+
+/** The folders that the paths of a project's folders climb to. */
+function summitsOf(project: Project): string[] {
+  const written = valuesLike(project, /_dirs?$/).filter((path) => path.includes('..'));
+  return written.flatMap((path) => summitOf(isAbsolute(path) ? path : `${project.folder}/${path}`) ?? []);
+}
+
+export function collectSourceTree(tree: ProjectTree, widening: Widening = { whole: false, missed: [] }): SourceTree {
   const { client, libraries, projects } = tree;
   const all = projects.map((project) => tree.sourcesOf(project));
-  const closure = reachUnits(tree, all);
+  const copied = all.filter(({ project }) => !isInstalled(tree, project));
+  const included = new IncludedFiles(
+    tree,
+    copied.map(({ project }) => project),
+  );
+  const closure = reachUnits(tree, all, included, widening.whole);
+  includeForUnits(tree, closure, included);
+  // A compiler's configuration may take files with any suffix for sources.
+  for (const { project, folders } of widening.whole ? copied.filter(({ isMixed }) => isMixed) : [])
+    for (const folder of folders) included.addFolder(folder, project);
+  for (const name of widening.missed) included.addMissed(name);
   const files = new Map<string, LibraryFile>();
   const bystanders = new Map<string, LibraryFile>();
-  const add = (path: string, project: Project, isSource: boolean, to = files): void => {
-    const file = client.holds(path) || files.has(path) ? undefined : libraries.view.file(path);
+  const add = (path: string, project: Project, isSource: boolean, to = files, found?: InputFile): void => {
+    const file = client.holds(path) || files.has(path) ? undefined : (found ?? libraries.view.file(path));
     if (!file) return;
     const place = isWithin(MOUNT_ROOT, path)
       ? path.split('/').slice(3).join('/')
@@ -183,6 +245,7 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
     to.set(path, { label: `library/${place}`, file, project, isSource, inPlace: isInstalled(tree, project) });
   };
   for (const [path, { project }] of closure.files) add(path, project, true);
+  for (const [path, { file, project }] of included.files) add(path, project, false, files, file);
   const absent: string[] = [];
   for (const project of projects) {
     const references = possibleReferences(tree, project);
@@ -192,7 +255,9 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
   }
   for (const [path, project] of namedFiles(tree, all)) add(path, project, true, bystanders);
   const proofs = projects.flatMap((project) => recordedProofs(tree, project)).map((folder) => `${folder}/**/*`);
-  const watched = [...closure.watched, ...tree.sought, ...absent, ...proofs].filter((path) => !client.holds(path));
+  const watched = [...closure.watched, ...included.watched, ...tree.sought, ...absent, ...proofs].filter(
+    (path) => !client.holds(path),
+  );
   const leavesOut = (name: string): boolean =>
     all.some((sources) => sources.sourcesNamed(name).some((path) => !files.has(path)));
   return {
@@ -200,9 +265,14 @@ export function collectSourceTree(tree: ProjectTree): SourceTree {
     files,
     bystanders,
     unswitched: switchedFiles(tree).filter(leavesOut),
-    sourceFolders: all.flatMap(({ project, folders, excludedFolders }) =>
-      isInstalled(tree, project) ? [] : [...folders, ...excludedFolders],
-    ),
+    sourceFolders: copied.flatMap(({ folders, excludedFolders }) => [...folders, ...excludedFolders]),
+    waypoints: [
+      ...included.waypoints,
+      ...copied.flatMap(({ project }) => [...summitsOf(project), ...(tree.summits.get(project.folder) ?? [])]),
+    ],
+    crossesClient: included.crossesClient,
+    embedded: [...included.embedded].sort(),
+    widening,
     watched: watched.map((path) => libraries.view.realPath(path)),
     variables: closure.readsEnvironment ? [...closure.variables] : [],
     leavesOut,

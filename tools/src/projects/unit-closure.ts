@@ -1,5 +1,7 @@
 import { isRuntimeSource, isRuntimeUnit } from '../ada/ali.js';
-import { factsOf, withAncestors, type SourceFacts } from '../ada/source-facts.js';
+import { linkFactsOf } from '../ada/link-facts.js';
+import { factsOf, withAncestors } from '../ada/source-facts.js';
+import type { InputFile } from '../files/input-file.js';
 import type { DiskView } from '../library/disk-view.js';
 import type { ProjectSources } from './project-sources.js';
 
@@ -38,7 +40,7 @@ export class UnitClosure {
   addUnitsLike(pattern: RegExp): void {
     for (const sources of this.projects) {
       for (const unit of sources.units()) if (pattern.test(unit)) this.addUnit(unit);
-      this.watch(sources.folders, '*');
+      this.watch(sources.folderPatterns(), '*');
     }
   }
 
@@ -57,12 +59,28 @@ export class UnitClosure {
       const headers = sources.folders.flatMap((folder) => this.view.headersUnder(folder));
       for (const path of [...sources.foreignFiles(), ...headers]) this.files.set(path, sources);
     }
-    for (const folder of sources.folders) this.watched.add(`${folder}/*`);
+    for (const folder of sources.folderPatterns()) this.watched.add(`${folder}/*`);
+  }
+
+  /** The linker may take any unit of a library for a symbol, even in the place of one that it would find elsewhere. */
+  addExporters(sources: ProjectSources): void {
+    let names = exportersByIndex.get(sources.index);
+    if (!names) {
+      const exports = (path: string): boolean => {
+        const file = this.view.file(path);
+        return file !== undefined && linkFactsOf(file).exports;
+      };
+      names = [...sources.index].flatMap(([name, paths]) => (sources.unitOf(name) && paths.some(exports) ? name : []));
+      exportersByIndex.set(sources.index, names);
+    }
+    for (const name of names) this.addFileNamed(name);
   }
 
   /** Adds what a source of `unit` needs. */
-  follow(facts: SourceFacts, unit: string | undefined): void {
+  follow(file: InputFile, unit: string | undefined): void {
+    const facts = factsOf(file);
     for (const name of facts.withs) this.addUnit(name);
+    for (const name of linkFactsOf(file).linkedUnits) this.addUnit(name);
     this.readsEnvironment ||= facts.readsEnvironment;
     for (const name of facts.variables) this.variables.add(name);
     if (facts.uncertain) for (const sources of this.projects) this.addWhole(sources);
@@ -80,13 +98,13 @@ export class UnitClosure {
   private visit(sources: ProjectSources, unit: string, name: string): void {
     const paths = sources.sourcesNamed(name);
     if (!isRuntimeUnit(unit) && !this.whole.has(sources)) {
-      this.watch(paths[0] === undefined ? sources.folders : sources.foldersBefore(paths[0]), name);
+      this.watch(sources.folderPatterns(paths[0]), name);
     }
     for (const path of paths) {
       const file = this.files.has(path) ? undefined : this.view.file(path);
       if (!file) continue;
       this.files.set(path, sources);
-      this.follow(factsOf(file), unit);
+      this.follow(file, unit);
     }
   }
 
@@ -95,7 +113,7 @@ export class UnitClosure {
       const files = sources.filesOfUnit(unit).flatMap((path) => this.view.file(path) ?? []);
       if (files.some((file) => factsOf(file).isSubunit)) this.addUnit(unit);
     }
-    for (const name of sources.fileNames(`${parent}.*`).slice(1)) this.watch(sources.folders, name);
+    for (const name of sources.fileNames(`${parent}.*`).slice(1)) this.watch(sources.folderPatterns(), name);
   }
 
   private watch(folders: readonly string[], name: string): void {
@@ -104,6 +122,7 @@ export class UnitClosure {
   }
 }
 
+const exportersByIndex = new WeakMap<object, string[]>();
 const overridesByIndex = new WeakMap<object, string[]>();
 
 function runtimeOverrides({ index }: ProjectSources): string[] {

@@ -61,6 +61,10 @@ async function run(
   };
   const testRun = new TestRun({ ...setting, test: entry.test, stage: staged });
   const { status, message, diff } = await runAndJudge(measured(plan, planner.coverage), testRun);
+  if (testRun.widerTree) {
+    const wider = await run({ ...plan, tree: testRun.widerTree }, { planner, store, scratch }, progress);
+    return { ...wider, result: { ...wider.result, repeatable: false } };
+  }
   const isKept =
     options.cleanup === 'none' || (options.cleanup === 'passing' && status !== 'PASS' && status !== 'SKIP');
   if (!isKept) staged.roots.forEach(remove);

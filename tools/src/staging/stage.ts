@@ -1,6 +1,13 @@
 import { mkdirSync, utimesSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { isExternallyBuilt, libraryFolders, outputFolders, valuesLike, type Project } from '../ada/project.js';
+import {
+  isExternallyBuilt,
+  isProjectFile,
+  libraryFolders,
+  outputFolders,
+  valuesLike,
+  type Project,
+} from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
 import { commonFolder, isWithin } from '../files/paths.js';
 import { writeFile } from '../files/write.js';
@@ -67,8 +74,11 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
   const bases = tree ? absoluteBases(copiedProjects(tree)) : [];
   const outside = tree ? outsideFolders(tree, bases) : [];
   const nested =
-    tree !== undefined && outside.length > 0 && (reachesOut(tree) || bases.some((base) => isWithin(base, client.home)));
-  const common = commonFolder(nested ? [client.home, ...outside] : outside);
+    tree !== undefined &&
+    outside.length > 0 &&
+    (tree.crossesClient || reachesOut(tree) || bases.some((base) => isWithin(base, client.home)));
+  const waypoints = (tree?.waypoints ?? []).filter((path) => !client.holds(path) && !isWithin(MOUNT_ROOT, path));
+  const common = commonFolder([...(nested ? [client.home] : []), ...outside, ...waypoints]);
   const workDir = nested ? join(folder, relative(common, client.home)) : folder;
   const locate = (path: string): string => {
     if (client.holds(path)) return workDir + path.slice(client.home.length);
@@ -85,7 +95,7 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
     return isAbsolute(path) && (isStaged(target) || isStaged(`${target}.gpr`)) ? locate(target) + tail : written;
   };
   const contentOf = (path: string, { bytes }: InputFile): Buffer => {
-    if (!path.endsWith('.gpr')) return bytes;
+    if (!isProjectFile(path)) return bytes;
     const text = tree && tree.unswitched.length > 0 ? withoutSwitchesOf(tree.unswitched, bytes) : bytes;
     if (!text.includes('"/')) return text;
     const project = tree?.projects.projects.find((each) => each.path === resolve(client.home, path));
@@ -98,7 +108,7 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
   if (!tree) return { workDir, roots, locate, searchPath: [], scenario: {}, scenarioArgs: [] };
 
   const { libraries, searchPath, scenario, projects } = tree.projects;
-  for (const path of new Set(tree.sourceFolders)) {
+  for (const path of new Set([...tree.sourceFolders, ...waypoints])) {
     if (libraries.view.hasFolder(path)) mkdirSync(locate(path), { recursive: true });
   }
   // The tools make no folder for a project that is built already.
@@ -116,7 +126,7 @@ export function stage(folder: string, client: ClientFiles, tree: SourceTree | un
       if (redirected !== (scenario[name] ?? value)) staged[name] = redirected.replaceAll(WORKING_DIR, workDir);
     }
   }
-  const projectFiles = [...tree.files].filter(([path]) => path.endsWith('.gpr'));
+  const projectFiles = [...tree.files].filter(([path]) => isProjectFile(path));
   return {
     workDir,
     roots,

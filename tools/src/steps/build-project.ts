@@ -7,7 +7,7 @@ import { refuseEscapes } from '../staging/escapes.js';
 import { SharedObjects } from './shared-objects.js';
 import type { Ending, Environment } from '../process/run-process.js';
 import { gnat, hasWarnings } from '../toolchain/gnat.js';
-import { refuseMissedSource, refuseUnhashedHeaders, refuseUnhashedSources } from './closure-gaps.js';
+import { widenForMissed, refuseUnhashedHeaders, refuseUnhashedSources } from './closure-gaps.js';
 import { forgetOtherBuilds, objectFolders } from './earlier-builds.js';
 import type { BuildOptions, TestRun } from './test-run.js';
 
@@ -84,7 +84,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
     ],
     { env, anyStatus: true },
   );
-  if (ending.exitCode !== 0) refuseMissedSource(run, ending);
+  if (ending.exitCode !== 0) widenForMissed(run, ending);
   run.refuseToolFault(ending);
   if (ending.exitCode !== 0) run.findings.failedBuild = { hasWarnings: hasWarnings(ending.output.toString()) };
   run.requireSuccess(ending);

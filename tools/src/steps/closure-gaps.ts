@@ -1,22 +1,40 @@
 import { readFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { isRuntimeSource, readAli } from '../ada/ali.js';
 import { projectClosure } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { isWithin } from '../files/paths.js';
 import type { Ending } from '../process/run-process.js';
+import { collectSourceTree, type Widening } from '../projects/source-tree.js';
 import type { TestRun } from './test-run.js';
 
-/** A tool that misses a file which the library has was given too little: that is no fault of the code. */
-export function refuseMissedSource(run: TestRun, { output }: Ending): void {
-  const missed = [...output.toString().matchAll(/file "([^"]+)" not found/g)].find(([, name = '']) =>
-    run.tree.leavesOut(name),
-  );
-  if (missed) {
-    throw new TestError(
-      `The build needs ${missed[1] ?? ''}, which no with clause that nx-ada can read leads to. Name its unit in a with clause of the test.`,
-    );
-  }
+const MISSED_FILE = /^.*(not found|no such file|can(not|'t) (find|open)|does not exist).*$/gim;
+const MISSED_SYMBOL = /undefined (reference|symbol)/;
+
+/** Ends this attempt at the test, and asks for another, if the wider tree has anything that this one lacks. */
+function retryIfWider(run: TestRun, { whole, missed }: Widening): void {
+  const { projects, files, widening } = run.tree;
+  const wider = collectSourceTree(projects, {
+    whole: whole || widening.whole,
+    missed: [...widening.missed, ...missed],
+  });
+  if (wider.files.size === files.size) return;
+  run.widerTree = wider;
+  throw new TestError('The build needs more files than were staged.');
+}
+
+/** A tool that misses a file or a symbol which the user's tree has was given too little: that is no fault of the code. */
+export function widenForMissed(run: TestRun, ending: Ending): void {
+  const { stage } = run.setting;
+  const output = ending.output.toString();
+  const words = (output.match(MISSED_FILE) ?? []).flatMap((line) => line.split(/[\s"'`:,]+/));
+  const missed = [...new Set(words)].flatMap((word) => {
+    if (stage.roots.every((root) => !isWithin(root, word))) return word || [];
+    return run.tree.projects.projects.map(({ folder }) => relative(stage.locate(folder), word));
+  });
+  const isLeftOut = (name: string): boolean => run.tree.leavesOut(name.toLowerCase());
+  const whole = MISSED_SYMBOL.test(output) || missed.some(isLeftOut);
+  if (whole || missed.length > 0) retryIfWider(run, { whole, missed });
 }
 
 /** The compiler's own record is the last word on what a build read. All of it must be in the key. */
@@ -35,6 +53,7 @@ export function refuseUnhashedSources(run: TestRun, alis: readonly string[], roo
       return !hashed.has(source) && !isRuntimeSource(source) && !run.generated.has(source) && !/\.tmp$/i.test(source);
     });
     if (gap) {
+      retryIfWider(run, { whole: true, missed: [] });
       throw new TestError(
         `The compiler read ${gap}, which belongs to no project of the test, so a change to it would go unnoticed. ` +
           'Put its folder in Source_Dirs.',

@@ -5,7 +5,7 @@ import type { Ending } from '../process/run-process.js';
 import { hasWarnings } from '../toolchain/gnat.js';
 import { failedToCompile, fitSwitch, gnatprove, refusedSwitch, type GnatproveFacts } from '../toolchain/gnatprove.js';
 import { projectArgs, searchPathArgs, searchPathEnvironment } from './build-project.js';
-import { refuseMissedSource } from './closure-gaps.js';
+import { widenForMissed } from './closure-gaps.js';
 import type { TestRun } from './test-run.js';
 
 /** Upstream passes these, but no public release has them. They only quieten messages that we do not compare. */
@@ -77,7 +77,7 @@ export function refusalOf(given: string): TestError {
 export function failureOf(run: TestRun, ending: Ending, warningsAreErrors: boolean): TestFailure | undefined {
   if (ending.exitCode === 0) return undefined;
   const output = ending.output.toString();
-  refuseMissedSource(run, ending);
+  widenForMissed(run, ending);
   if (output.includes('XML corrupted'))
     throw new TestError('A recorded session is damaged. Make it again with update-session-test.');
   if (/prover not installed or not configured|was selected, but it is not installed/.test(output))

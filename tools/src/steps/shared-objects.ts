@@ -44,7 +44,7 @@ export function hasSwitchesByMain(root: Project): boolean {
 }
 
 /** Digests of everything but sources that decides how the units of `owner` are compiled under `root`. */
-export function compileConfiguration({ projects: tree }: SourceTree, root: Project, owner: Project): unknown {
+export function compileConfiguration({ projects: tree, embedded }: SourceTree, root: Project, owner: Project): unknown {
   const digests = (paths: string[]): unknown[] => paths.map((path) => [basename(path), tree.read(path)?.digest]);
   const portable = (value: unknown): string => JSON.stringify(value).replaceAll(tree.client.home, '');
   const globals = attributesLike(root, GLOBAL_ATTRIBUTES);
@@ -55,6 +55,7 @@ export function compileConfiguration({ projects: tree }: SourceTree, root: Proje
       digests(referencedFiles(tree, project)),
     ]),
     portable(globals),
+    embedded,
     hasSwitchesByMain(root) ? attribute(root, 'main') : [],
     digests(referencedFiles(tree, root, GLOBAL_ATTRIBUTES)),
     tree.client.configurations().map(({ digest }) => digest),

@@ -97,6 +97,8 @@ export class TestRun {
   unfitToRecord?: string | undefined;
   /** A baseline that would hold the code to more than the one that it has just met. */
   stricterBaseline?: ProposedBaseline;
+  /** Set when a tool has missed files that the user has. The test then starts again, with this tree staged. */
+  widerTree?: SourceTree;
   instrumenter?: Instrumenter;
   /** How many of the test's own programs have exited by themselves. */
   programsRun = 0;
