@@ -3,17 +3,15 @@ import { join } from 'node:path';
 import { filesUnder } from '../files/walk.js';
 import { writeFile } from '../files/write.js';
 
-/** A folder's files, newest first, in a form that the store can keep. */
+/** A folder's files, in a form that the store can keep. */
 export type Bundle = { path: string; bytes: Uint8Array; modifiedMs: number }[];
 
-/** Leaves out the oldest files beyond `maxBytes`. */
-export function bundleFolder(folder: string, maxBytes = Infinity): Bundle {
-  let total = 0;
-  return filesUnder(folder)
-    .map((path) => ({ path, stats: statSync(join(folder, path)) }))
-    .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
-    .filter(({ stats }) => (total += stats.size) <= maxBytes)
-    .map(({ path, stats }) => ({ path, bytes: readFileSync(join(folder, path)), modifiedMs: stats.mtimeMs }));
+export function bundleFolder(folder: string): Bundle {
+  return filesUnder(folder).map((path) => ({
+    path,
+    bytes: readFileSync(join(folder, path)),
+    modifiedMs: statSync(join(folder, path)).mtimeMs,
+  }));
 }
 
 export function unbundle(bundle: Bundle, folder: string): void {

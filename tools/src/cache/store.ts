@@ -10,8 +10,6 @@ export type Shelf = 'results' | 'objects' | 'answers' | 'phases';
 const SHELVES: Shelf[] = ['results', 'objects', 'answers', 'phases'];
 const DIGEST_LENGTH = digestOf('').length;
 const DEFAULT_LIMIT_MIB = 2048;
-const DAY_MS = 86_400_000;
-const DAYS_SEARCHED = 14;
 
 /**
  * Work kept across tests and runs, as one plain folder that can be copied between machines. Entries are written
@@ -48,32 +46,23 @@ export class Store {
     }
   }
 
-  put(shelf: Shelf, key: string, value: unknown, edition = ''): void {
+  put(shelf: Shelf, key: string, value: unknown): void {
     if (!this.folder) return;
     const content = serialize(value);
     const entry = Buffer.concat([Buffer.from(checksum(key, content)), content]);
     this.write(shelf, key, entry);
-    this.server?.put(idOnServer(shelf, key, edition), entry);
+    this.server?.put(idOnServer(shelf, key), entry);
   }
 
   /** Brings those of these entries that the folder lacks from the server, so that `get` finds them. */
-  async fetch(shelf: Shelf, keys: readonly string[], edition = ''): Promise<void> {
+  async fetch(shelf: Shelf, keys: readonly string[]): Promise<void> {
     const { folder, server } = this;
     if (!folder || !server) return;
     const fetchOne = async (key: string): Promise<void> => {
-      const entry = await server.get(idOnServer(shelf, key, edition));
+      const entry = await server.get(idOnServer(shelf, key));
       if (entry && contentOf(key, entry)) this.write(shelf, key, entry);
     };
     await Promise.all(keys.filter((key) => !this.has(shelf, key)).map(fetchOne));
-  }
-
-  /** For an entry that grows from run to run. A server never replaces an entry, so there each day has an edition. */
-  putLatest(shelf: Shelf, key: string, value: unknown): void {
-    this.put(shelf, key, value, dayOf(0));
-  }
-
-  async fetchLatest(shelf: Shelf, key: string): Promise<void> {
-    for (let age = 0; age < DAYS_SEARCHED; age++) await this.fetch(shelf, [key], dayOf(age));
   }
 
   /** Waits for the server, and keeps the folder within its limit. Returns what went wrong with the server, if anything. */
@@ -112,9 +101,7 @@ export class Store {
   }
 }
 
-const idOnServer = (shelf: Shelf, key: string, edition: string): string =>
-  digestOf(`nx-ada ${shelf} ${key} ${edition}`);
-const dayOf = (age: number): string => String(Math.floor(Date.now() / DAY_MS) - age);
+const idOnServer = (shelf: Shelf, key: string): string => digestOf(`nx-ada ${shelf} ${key}`);
 
 /** Undefined for an entry that is damaged, or another key's. */
 function contentOf(key: string, entry: Buffer | undefined): Buffer | undefined {

@@ -3,12 +3,15 @@ export interface Resources {
   memoryMb: number;
 }
 
+/** Lends a running job one more core, if no other work wants it, and returns what gives it back. */
+export type BorrowCore = () => (() => void) | undefined;
+
 export interface Job extends Resources {
   /** From history. A job that never ran is taken to be long. */
   expectedSeconds?: number;
   /** Of two jobs that are otherwise alike, the heavier starts first. */
   weight?: number;
-  run: () => Promise<void>;
+  run: (borrowCore: BorrowCore) => Promise<void>;
 }
 
 interface Running {
@@ -56,6 +59,16 @@ export async function schedule(jobs: readonly Job[], budget: Resources): Promise
     .sort((a, b) => durationOf(b) - durationOf(a) || b.cores - a.cores || (b.weight ?? 0) - (a.weight ?? 0));
   const free = { ...budget };
   const running = new Map<Running, Promise<Running>>();
+  const lenderTo =
+    (job: Resources): BorrowCore =>
+    () => {
+      const loan = { cores: 1, memoryMb: job.memoryMb / job.cores };
+      if (queue.length > 0 || !fits(loan, free)) return undefined;
+      add(free, loan, -1);
+      return () => {
+        add(free, loan, 1);
+      };
+    };
   while (queue.length > 0 || running.size > 0) {
     const now = performance.now() / 1000;
     const index = nextJob(queue, [...running.keys()], free, now);
@@ -65,7 +78,7 @@ export async function schedule(jobs: readonly Job[], budget: Resources): Promise
       add(free, job, -1);
       running.set(
         started,
-        job.run().then(() => started),
+        job.run(lenderTo(job)).then(() => started),
       );
     } else {
       const finished = await Promise.race(running.values());

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock, tryLock } from './lock.js';
-import type { Resources } from './scheduler.js';
+import type { BorrowCore, Resources } from './scheduler.js';
 
 const POLL_MS = 25;
 
@@ -22,5 +22,29 @@ export async function takeSlots(folder: string, wanted: Resources, budget: Resou
   leaveGate();
   return () => {
     for (const release of held) release();
+  };
+}
+
+/** Lends what `borrowHere` lends only while it is free in the other processes too, and none of them waits. */
+export function borrowSlot(folder: string, budget: Resources, borrowHere: BorrowCore): BorrowCore {
+  const freeSlot = (): (() => void) | undefined => {
+    const leaveGate = tryLock(join(folder, 'gate'));
+    let release: (() => void) | undefined;
+    for (let slot = 0; leaveGate && !release && slot < budget.cores; slot++)
+      release = tryLock(join(folder, String(slot)));
+    leaveGate?.();
+    return release;
+  };
+  return () => {
+    const giveBack = borrowHere();
+    const release = giveBack && freeSlot();
+    if (!release) giveBack?.();
+    return (
+      release &&
+      (() => {
+        release();
+        giveBack();
+      })
+    );
   };
 }

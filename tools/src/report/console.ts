@@ -47,6 +47,12 @@ export function statusLines(results: readonly TestResult[]): string[] {
   );
 }
 
+function reuseLines(results: readonly TestResult[]): string[] {
+  const tallies = results.flatMap(({ ran }) => ran?.subprograms ?? []);
+  const total = (kind: 'proved' | 'reused'): number => tallies.reduce((sum, each) => sum + each[kind], 0);
+  return tallies.length === 0 ? [] : [`Subprograms: ${total('proved')} proved afresh, ${total('reused')} reused.`];
+}
+
 /** Why tests were skipped, what was left out of those that ran, and how much came from the cache. */
 export function noteLines(results: readonly TestResult[]): string[] {
   const tests = (count: number): string => `${count} ${count === 1 ? 'test' : 'tests'}`;
@@ -59,6 +65,7 @@ export function noteLines(results: readonly TestResult[]): string[] {
   return [
     ...tally(reasons).map(([reason, count]) => `Skipped ${tests(count)}: ${reason}`),
     ...tally(results.flatMap(({ notes }) => notes)).map(([note, count]) => `In ${tests(count)}: ${note}`),
+    ...reuseLines(results),
     `${results.filter(({ cached }) => cached).length} of ${tests(results.length)} came from the cache.`,
   ].map(printable);
 }

@@ -52,7 +52,14 @@ export interface TestResult extends Findings {
   log: string;
   diff?: string;
   /** Set for a test that ran in this run. */
-  ran?: { startedAt: number; cores: number; spent: Record<string, number>; keptIn?: string };
+  ran?: {
+    startedAt: number;
+    cores: number;
+    spent: Record<string, number>;
+    /** For a proof: how many went to the provers, and how many had been proved before. */
+    subprograms?: { proved: number; reused: number } | undefined;
+    keptIn?: string;
+  };
   /** In a merged run, the shard that had the test. */
   shard?: number;
 }

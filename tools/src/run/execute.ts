@@ -3,6 +3,7 @@ import type { Store } from '../cache/store.js';
 import { remove } from '../files/write.js';
 import { stage, stageRoots } from '../staging/stage.js';
 import type { Plan, Planner, RunnablePlan } from '../plan/planner.js';
+import type { BorrowCore } from '../process/scheduler.js';
 import { isFailure, plainResult, type TestIdentity, type TestResult } from '../report/result.js';
 import { finishInterruptedUpdate, SESSIONS_FOLDER } from '../sessions/recorded.js';
 import { TestRun } from '../steps/test-run.js';
@@ -15,6 +16,7 @@ export interface Executor {
   planner: Planner;
   store: Store;
   scratch: Scratch;
+  borrowCore?: BorrowCore;
 }
 
 export function identityOf({ entry: { test }, key }: Plan, workspaceRoot: string): TestIdentity {
@@ -29,7 +31,7 @@ export function coresFor(plan: Plan, budget: number): number {
 
 async function run(
   plan: RunnablePlan,
-  { planner, store, scratch }: Executor,
+  { planner, store, scratch, borrowCore = () => undefined }: Executor,
   progress: (text: string) => void,
 ): Promise<TestRecord> {
   const { options, workspace } = planner;
@@ -56,6 +58,7 @@ async function run(
     toolchainKey,
     tempFolder,
     cores,
+    borrowCore,
     timeoutSeconds,
     progress,
   };
@@ -76,7 +79,13 @@ async function run(
     seconds: (Date.now() - startedAt) / 1000,
     repeatable: testRun.repeatable && !plan.needs.uncached && !options.updateSessions,
     failsRun: isFailure({ status }) || (status === 'XPASS' && driver.mustFail === true),
-    ran: { startedAt, cores, spent: testRun.spent, keptIn: isKept ? staged.workDir : undefined },
+    ran: {
+      startedAt,
+      cores,
+      spent: testRun.spent,
+      subprograms: testRun.subprograms,
+      keptIn: isKept ? staged.workDir : undefined,
+    },
   };
   const record = { result, parts, attachments: testRun.attachments };
   if (isKept && options.coverage) keepPart(folder, record);

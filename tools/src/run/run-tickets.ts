@@ -5,8 +5,8 @@ import { messageOf } from '../errors.js';
 import type { Entry } from '../plan/catalogue.js';
 import type { Planner } from '../plan/planner.js';
 import { reapAll } from '../process/reaper.js';
-import { schedule, type Resources } from '../process/scheduler.js';
-import { takeSlots } from '../process/slot-pool.js';
+import { schedule, type BorrowCore, type Resources } from '../process/scheduler.js';
+import { borrowSlot, takeSlots } from '../process/slot-pool.js';
 import { isFailure, plainResult, type Status, type TestResult } from '../report/result.js';
 import { mustExecute } from '../suite/run-options.js';
 import { execute } from './execute.js';
@@ -55,7 +55,7 @@ async function runAfresh(
   const budget: Resources = { cores: options.cores, memoryMb };
   const scratch = openScratch(planner);
   const own: TestResult[] = [];
-  const attempt = async (ticket: Ticket): Promise<TestRecord> => {
+  const attempt = async (ticket: Ticket, borrowCore: BorrowCore): Promise<TestRecord> => {
     const most = options.maxConsecutiveFailures;
     if (most > 0 && hasFailuresInARow(others?.results() ?? own, most))
       return bareRecord(ticket, 'SKIP', 'Testsuite aborted');
@@ -65,13 +65,18 @@ async function runAfresh(
     const entry = entryOf(ticket);
     const plan = entry && (await planner.plan(entry));
     if (plan?.key !== key) return bareRecord(ticket, 'ERROR', changedInputMessage('An input of the test'));
-    return execute(plan, { planner, store, scratch }, (text) => onEvent?.({ type: 'progress', name, text }));
+    return execute(plan, { planner, store, scratch, borrowCore }, (text) =>
+      onEvent?.({ type: 'progress', name, text }),
+    );
   };
   const jobs = tickets.map((ticket) => {
     const wanted = { cores: options.updateSessions ? budget.cores : ticket.cores, memoryMb: ticket.memoryMb };
-    const run = async (): Promise<void> => {
+    const run = async (borrowHere: BorrowCore): Promise<void> => {
       const release = others && (await takeSlots(others.slotFolder, wanted, budget));
-      const record = await attempt(ticket).catch((error: unknown) => bareRecord(ticket, 'ERROR', messageOf(error)));
+      const borrowCore = others ? borrowSlot(others.slotFolder, budget, borrowHere) : borrowHere;
+      const record = await attempt(ticket, borrowCore).catch((error: unknown) =>
+        bareRecord(ticket, 'ERROR', messageOf(error)),
+      );
       own.push(record.result);
       finish(ticket, record);
       release?.();

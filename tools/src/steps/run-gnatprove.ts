@@ -6,6 +6,7 @@ import { hasWarnings } from '../toolchain/gnat.js';
 import { failedToCompile, fitSwitch, gnatprove, refusedSwitch, type GnatproveFacts } from '../toolchain/gnatprove.js';
 import { projectArgs, searchPathArgs, searchPathEnvironment } from './build-project.js';
 import { widenForMissed } from './closure-gaps.js';
+import { execGnatprove } from './gnatwhy3-calls.js';
 import type { TestRun } from './test-run.js';
 
 /** Upstream passes these, but no public release has them. They only quieten messages that we do not compare. */
@@ -33,7 +34,7 @@ export async function runGnatprove(
   switches: readonly string[],
   provers: readonly string[],
 ): Promise<Ending> {
-  const { path, digest, facts } = await run.setting.tools.require(gnatprove);
+  const { digest, facts } = await run.setting.tools.require(gnatprove);
   fitProjects(run, facts);
   const inForce = switches.findLastIndex((given) => given.startsWith('--prover='));
   const args = [
@@ -47,10 +48,10 @@ export async function runGnatprove(
   ];
   for (;;) {
     const leftOut = args.filter((given) => refused.has(digest + given));
-    const ending = await run.exec(
-      path,
+    const ending = await execGnatprove(
+      run,
       args.filter((given) => !leftOut.includes(given)),
-      { anyStatus: true, env: searchPathEnvironment(run) },
+      searchPathEnvironment(run),
     );
     const unknown = ending.exitCode === 0 ? undefined : refusedSwitch(ending.output.toString());
     if (unknown === undefined) {

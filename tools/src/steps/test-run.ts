@@ -20,6 +20,7 @@ import {
   type Ending,
   type Environment,
 } from '../process/run-process.js';
+import type { BorrowCore } from '../process/scheduler.js';
 import type { Findings } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { TestCase } from '../suite/test-case.js';
@@ -46,6 +47,7 @@ export interface TestSetting {
   /** For files that outlive the test but not the run. */
   tempFolder: string;
   cores: number;
+  borrowCore: BorrowCore;
   /** For each process. */
   timeoutSeconds: number;
   /** Shown on a terminal while the test runs. */
@@ -92,6 +94,8 @@ export class TestRun {
   readonly generated = new Set<string>();
   /** The seconds that its processes took, by the name of the program. */
   readonly spent: Record<string, number> = {};
+  /** How many subprograms went to the provers, and how many had been proved before. */
+  subprograms?: { proved: number; reused: number };
   repeatable = true;
   /** Why this run's output must not become a baseline or a session. */
   unfitToRecord?: string | undefined;

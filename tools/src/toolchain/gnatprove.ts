@@ -50,9 +50,9 @@ export const gnatprove: ToolSpec<GnatproveFacts> = {
   },
 };
 
-/** Release 12 has only a network cache of answers. */
-export function hasFileCache({ why3Minor = 0 }: GnatproveFacts): boolean {
-  return why3Minor >= 5;
+/** Whether we know how this release calls gnatwhy3, and what it hands over: releases 14 to 16. */
+export function hasKnownCalls({ why3Minor = 0 }: GnatproveFacts): boolean {
+  return why3Minor >= 6 && why3Minor <= 8;
 }
 
 export interface FittedProvers {

@@ -1,12 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { jest } from '@jest/globals';
 import { CacheServer } from '#src/cache/server.js';
 import { Store } from '#src/cache/store.js';
 import { tempFolder } from '../support/folders.js';
 
-const DAY_MS = 86_400_000;
 const entries = new Map();
 let failing = false;
 let requests = 0;
@@ -28,19 +26,6 @@ const machine = () =>
     undefined,
     CacheServer.of({ NX_SELF_HOSTED_REMOTE_CACHE_SERVER: `http://127.0.0.1:${server.address().port}/` }),
   );
-
-test('an entry that grows reaches other machines in its newest edition', async () => {
-  const writer = machine();
-  for (const age of [5, 2]) {
-    const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.now() - age * DAY_MS);
-    writer.putLatest('answers', 'k', `${age} days old`);
-    clock.mockRestore();
-  }
-  await writer.close();
-  const reader = machine();
-  await reader.fetchLatest('answers', 'k');
-  expect(reader.get('answers', 'k')).toBe('2 days old');
-});
 
 test("an entry that is damaged, or another key's, is a miss", async () => {
   entries.clear();

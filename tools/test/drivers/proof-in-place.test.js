@@ -36,10 +36,10 @@ const namesOf = async (workspace) =>
 test("the library's package Prove is in force, but for its -j", async () => {
   const workspace = withLibrary('');
   const commands = useRecordedGnatprove(workspace, 14);
-  await workspace.run();
+  await workspace.run({ cores: 1 });
   workspace.write({ 'l.gpr': libraryGpr('L', 'package Prove is for Switches use ("--timeout=3"); end Prove;') });
-  await workspace.run();
-  await workspace.run({ provers: ['z3'] });
+  await workspace.run({ cores: 1 });
+  await workspace.run({ cores: 1, provers: ['z3'] });
   const steering = commands().map((line) =>
     line.split(' ').filter((word) => /^(-j|-U|--(prover|steps|level|timeout))|\.ad[sb]$/.test(word)),
   );

@@ -100,7 +100,6 @@ describe.each([
       foreign: expect.stringContaining('sessions need altergo'),
       partial: expect.stringContaining('No session is recorded for ledger__sum'),
     });
-    expect(commands().join()).not.toContain('memcached');
   });
 
   test('sessions are made with session_opt, cleaned, and replayed with the usual settings', async () => {
@@ -139,29 +138,6 @@ describe.each([
     };
     expect(Object.values(broken)).toMatchObject([failure, failure]);
   });
-});
-
-test('answers are kept for the next proof, unless a prover crashed or an input that is not Ada changed', async () => {
-  const workspace = new TestWorkspace();
-  useRecordedGnatprove(workspace, 14);
-  const seen = join(workspace.base, 'seen');
-  const script = readFileSync(join(workspace.base, 'bin/gnatprove'), 'utf8');
-  const answering = `echo $RECORDING > recording; for given; do case $given in --memcached-server=file:*) ls "\${given#*:}" > '${seen}'; touch "\${given#*:}/$(cat recording)";; esac; done\n`;
-  workspace.addTools({ gnatprove: script.replace('name=$(', () => `${answering}name=$(`) });
-  const answersSeenBy = async (recording) => {
-    addRecordedProof(workspace, 14, recording, `# ${recording}`, 't');
-    rmSync(workspace.path('tests/t/recording'));
-    workspace.env.RECORDING = recording;
-    await workspace.run();
-    return readFileSync(seen, 'utf8');
-  };
-  expect(await answersSeenBy('proved')).toBe('');
-  expect(await answersSeenBy('prover_not_installed_altergo_only')).toBe('proved\n');
-  expect(await answersSeenBy('unproved')).toBe('proved\n');
-  workspace.addTools({ z3: '#!/bin/sh\n' });
-  expect(await answersSeenBy('proved')).toBe('');
-  workspace.write({ 'tests/t/prover.drv': '' });
-  expect(await answersSeenBy('proved')).toBe('');
 });
 
 test('library-replay stages the whole library as a checkout, and makes its Coq files first', async () => {

@@ -1,30 +1,21 @@
 import { TestError, TestSkip } from '../../errors.js';
 import { WORKING_DIR } from '../../projects/project-tree.js';
-import { SESSION_FILE } from '../../sessions/recorded.js';
-import { analyse, PROVER_MEMORY_MB, type Analysis, type AnalysisRequest } from '../../steps/analyse.js';
+import { PROVER_MEMORY_MB, type Analysis } from '../../steps/analyse.js';
 import { rootProject } from '../../steps/build-project.js';
 import { clientProject, DEFAULT_PROJECT, withProofFolder } from '../../steps/client-project.js';
 import { replay } from '../../steps/replay.js';
 import { refuseUnreadScenario } from '../../steps/scenario.js';
-import type { TestRun } from '../../steps/test-run.js';
 import { gnat } from '../../toolchain/gnat.js';
 import { gnatprove } from '../../toolchain/gnatprove.js';
 import type { Driver } from '../driver.js';
 import { foresee } from './foresee.js';
 import { judgeProof } from './judge-proof.js';
+import { analyseWithLibraryPhases } from './library-phases.js';
 import { regenerate } from './regenerate.js';
 import { replays, requestFor, unitsToProve } from './request.js';
-import { analyseWithReuse } from './reuse.js';
 import { isInBodyMode, proofSchema, type ProofSettings } from './settings.js';
 import { unitVariants } from './split.js';
 import { scenarioIn } from './switches.js';
-
-function prove(run: TestRun, request: AnalysisRequest): Promise<Analysis> {
-  const inputs = [...run.setting.client.files.keys(), ...run.tree.files.keys()];
-  // gnatprove reads any session that it finds, but its cache of answers does not depend on them.
-  const hasSessions = inputs.some((path) => path.endsWith(SESSION_FILE));
-  return (hasSessions ? analyse : analyseWithReuse)(run, rootProject(run), request);
-}
 
 export const proof: Driver<ProofSettings> = {
   name: 'proof',
@@ -74,6 +65,7 @@ export const proof: Driver<ProofSettings> = {
     const judge = (analysis: Analysis): Promise<void> => judgeProof(run, settings, analysis);
     if (options.updateSessions) return judge(await regenerate(run, settings, units));
     const request = await requestFor(run, settings, units, cores);
-    return replays(settings, run.tree.projects) ? replay(run, request, judge) : judge(await prove(run, request));
+    if (replays(settings, run.tree.projects)) return replay(run, request, judge);
+    return judge(await analyseWithLibraryPhases(run, rootProject(run), request));
   },
 };

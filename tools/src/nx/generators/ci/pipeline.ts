@@ -17,7 +17,7 @@ export interface Pipeline {
   bin: string;
 }
 
-/** The plain folder that carries results and prover answers, relative to the workspace. Git ignores it. */
+/** The plain folder that carries results and proofs, relative to the workspace. Git ignores it. */
 export const STORE = '.nx/ada/store';
 export const DURATIONS = 'nx-ada-durations.json';
 

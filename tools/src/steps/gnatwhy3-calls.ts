@@ -1,0 +1,59 @@
+import { delimiter } from 'node:path';
+import { CoreShare } from '../process/core-share.js';
+import { intercept, type InterceptedCall } from '../process/intercept.js';
+import type { Ending, Environment } from '../process/run-process.js';
+import { gnatprove, hasKnownCalls } from '../toolchain/gnatprove.js';
+import { readProofRequest } from '../toolchain/gnatwhy3/request.js';
+import { ProverServer } from '../toolchain/gnatwhy3/server.js';
+import { ProofReuse } from './proof-reuse.js';
+import type { TestRun } from './test-run.js';
+
+/** gnat2why starts gnatwhy3 through this program, once for each subprogram, and looks for it on PATH. */
+const WRAPPER = 'spark_semaphore_wrapper';
+const WRAPPED = ['gnatwhy3', 'spark_memcached_wrapper'];
+
+/** With `-j 1` gnatwhy3 still hands all its goals to the server at once, but tries the provers on each in turn. */
+function commandOf({ args }: InterceptedCall): string[] {
+  // Release 14 first names its semaphore.
+  const command = args.slice(WRAPPED.includes(args[0] ?? '') ? 0 : 1);
+  return command.map((given, index) => (command[index - 1] === '-j' ? '1' : given));
+}
+
+/**
+ * Runs gnatprove, and stands between it and gnatwhy3. A subprogram that was proved before is answered from the store.
+ * The others are proved on the test's cores, and on those that the rest of the run leaves idle.
+ */
+export async function execGnatprove(run: TestRun, args: readonly string[], env: Environment): Promise<Ending> {
+  const { tools, options, cores, borrowCore, tempFolder } = run.setting;
+  const { path, facts } = await tools.require(gnatprove);
+  // Only a real proof writes a session.
+  if (!hasKnownCalls(facts) || options.updateSessions) return run.exec(path, args, { anyStatus: true, env });
+
+  const server = new ProverServer();
+  const share = new CoreShare(cores, borrowCore, (available) => server.resize(available));
+  const reuse = new ProofReuse(run);
+  const handle = async (call: InterceptedCall): Promise<string | Buffer> => {
+    const [gnatwhy3 = '', socket = ''] = call.words;
+    const command = commandOf(call);
+    const request = readProofRequest(command, call.cwd);
+    const { answer, offer } = await reuse.lookUp(request, gnatwhy3);
+    (run.subprograms ??= { proved: 0, reused: 0 })[answer === undefined ? 'proved' : 'reused']++;
+    if (answer !== undefined) return answer;
+    // A server elsewhere is the user's own.
+    const own = command.includes('--socket') ? (command[command.indexOf('--socket') + 1] ?? '') : socket;
+    if (own.startsWith(tempFolder)) server.reach(own);
+    const output = await share.run(() => call.run(command));
+    offer?.(output.toString());
+    return output;
+  };
+  const calls = await intercept(tempFolder, WRAPPER, ['$(command -v gnatwhy3)', '$GNATPROVE_SOCKET'], handle);
+  try {
+    const widened = args.map((given) => (given === `-j${cores}` ? `-j${share.available}` : given));
+    const PATH = [calls.folder, tools.env.PATH].join(delimiter);
+    return await run.exec(path, widened, { anyStatus: true, env: { ...env, PATH } });
+  } finally {
+    server.close();
+    await calls.close();
+    reuse.keep();
+  }
+}
