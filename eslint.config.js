@@ -13,6 +13,7 @@ const LAYERS = [
   ['staging'],
   ['steps'],
   ['harness', 'coverage'],
+  ['programs'],
   ['drivers'],
   ['plan', 'options'],
   ['run'],

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Prepares a fresh Debian or Ubuntu machine, then builds the plugin. It needs Node 20.19, 22.12 or later.
-# Arguments name more programs to install, as program=package.
+# Arguments name more to install, as program=package or /path/of/a/file=package.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 missing=()
 for pair in gnatmake=gnat gprbuild=gprbuild why3=why3 z3=z3 git=git "$@"; do
-  command -v "${pair%=*}" >/dev/null || missing+=("${pair#*=}")
+  command -v "${pair%=*}" >/dev/null || [[ $pair = /* && -e ${pair%=*} ]] || missing+=("${pair#*=}")
 done
 if [ ${#missing[@]} -gt 0 ]; then
   as_root=(env DEBIAN_FRONTEND=noninteractive)

@@ -9,6 +9,11 @@ export PATH="$PWD/node_modules/.bin:$PATH:$actionlint/bin"
 
 set_up() {
   tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make curl=curl openssl=openssl ip=iproute2 alr=alire
+  # Debian builds AUnit for its default compiler, and would install that in the place of another.
+  # Without it, the tests of the driver aunit are skipped.
+  if [ ! -e /usr/share/gpr/aunit.gpr ] && dpkg -s gnat >/dev/null 2>&1; then
+    tools/setup.sh '/usr/share/gpr/aunit.gpr=^libaunit[0-9]*-dev$'
+  fi
   # Debian has no actionlint. Without it, the one test that needs it is skipped.
   if ! command -v actionlint >/dev/null && [ ! -d "$actionlint" ] && command -v micromamba >/dev/null; then
     micromamba create -q -y -p "$actionlint" -c conda-forge actionlint || true

@@ -2,6 +2,10 @@
 export interface Ali {
   /** The source that was compiled. */
   source: string | undefined;
+  /** The unit's body, then its spec, or the one that it has. */
+  parts: string[];
+  /** The compiler's switches. */
+  switches: string[];
   /** Every file that it read: base names for sources, whole paths for files of configuration pragmas. */
   dependencies: string[];
 }
@@ -10,7 +14,9 @@ export function readAli(text: string): Ali {
   const dependencies = [...text.matchAll(/^D (?:"((?:[^"]|"")*)"|(\S+))/gm)].map(
     ([, quoted, plain]) => plain ?? quoted?.replaceAll('""', '"') ?? '',
   );
-  return { source: /^U \S+\s+(\S+)/m.exec(text)?.[1], dependencies };
+  const all = (line: RegExp): string[] => [...text.matchAll(line)].map(([, value = '']) => value);
+  const parts = all(/^U \S+\s+(\S+)/gm);
+  return { source: parts[0], parts, switches: all(/^A (\S+)/gm), dependencies };
 }
 
 const RUNTIME_SOURCE =

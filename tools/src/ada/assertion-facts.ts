@@ -15,6 +15,10 @@ export interface AssertionFacts {
   levels: [level: string, depends: string[]][];
   /** The names before the arrows of its contracts, as in `Post => (Costly => ...)`. */
   contractLevels: string[];
+  /** It states a contract or an assertion. */
+  hasAssertions: boolean;
+  /** Whether its last policy for `pragma Assert` turns that on. */
+  checksAsserts?: boolean;
 }
 
 interface Association {
@@ -47,7 +51,13 @@ function policiesIn(list: readonly Association[]): [name: string, policy: string
 }
 
 export function assertionFacts(tokens: readonly Token[]): AssertionFacts {
-  const facts: AssertionFacts = { ignoresContracts: false, ignoredNames: [], levels: [], contractLevels: [] };
+  const facts: AssertionFacts = {
+    ignoresContracts: false,
+    ignoredNames: [],
+    levels: [],
+    contractLevels: [],
+    hasAssertions: false,
+  };
   const ignore = (name: string): void => {
     if (name === 'assertion' || CONTRACT.test(name)) facts.ignoresContracts = true;
     else facts.ignoredNames.push(name);
@@ -59,15 +69,21 @@ export function assertionFacts(tokens: readonly Token[]): AssertionFacts {
       const arrow = index + (tokens[index + 1]?.text === "'" ? 3 : 1);
       const list =
         isPragma || tokens[arrow]?.text === '=>' ? associationsAt(tokens, isPragma ? index + 1 : arrow + 1) : [];
+      facts.hasAssertions ||= isPragma || tokens[arrow]?.text === '=>';
       facts.contractLevels.push(...list.flatMap(({ name }) => name ?? []));
     }
     if (!isPragma) return;
     const list = associationsAt(tokens, index + 1);
     const [first = '', ...rest] = list.flatMap(({ words }) => words);
+    facts.hasAssertions ||= /^(assert|assert_and_cut|loop_invariant)$/.test(value);
+    if (value === 'ignore_pragma' && first === 'assert') facts.checksAsserts = false;
     if (value === 'assertion_level') facts.levels.push([first, rest]);
     else if (value === 'ignore_pragma' && CONTRACT.test(first)) ignore(first);
     else if (/^(assertion|check)_policy$/.test(value))
-      for (const [name, policy] of policiesIn(list)) if (OFF.test(policy)) ignore(name);
+      for (const [name, policy] of policiesIn(list)) {
+        if (OFF.test(policy)) ignore(name);
+        if (/^(assert|assertion|statement_assertions)$/.test(name)) facts.checksAsserts = !OFF.test(policy);
+      }
   });
   return facts;
 }

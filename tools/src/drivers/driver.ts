@@ -6,6 +6,7 @@ import type { AdaNeeds } from '../projects/project-tree.js';
 import type { SourceTree } from '../projects/source-tree.js';
 import type { TestResult } from '../report/result.js';
 import type { TestRun } from '../steps/test-run.js';
+import type { TestFolder } from '../suite/discover.js';
 import type { CommonSettings } from '../suite/fields.js';
 import type { TestCase, Variant } from '../suite/test-case.js';
 import type { Toolbox, ToolSpec } from '../toolchain/toolbox.js';
@@ -68,7 +69,7 @@ export interface Driver<Settings extends CommonSettings = CommonSettings> {
   /** Whether the test has recorded sessions, which `run` makes again when the run asks for that. */
   hasSessions?(settings: Settings): boolean;
   /** Splits one directory into several tests, each with its own result and key. */
-  variants?(settings: Settings, libraries: Libraries): Variant[];
+  variants?(settings: Settings, libraries: Libraries, test: TestFolder): Variant[];
   needs(settings: Settings, context: PlanningContext): Needs;
   /** For `nx-ada doctor`: throws the TestError that a run would end with, where that can be told beforehand. */
   foresee?(settings: Settings, foresight: Foresight): Promise<void>;

@@ -3,6 +3,7 @@ import { TestError } from '../errors.js';
 import type { TestFolder } from '../suite/discover.js';
 import { locateKey } from '../suite/test-yaml.js';
 import type { Driver } from './driver.js';
+import { aunit } from './aunit/aunit.js';
 import { build } from './build/build.js';
 import { compileCheck } from './compile-check/compile-check.js';
 import { diff } from './diff/diff.js';
@@ -12,12 +13,14 @@ import { legacy } from './legacy/legacy.js';
 import { libraryReplay } from './library-replay/library-replay.js';
 import { proof } from './proof/proof.js';
 import { property } from './property/property.js';
+import { script } from './script/script.js';
 import { trace } from './trace/trace.js';
 import { versions } from './versions/versions.js';
 import { why3Driver } from './why3/why3.js';
 
 export const DRIVERS: readonly Driver[] = [
   // One line a driver.
+  aunit,
   build,
   compileCheck,
   diff,
@@ -27,6 +30,7 @@ export const DRIVERS: readonly Driver[] = [
   libraryReplay,
   proof,
   property,
+  script,
   trace,
   versions,
   why3Driver,

@@ -34,8 +34,8 @@ export interface Entry {
   library?: string;
 }
 
-function variantsOf(driver: Driver, settings: CommonSettings, libraries: Libraries): Variant[] {
-  const own = driver.variants?.(settings, libraries.inOwnCrate.get(settings.library ?? '') ?? libraries) ?? [];
+function variantsOf({ driver, settings }: Runnable, libraries: Libraries, test: TestFolder): Variant[] {
+  const own = driver.variants?.(settings, libraries.inOwnCrate.get(settings.library ?? '') ?? libraries, test) ?? [];
   const matrix = settings.matrix ?? {};
   const count = Object.values(matrix).reduce((product, values) => product * values.length, own.length || 1);
   if (count > MAX_VARIANTS)
@@ -67,7 +67,7 @@ function entriesOf(folder: TestFolder, libraries: Libraries): Entry[] {
     const driver = driverOf(folder);
     targets = [driver.target];
     const runnable = { driver, settings: readSettings(folder.yaml, driver.schema) };
-    const variants = variantsOf(driver, runnable.settings, libraries).map((variant) => {
+    const variants = variantsOf(runnable, libraries, folder).map((variant) => {
       const path = `${folder.path}/${variant.label}`;
       return { ...folder, path, name: nameOf(path), variant };
     });

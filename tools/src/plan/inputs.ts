@@ -26,7 +26,8 @@ function readClient(test: TestCase, sources: string | undefined, workspaceRoot: 
   const client = new ClientFiles(isFolder(test.folder) ? realpathSync.native(test.folder) : test.folder);
   const isOtherVariants = (name: string): boolean =>
     test.variant !== undefined && /^test\..+\.out$/.test(name) && name !== ownBaselineName(test);
-  client.addFolder(client.home, '', (name) => !isOtherVariants(name));
+  const [holdsCases] = test.variant?.case?.top.split('/') ?? [];
+  client.addFolder(client.home, '', (name) => !isOtherVariants(name) && name !== holdsCases);
   if (sources === undefined) return client;
   const folder = resolve(client.home, sources);
   if (!isFolder(folder)) {

@@ -64,8 +64,9 @@ export type Plan = DecidedPlan | RunnablePlan;
 
 /** The code that runs, and the versions of the packages that it uses. */
 function codeDigest(): string {
-  const bundle = join(packageRoot, 'dist/bundle');
-  const paths = [join(packageRoot, 'package.json'), ...filesUnder(bundle).map((path) => join(bundle, path))];
+  const folders = ['dist/bundle', 'libs/probes', 'libs/tasks'].map((folder) => join(packageRoot, folder));
+  const files = folders.flatMap((folder) => filesUnder(folder).map((path) => join(folder, path)));
+  const paths = [join(packageRoot, 'package.json'), ...files];
   return digestOfJson(paths.map((path) => digestOf(readFileSync(path))));
 }
 

@@ -22,6 +22,8 @@ export class ClientFiles {
   readonly folders = new Set<string>();
   /** The real folders that the files came from. */
   readonly origins: string[] = [];
+  /** The real folder behind each of `folders`, in which a new file of that folder belongs. */
+  readonly places = new Map<string, string>();
   /** Whether any of them is reached through a link. */
   hasLinks = false;
   /** What looks like the leftovers of a build, each with the path that it has on disk. */
@@ -37,7 +39,10 @@ export class ClientFiles {
     walkFolders(folder, (path, listing) => {
       if (isAnalysisFolder(path, listing) || (path !== '' && !path.includes('/') && !takes(path))) return false;
       this.hasLinks ||= listing.links.length > 0;
-      if (path || into) this.folders.add(join(into, path));
+      if (path || into) {
+        this.folders.add(join(into, path));
+        this.places.set(join(into, path), join(folder, path));
+      }
       const products = buildProductsAmong(listing.files);
       for (const name of listing.files.filter((each) => path !== '' || takes(each))) {
         if (products.has(name)) this.setAside.set(join(into, path, name), join(folder, path, name));

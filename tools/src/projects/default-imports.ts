@@ -38,6 +38,10 @@ export function chooseImports(
     if (imports.length === 1)
       proofSwitches = generalProofSwitches(project).filter((given) => given !== '-U' && given !== '--replay');
   }
+  if (wanted.includes('aunit')) {
+    imports.push('aunit');
+    wanted = wanted.filter((unit) => !/^aunit(\.|$)/.test(unit));
+  }
   if (wanted.length > 0) {
     // A unit that no library has may just have been deleted from one, so all of them count.
     if (libraries.presetName !== undefined) imports.push('sparklib');

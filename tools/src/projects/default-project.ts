@@ -8,7 +8,9 @@ export interface GeneratedProject {
   objectFolder?: string;
   /** Where the executables go. By default, with the objects. */
   programFolder?: string;
-  /** For the libraries too. Assertions are always on. */
+  /** On unless this is false. */
+  assertions?: boolean | undefined;
+  /** For the libraries too. */
   globalSwitches?: string[];
   proofSwitches?: string[];
   /** Where gnatprove keeps sessions. */
@@ -45,7 +47,7 @@ export function generateProject(project: GeneratedProject, imports: readonly str
     `   for Exec_Dir use ${stringLiteral(project.programFolder ?? objectFolder)};`,
     `   for Main use ${listOf(Object.keys(mains))};`,
     '   package Builder is',
-    `      for Global_Compilation_Switches ("Ada") use ${listOf(['-gnata', ...globalSwitches])};`,
+    `      for Global_Compilation_Switches ("Ada") use ${listOf([...(project.assertions === false ? [] : ['-gnata']), ...globalSwitches])};`,
     ...Object.entries(mains).map(
       ([main, program]) => `      for Executable (${stringLiteral(main)}) use ${stringLiteral(program)};`,
     ),

@@ -1,6 +1,7 @@
 import XMLBuilder from 'fast-xml-builder';
 import { remember } from '../files/memo.js';
 import { plainResult, type Status, type TestResult } from './result.js';
+import { faultText } from './routines.js';
 import { groupOf, type RunFacts } from './run-report.js';
 import type { Stamp } from './stamp.js';
 import { xmlSafe } from './xml-text.js';
@@ -49,10 +50,29 @@ function documentOf(testsuites: object): string {
   });
 }
 
+/** The routines of a suite stand in for their test, unless they do not tell its verdict. */
+function testcasesOf(result: TestResult): TestResult[] {
+  const { routines = [], status } = result;
+  const cases = routines.map((routine, index): TestResult => {
+    const failure = status === 'XFAIL' ? 'XFAIL' : 'FAIL';
+    const hasPassed = routine.verdict === 'passed';
+    const identity = { ...result, name: `${result.name}: ${routine.name}` };
+    return {
+      ...plainResult(identity, hasPassed ? 'PASS' : failure, faultText(routine)),
+      seconds: routine.seconds,
+      // The log is of the whole suite, so only the first has it, and it is no routine's evidence.
+      output: index === 0 ? result.log : undefined,
+    };
+  });
+  const isTold = cases.some((each) => each.status === status);
+  return isTold ? cases : [...cases, result];
+}
+
 /** A suite for each group, within the schema that Jenkins enforces. A problem of the whole run is one more error. */
 export function junitXml(results: readonly TestResult[], { problems, stamp }: RunFacts): string {
   const run = { name: 'the run', folder: '', driver: '', key: '' };
-  const all = problems.length > 0 ? [...results, plainResult(run, 'ERROR', problems.join('\n'))] : results;
+  const ofRun = problems.length > 0 ? [plainResult(run, 'ERROR', problems.join('\n'))] : [];
+  const all = [...results.flatMap(testcasesOf), ...ofRun];
   const groups = new Map<string, TestResult[]>();
   for (const result of all) remember(groups, groupOf(result) || 'nx-ada', () => []).push(result);
   const testsuite = [...groups].map(([group, members]) => ({

@@ -12,6 +12,17 @@ export interface DetailTable {
   rows: { verdict?: string; cells: string[] }[];
 }
 
+/** One routine of an AUnit suite. */
+export interface Routine {
+  /** Unique in its test. */
+  name: string;
+  verdict: 'passed' | 'failed';
+  message: string;
+  /** Where it failed. The file is relative to the workspace. */
+  place?: { file: string; line: number };
+  seconds: number;
+}
+
 /** What a driver finds out while it runs. It is kept whatever the verdict. */
 export interface Findings {
   counts: Record<string, number>;
@@ -26,6 +37,7 @@ export interface Findings {
   tables?: DetailTable[];
   /** The mains of an `expect` group, selected or not. */
   mains?: string[];
+  routines?: Routine[];
   benchmarks?: BenchmarkRow[];
   /** Set when the compiler, the binder or the linker refused the code. Its warnings may have been the reason. */
   failedBuild?: { hasWarnings: boolean };

@@ -72,7 +72,7 @@ export function lastStatuses(folder: string): Pick<TestResult, 'name' | 'status'
 
 /** Writes the files that every run leaves in its output folder. `results` are sorted by name. */
 export function writeReports(folder: string, results: readonly TestResult[], facts: RunFacts): void {
-  const tests = results.map(({ name, driver, status, message, cached, seconds, counts, ran }) => ({
+  const tests = results.map(({ name, driver, status, message, cached, seconds, counts, routines, ran }) => ({
     name,
     driver,
     status,
@@ -80,6 +80,7 @@ export function writeReports(folder: string, results: readonly TestResult[], fac
     cached,
     seconds,
     counts,
+    routines,
     subprograms: ran?.subprograms,
   }));
   const bounded = withBoundedText(results);

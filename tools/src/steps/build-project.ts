@@ -64,7 +64,7 @@ export function buildProject(run: TestRun, root: Project, options: BuildOptions 
 /** Runs gprbuild, compiling only the library units that no earlier build has. */
 export async function compileProject(run: TestRun, root: Project, options: BuildOptions = {}): Promise<Ending> {
   const { tools, store, stage, toolchainKey, options: runOptions } = run.setting;
-  const { args = [], env, cores = run.setting.cores, sharing = 'all' } = options;
+  const { args = [], linkerArgs = [], env, cores = run.setting.cores, sharing = 'all' } = options;
   const { path, facts } = await tools.require(gnat);
   // A kept directory is for debugging, which needs objects that point at its own sources.
   const shares = sharing !== 'none' && store.folder !== undefined && runOptions.cleanup !== 'none';
@@ -81,6 +81,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
       ...projectArgs(run, root),
       ...stage.scenarioArgs,
       ...args,
+      ...(linkerArgs.length > 0 ? ['-largs', ...linkerArgs] : []),
     ],
     { env, anyStatus: true },
   );

@@ -1,10 +1,14 @@
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import { BYTE_ORDER_MARK, textOfBytes } from '../baseline/bytes.js';
 import { differences, OutputMismatch, textOf, type ProposedBaseline } from '../baseline/compare.js';
 import { comparedLines, type BaselineStyle } from '../baseline/normalise.js';
 import { TestError } from '../errors.js';
 import { decodeText } from '../files/read.js';
+import type { ClientFiles } from '../projects/client-files.js';
 import { ownBaselineName } from '../suite/test-case.js';
 import type { TestRun } from './test-run.js';
+
+const UTF16_MARK = /^(\udcff\udcfe|\udcfe\udcff)/;
 
 export interface BaselineRules {
   style: BaselineStyle;
@@ -12,6 +16,8 @@ export interface BaselineRules {
   required?: boolean;
   /** In place of test.out. */
   file?: string | undefined;
+  /** Patterns whose matches count as equal. */
+  masks?: readonly string[] | undefined;
 }
 
 /** The baseline file that is in force. */
@@ -19,7 +25,8 @@ export function baselineName({ setting: { client, test } }: TestRun, file?: stri
   return (file === undefined ? [ownBaselineName(test), 'test.out'] : [file]).find((each) => client.files.has(each));
 }
 
-export const baselineLabel = (run: TestRun, name = ''): string => join(run.setting.test.yaml.label, '..', name);
+export const baselineLabel = ({ setting: { client, test } }: TestRun, name = ''): string =>
+  join(test.yaml.label, '..', relative(client.home, originOf(client, name)));
 
 /** The baseline as it was hashed. */
 export function readBaseline(run: TestRun, file?: string): string | undefined {
@@ -28,18 +35,35 @@ export function readBaseline(run: TestRun, file?: string): string | undefined {
   return baseline && decodeText(baseline.bytes, baselineLabel(run, name));
 }
 
+/** A program's baseline may hold any bytes. A mark at its start is an editor's, unless the program prints one too. */
+function readBytewise(run: TestRun, output: string, file?: string): string | undefined {
+  const bytes = run.setting.client.files.get(baselineName(run, file) ?? '')?.bytes;
+  if (!bytes) return undefined;
+  const text = textOfBytes(bytes);
+  // An editor that saved it as UTF-16 gets the same answer as for any other file.
+  if (UTF16_MARK.test(text) && !UTF16_MARK.test(output)) return readBaseline(run, file);
+  return text.startsWith(BYTE_ORDER_MARK) && !output.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+}
+
+/** Where a file of the working directory came from, or would have. It may be data from outside the test. */
+function originOf({ files, places, home }: ClientFiles, file: string): string {
+  let folder = dirname(file);
+  while (folder !== '.' && !places.has(folder)) folder = dirname(folder);
+  return files.get(file)?.origin?.path ?? join(places.get(folder) ?? home, relative(folder, file));
+}
+
 /** The change to the test's own baseline file that gives it this content. */
 export function proposal(run: TestRun, content: string, rules: Omit<BaselineRules, 'style'> = {}): ProposedBaseline {
   const { test, client } = run.setting;
   const file = rules.file ?? ownBaselineName(test);
   // Removing a variant's baseline would put the shared one in force.
   const mustStay = rules.required === true || (file !== 'test.out' && client.files.has('test.out'));
-  return { file, content: content === '' && !mustStay ? null : content };
+  return { file: relative(client.home, originOf(client, file)), content: content === '' && !mustStay ? null : content };
 }
 
 /** Refuses before the work is done, when the test has no baseline to compare with afterwards. */
 export function requireBaseline(run: TestRun, file?: string): void {
-  if (readBaseline(run, file) === undefined && !run.setting.options.rewrite) {
+  if (baselineName(run, file) === undefined && !run.setting.options.rewrite) {
     throw new TestError(
       `The test has no baseline ${file ?? 'test.out'}. Make one with "run-tests --rewrite", and review it.`,
     );
@@ -53,8 +77,8 @@ export async function baselineMismatch(
   rules: BaselineRules,
 ): Promise<OutputMismatch | undefined> {
   const { style, required = false } = rules;
-  const baseline = readBaseline(run, rules.file);
-  const diff = await differences(baseline ?? '', output, style);
+  const baseline = style === 'proof' ? readBaseline(run, rules.file) : readBytewise(run, output, rules.file);
+  const diff = await differences(baseline ?? '', output, style, rules.masks);
   if (diff === undefined && (baseline !== undefined || !required)) return undefined;
   return new OutputMismatch(diff ?? '', proposal(run, textOf(comparedLines(output, style)), rules));
 }

@@ -25,14 +25,15 @@ function chooseMain(client: ClientFiles, binary: string): string {
 }
 
 /** A project of the test. The default one is generated if it is absent, to build `binary` or `main` if one is given. */
-export function clientProject(file: string, binary?: string, main?: string): ProjectNeed {
+export function clientProject(file: string, binary?: string, main?: string, assertions?: boolean): ProjectNeed {
   if (file !== DEFAULT_PROJECT) return { file };
   return {
     file,
     fallback(client) {
-      if (binary === undefined) return { name: 'Test', mains: main === undefined ? {} : { [main]: parse(main).name } };
+      if (binary === undefined)
+        return { name: 'Test', assertions, mains: main === undefined ? {} : { [main]: parse(main).name } };
       const mains = { [main ?? chooseMain(client, binary)]: basename(binary) };
-      return { name: 'Test', mains, programFolder: dirname(binary) };
+      return { name: 'Test', assertions, mains, programFolder: dirname(binary) };
     },
   };
 }

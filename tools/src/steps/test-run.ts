@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { basename, join } from 'node:path';
 import type { Project } from '../ada/project.js';
+import { textOfBytes } from '../baseline/bytes.js';
 import type { ProposedBaseline } from '../baseline/compare.js';
 import type { Store } from '../cache/store.js';
 import { TestError, TestFailure } from '../errors.js';
@@ -66,6 +66,8 @@ export interface ExecOptions {
 export interface BuildOptions {
   /** More arguments for gprbuild. */
   args?: string[];
+  /** They have no bearing on which objects are shared. */
+  linkerArgs?: string[];
   env?: Environment;
   cores?: number;
   /** `quiet` shares only the units that compile with no message. `none` is for objects that hold their own path. */
@@ -76,11 +78,6 @@ export interface BuildOptions {
 export interface Instrumenter {
   build: (root: Project, options: BuildOptions) => Promise<Ending>;
   environment: (base: Environment) => Environment;
-}
-
-function refuseMachineFault({ output }: Ending): void {
-  const [fault] = MACHINE_FAULT.exec(output.toString()) ?? [];
-  if (fault) throw new TestError(`The machine failed the test: ${fault}.`);
 }
 
 /** One execution of one test: where it is staged, how it starts processes, and what it has found. */
@@ -154,10 +151,9 @@ export class TestRun {
       .replaceAll(tempFolder, '<temp>');
   }
 
-  /** Output that will be compared. Guessing at other bytes could make two different outputs equal. */
+  /** Output that will be compared. Bytes that are not UTF-8 stay distinct. */
   text({ output }: Ending): string {
-    if (!isUtf8(output)) throw new TestError('The output is not UTF-8 text, so it cannot be compared.');
-    return this.mask(output.toString());
+    return this.mask(textOfBytes(output));
   }
 
   /** Runs a process in the working directory and logs it. Unless it exits with 0, the test ends here. */
@@ -184,10 +180,16 @@ export class TestRun {
     return { ...conversation, finish };
   }
 
+  /** Ends the test with ERROR if a process failed for want of space or of a shared library, or by a kill. */
+  refuseMachineFault({ exitCode, output }: Ending): void {
+    const [fault] = (exitCode !== 0 && MACHINE_FAULT.exec(output.toString())) || [];
+    if (fault) throw new TestError(`The machine failed the test: ${fault}.`);
+  }
+
   /** Ends the test for a process that `anyStatus` let through, unless it succeeded. */
   requireSuccess(ending: Ending): void {
     if (ending.exitCode === 0) return;
-    refuseMachineFault(ending);
+    this.refuseMachineFault(ending);
     throw new TestFailure('non-zero status code');
   }
 
@@ -195,7 +197,7 @@ export class TestRun {
   refuseToolFault(ending: Ending): void {
     const { exitCode, signal, output } = ending;
     if (exitCode === 0) return;
-    refuseMachineFault(ending);
+    this.refuseMachineFault(ending);
     const fault = signal ? `A tool crashed, with ${signal}.` : faultIn(output.toString());
     if (fault !== undefined) throw new TestError(fault);
   }

@@ -7,6 +7,8 @@ export interface Variant {
   scenario?: Record<string, string>;
   /** The source files that this variant covers. */
   files?: string[];
+  /** One of a test's `cases`: `folder` under `top`, which is relative to the test. With `stem`, only the files of that name. */
+  case?: { top: string; folder: string; stem: string | undefined };
 }
 
 export interface TestCase extends TestFolder {

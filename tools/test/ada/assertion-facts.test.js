@@ -26,6 +26,7 @@ test('levels are read from their declarations, from policies and from contracts'
     pragma Postcondition (Tin => True);`);
   expect(facts).toEqual({
     ignoresContracts: false,
+    hasAssertions: true,
     ignoredNames: ['silver'],
     levels: [
       ['gold', ['silver']],

@@ -63,7 +63,7 @@ test('a matrix gives one test for each combination, each with its own baseline',
 
 test('what a build by hand left in the test is not used', async () => {
   const project = 'project Test is for Main use ("test.adb"); for Object_Dir use "obj"; end Test;';
-  const workspace = new TestWorkspace(exec('t', main('null;'), '', { 'test.gpr': project }));
+  const workspace = new TestWorkspace(exec('t', main('null;'), 'runs: [{binary: obj/test}]', { 'test.gpr': project }));
   await workspace.start('gprbuild', ['-q', '-p', '-P', 'tests/t/test.gpr']);
   expect(workspace.has('tests/t/obj/test')).toBe(true);
   workspace.write({

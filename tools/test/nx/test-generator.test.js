@@ -1,5 +1,5 @@
 import { FsTree, flushChanges } from 'nx/src/generators/tree';
-import { testWithTool } from '../support/conditions.js';
+import { testWithAunit, testWithTool } from '../support/conditions.js';
 import { libraryGpr, valuePackage } from '../support/projects.js';
 import { each, TestWorkspace } from '../support/workspace.js';
 import { PUBLIC_DRIVERS } from '#src/drivers/table.js';
@@ -24,8 +24,12 @@ test('every driver that a test.yaml may name has a scaffold', () => {
   expect(properties.driver.enum).toEqual(expect.arrayContaining(named));
 });
 
-test.each(['exec', 'why3', 'trace', 'expect', 'property', 'diff'])('a new %s test passes', async (driver) => {
+test.each(['exec', 'script', 'why3', 'trace', 'expect', 'property', 'diff'])('a new %s test passes', async (driver) => {
   expect(await verdictsOf(driver)).toEqual(['PASS']);
+});
+
+testWithAunit('a new aunit test passes', async () => {
+  expect(await verdictsOf('aunit')).toEqual(['PASS']);
 });
 
 testWithTool('gnatprove').each(['proof', 'build'])('a new %s test passes', async (driver) => {

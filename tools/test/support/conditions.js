@@ -15,6 +15,9 @@ export const which = (tool) =>
 export const testWithSharedData = (...args) => (existsSync(sharedData) ? test : test.skip)(...args);
 export const testWithTool = (tool) => (which(tool) ? test : test.skip);
 
+/** `test`, or `test.skip` where Debian's AUnit is not installed. */
+export const testWithAunit = existsSync('/usr/share/gpr/aunit.gpr') ? test : test.skip;
+
 /** `test`, or `test.skip` where the compiler is older than this release. */
 export const testFromGnat = (release) =>
   parseInt(execFileSync('gcc', ['-dumpversion'], { encoding: 'utf8' })) >= release ? test : test.skip;

@@ -22,6 +22,70 @@ end Test;
 `,
   },
 
+  aunit: {
+    'test.yaml': 'driver: aunit\n',
+    'test.adb': `with AUnit.Reporter.Text;
+with AUnit.Run;
+with Cases;
+
+procedure Test is
+   procedure Run is new AUnit.Run.Test_Runner (Cases.Suite);
+   Reporter : AUnit.Reporter.Text.Text_Reporter;
+begin
+   Run (Reporter);
+end Test;
+`,
+    'cases.ads': `with AUnit.Test_Suites;
+
+package Cases is
+   function Suite return AUnit.Test_Suites.Access_Test_Suite;
+end Cases;
+`,
+    'cases.adb': `--  Name the library's units in with clauses, and add each routine to Suite.
+with AUnit.Assertions; use AUnit.Assertions;
+with AUnit.Test_Caller;
+with AUnit.Test_Fixtures;
+
+package body Cases is
+   type Fixture is new AUnit.Test_Fixtures.Test_Fixture with null record;
+   package Caller is new AUnit.Test_Caller (Fixture);
+
+   procedure Reads_A_Number (Unused : in out Fixture) is
+   begin
+      Assert (Integer'Value ("42") = 42, "42 was misread");
+   end Reads_A_Number;
+
+   function Suite return AUnit.Test_Suites.Access_Test_Suite is
+      Routines : constant AUnit.Test_Suites.Access_Test_Suite := AUnit.Test_Suites.New_Suite;
+   begin
+      Routines.Add_Test (Caller.Create ("reads a number", Reads_A_Number'Access));
+      return Routines;
+   end Suite;
+end Cases;
+`,
+  },
+
+  script: {
+    'test.yaml': `driver: script
+command: [sh, check.sh]
+programs:
+  - project: test.gpr # or a project of the workspace, such as ../../tools/tools.gpr
+    main: greet.adb
+`,
+    'check.sh': `# The programs are on PATH. Any output must equal test.out.
+set -e
+test "$(greet Ada)" = "Hello, Ada"
+`,
+    'greet.adb': `with Ada.Command_Line;
+with Ada.Text_IO;
+
+procedure Greet is
+begin
+   Ada.Text_IO.Put_Line ("Hello, " & Ada.Command_Line.Argument (1));
+end Greet;
+`,
+  },
+
   proof: { 'test.yaml': 'driver: proof\n', ...SUBJECT, ...NEEDS_GNATPROVE },
 
   build: {

@@ -1,6 +1,7 @@
 import { tallyText } from '../../assurance-words.js';
 import { STANDINGS } from '../../assurance.js';
-import type { DetailTable } from '../../result.js';
+import type { DetailTable, Routine } from '../../result.js';
+import { routinePlace } from '../../routines.js';
 import type { PageTest } from '../page-data.js';
 import { tallyOfTest, toneOfTest } from './assurance-tones.js';
 import { assuranceView } from './assurance-view.js';
@@ -36,6 +37,14 @@ function detailTable({ title, columns, rows }: DetailTable): HTMLElement {
   return element('section', {}, element('h2', {}, title), verdictChips(verdicts, chosen, show), holder);
 }
 
+function routineTable(routines: readonly Routine[]): HTMLElement {
+  const rows = routines.map((routine) => ({
+    verdict: routine.verdict,
+    cells: [routine.name, routinePlace(routine), routine.message, duration(routine.seconds)],
+  }));
+  return detailTable({ title: 'Routines', columns: ['Routine', 'Place', 'Message', 'Time'], rows });
+}
+
 function countsOf(test: PageTest): string {
   if (test.proof) {
     const tally = tallyOfTest(test);
@@ -50,7 +59,7 @@ function countsOf(test: PageTest): string {
 }
 
 function evidenceOf(test: PageTest): HTMLElement {
-  const { folder, message, notes, diff, output, log, tables = [], shard, ran } = test;
+  const { folder, message, notes, diff, output, log, routines, tables = [], shard, ran } = test;
   const titled = (title: string, content: Child): Child[] => (content ? [element('h2', {}, title), content] : []);
   const spent = Object.entries(ran?.spent ?? {}).map(([program, seconds]) => `${program} ${duration(seconds)}`);
   const facts = [
@@ -66,7 +75,7 @@ function evidenceOf(test: PageTest): HTMLElement {
     element('p', { class: 'faint' }, facts.filter(Boolean).join(' · ')),
     ...[message, ...notes].map((text) => element('p', { class: 'message' }, text)),
     ...titled('Diff', diff && diffView(diff)),
-    ...titled('Output', output && element('pre', {}, output)),
+    ...(routines ? [routineTable(routines)] : titled('Output', output && element('pre', {}, output))),
     ...tables.map(detailTable),
     test.proof && assuranceView([test]),
     ...titled('Log', log && element('pre', { class: 'log' }, log)),

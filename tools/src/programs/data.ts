@@ -1,10 +1,10 @@
 import { basename, resolve } from 'node:path';
-import { TestError } from '../../errors.js';
-import { readInput } from '../../files/input-file.js';
-import { isWithin } from '../../files/paths.js';
-import { statIfPresent } from '../../files/read.js';
-import type { ClientFiles } from '../../projects/client-files.js';
-import { locateKey, type TestYaml } from '../../suite/test-yaml.js';
+import { TestError } from '../errors.js';
+import { readInput } from '../files/input-file.js';
+import { isWithin } from '../files/paths.js';
+import { statIfPresent } from '../files/read.js';
+import type { ClientFiles } from '../projects/client-files.js';
+import { locateKey, type TestYaml } from '../suite/test-yaml.js';
 
 /** Adds each file or folder to the working directory, under its own name. */
 export function addData(client: ClientFiles, paths: readonly string[], yaml: TestYaml): void {

@@ -1,0 +1,2 @@
+--  Nx_Tasks calls this.
+procedure Nx_Task_Died (Description : String) with Export, External_Name => "nx_task_died";

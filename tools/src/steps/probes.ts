@@ -1,0 +1,78 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Project } from '../ada/project.js';
+import { stringLiteral } from '../ada/tokens.js';
+import { TestError } from '../errors.js';
+import { digestOfJson } from '../files/digest.js';
+import { packageRoot } from '../files/paths.js';
+import { namesIn } from '../files/read.js';
+import { writeFile } from '../files/write.js';
+import { gnat } from '../toolchain/gnat.js';
+import { configurationArgs } from './build-project.js';
+import type { TestRun } from './test-run.js';
+
+/** Ada code of ours that is linked into a user's program to watch it. No source or project of the user changes. */
+export interface LinkedProbe {
+  /** What it watches, for an error. */
+  subject: string;
+  /** The files of its units in libs/, without their suffixes. */
+  units: string[];
+  linkerArgs?: string[];
+  /** The text that takes the place of each `$Name` in its sources. */
+  symbols?: Record<string, string>;
+  /** The sources of the user's that it is compiled against, by name. */
+  reads?: Map<string, Buffer>;
+}
+
+/** Outside the working directory, where no project and no program comes across it. */
+export const probeFolder = (run: TestRun): string => join(run.setting.stage.roots[1], 'nx_probes');
+
+function sourcesOf({
+  units,
+  symbols = {},
+  reads = new Map<string, Buffer>(),
+}: LinkedProbe): [name: string, text: string][] {
+  const own = units.flatMap((unit) =>
+    ['ads', 'adb'].map((suffix): [string, string] => [
+      `${basename(unit)}.${suffix}`,
+      readFileSync(join(packageRoot, 'libs', `${unit}.${suffix}`), 'latin1').replaceAll(
+        /\$(\w+)/g,
+        (text, name: string) => symbols[name] ?? text,
+      ),
+    ]),
+  );
+  return [...own, ...[...reads].map(([name, bytes]): [string, string] => [name, bytes.toString('latin1')])];
+}
+
+async function compile(run: TestRun, root: Project, probe: LinkedProbe, folder: string): Promise<[string, Buffer][]> {
+  const { path, facts } = await run.setting.tools.require(gnat);
+  const switches = ['-gnat2012', '-gnatp', '-gnatws', '-fPIC', '-O0'].map(stringLiteral).join(', ');
+  const project = join(folder, 'nx_probes.gpr');
+  writeFile(
+    project,
+    `project Nx_Probes is package Compiler is for Switches ("Ada") use (${switches}); end Compiler; end Nx_Probes;\n`,
+  );
+  for (const [name, text] of sourcesOf(probe)) writeFile(join(folder, name), text, 'latin1');
+  const bodies = probe.units.map((unit) => `${basename(unit)}.adb`);
+  const args = ['-q', '-c', '-u', ...configurationArgs(run, root, facts.configuration), '-P', project, ...bodies];
+  const ending = await run.exec(path, args, { anyStatus: true });
+  run.refuseToolFault(ending);
+  if (ending.exitCode !== 0)
+    throw new TestError(`The code with which nx-ada watches ${probe.subject} does not compile here. The log says why.`);
+  return namesIn(folder).flatMap((name) => (name.endsWith('.o') ? [[name, readFileSync(join(folder, name))]] : []));
+}
+
+/** The linker's arguments that put a probe into the programs of `root`. Probes may have units in common. */
+export async function probeArgs(run: TestRun, root: Project, probe: LinkedProbe): Promise<string[]> {
+  const { store, toolchainKey } = run.setting;
+  const key = digestOfJson(['probe', toolchainKey, sourcesOf(probe)]);
+  const paths = probe.units.map((unit) => join(probeFolder(run), `${basename(unit)}.o`));
+  if (!paths.every(existsSync)) {
+    await store.fetch('objects', [key]);
+    const known = store.get('objects', key) as [string, Uint8Array][] | undefined;
+    const objects = known ?? (await compile(run, root, probe, join(probeFolder(run), probe.subject)));
+    if (!known) store.put('objects', key, objects);
+    for (const [name, bytes] of objects) writeFile(join(probeFolder(run), name), bytes);
+  }
+  return [...paths, ...(probe.linkerArgs ?? [])];
+}
