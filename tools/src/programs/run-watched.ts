@@ -30,7 +30,7 @@ function inputOf({ setting: { client, test } }: TestRun, file: string | undefine
 
 function requireStatus(run: TestRun, ending: Ending, status: ExpectedStatus = 0): void {
   const { exitCode, signal } = ending;
-  if (status === 0) return run.requireSuccess(ending);
+  if (status === 0) run.requireSuccess(ending);
   // A crash is not the refusal that the test expects.
   if (exitCode === null) throw new TestFailure(`crashed, with ${signal ?? 'a signal'}`);
   if (status === 'nonzero' ? exitCode === 0 : status !== 'compare' && exitCode !== status)
