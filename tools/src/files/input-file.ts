@@ -4,6 +4,9 @@ import { digestOf } from './digest.js';
 import { readIfPresent, statIfPresent } from './read.js';
 
 const MAX_INPUT_MIB = 256;
+const MAX_KEPT_MIB = 16;
+/** That of FAT, the coarsest. */
+const CLOCK_TICK_MS = 2000;
 
 /** A file as it was hashed. Staging writes these very bytes, so a result always belongs to its key. */
 export interface InputFile {
@@ -19,19 +22,34 @@ export function changeStampOf(stats: Stats): string {
   return `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }
 
+/** A second change within one tick of the file system's clock would leave the stamp as it is. */
+export function isSettled(stats: Stats): boolean {
+  return Date.now() - stats.ctimeMs > CLOCK_TICK_MS;
+}
+
+// A run reads each test's files several times: for Nx's graph, for the key, and to stage them.
+const kept = new Map<string, InputFile>();
+let keptBytes = 0;
+
+function keep(path: string, file: InputFile): void {
+  keptBytes += file.bytes.length - (kept.get(path)?.bytes.length ?? 0);
+  kept.set(path, file);
+}
+
 export function readInput(path: string): InputFile {
   const stats = statSync(path);
+  const stamp = changeStampOf(stats);
+  const known = kept.get(path);
+  if (known?.origin?.stamp === stamp) return known;
   if (stats.size > MAX_INPUT_MIB * 2 ** 20) {
     throw new TestError(`${path} is larger than the limit of ${MAX_INPUT_MIB} MiB for an input. Move it elsewhere.`);
   }
+  const mayKeep = isSettled(stats) && keptBytes + stats.size < MAX_KEPT_MIB * 2 ** 20;
   const bytes = readFileSync(path);
   const digest = digestOf(bytes);
-  return {
-    bytes,
-    digest,
-    executable: (stats.mode & 0o100) !== 0,
-    origin: { path, stamp: changeStampOf(stats), digest },
-  };
+  const file = { bytes, digest, executable: (stats.mode & 0o100) !== 0, origin: { path, stamp, digest } };
+  if (mayKeep) keep(path, file);
+  return file;
 }
 
 /** A generated file, or `from` with other content. */

@@ -6,28 +6,33 @@ import { listFolder, type Listing } from './read.js';
 /** Folders that link to each other have more paths than could ever be walked, though none of them is a loop. */
 const MAX_WAYS_IN = 100;
 
-/** Called with a folder's path under the root ('' for the root). Returning false leaves its subfolders out. */
-export type FolderVisitor = (path: string, listing: Listing) => boolean;
+/**
+ * Called with a folder's path under the root ('' for the root), and but for the root with its real path.
+ * Returning false leaves its subfolders out.
+ */
+export type FolderVisitor = (path: string, listing: Listing, realPath?: string) => boolean;
+
+interface WalkOptions {
+  onUnreadable?: (path: string, error: unknown) => void;
+  /** The root's, if the caller has it already. */
+  rootListing?: Listing | undefined;
+}
 
 /** Visits every folder under `root`, through links, but never re-enters a folder that it is inside. */
-export function walkFolders(
-  root: string,
-  visit: FolderVisitor,
-  onUnreadable?: (path: string, error: unknown) => void,
-): void {
+export function walkFolders(root: string, visit: FolderVisitor, { onUnreadable, rootListing }: WalkOptions = {}): void {
   const waysIn = new Map<string, number>();
   /** `ancestors` are the real paths of the folders entered, this one last. The root's is found on demand. */
   const descend = (path: string, ancestors: string[]): void => {
-    const folder = join(root, path);
+    const folder = path === '' ? root : join(root, path);
     let listing: Listing;
     try {
-      listing = listFolder(folder);
+      listing = (path === '' ? rootListing : undefined) ?? listFolder(folder);
     } catch (error) {
       if (!onUnreadable || path === '') throw error;
       onUnreadable(path, error);
       return;
     }
-    if (!visit(path, listing) || listing.folders.length === 0) return;
+    if (!visit(path, listing, ancestors.at(-1)) || listing.folders.length === 0) return;
     const real = ancestors.at(-1) ?? realpathSync.native(root);
     if (listing.links.some((name) => listing.folders.includes(name))) {
       const ways = (waysIn.get(real) ?? 0) + 1;

@@ -147,7 +147,7 @@ export class Planner {
   }
 
   private readControl({ test }: Entry, { tools }: BuildSite): Control {
-    const bytes = readIfPresent(join(test.folder, 'test.opt'));
+    const bytes = test.listing?.files.includes('test.opt') && readIfPresent(join(test.folder, 'test.opt'));
     if (!bytes) return RUN_NORMALLY;
     const label = join(test.yaml.label, '../test.opt');
     const holds = (tag: string): boolean =>

@@ -2,7 +2,7 @@ import { dirname, join, relative } from 'node:path';
 import { readInput, type InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import type { Listing } from '../files/read.js';
-import { walkFolders } from '../files/walk.js';
+import { walkFolders, type FolderVisitor } from '../files/walk.js';
 import { TestError } from '../errors.js';
 import { buildProductsAmong } from './build-products.js';
 
@@ -34,22 +34,25 @@ export class ClientFiles {
   constructor(readonly home: string) {}
 
   /** Reads a folder into `into`. `takes` is asked about its top-level entries. */
-  addFolder(folder: string, into = '', takes: (name: string) => boolean = () => true): void {
+  addFolder(folder: string, into = '', takes: (name: string) => boolean = () => true, rootListing?: Listing): void {
     this.origins.push(folder);
-    walkFolders(folder, (path, listing) => {
+    const visit: FolderVisitor = (path, listing) => {
       if (isAnalysisFolder(path, listing) || (path !== '' && !path.includes('/') && !takes(path))) return false;
       this.hasLinks ||= listing.links.length > 0;
-      if (path || into) {
-        this.folders.add(join(into, path));
-        this.places.set(join(into, path), join(folder, path));
+      const [source, place] = [join(folder, path), join(into, path)];
+      if (place !== '.') {
+        this.folders.add(place);
+        this.places.set(place, source);
       }
       const products = buildProductsAmong(listing.files);
       for (const name of listing.files.filter((each) => path !== '' || takes(each))) {
-        if (products.has(name)) this.setAside.set(join(into, path, name), join(folder, path, name));
-        else this.addFile(join(into, path, name), join(folder, path, name));
+        const inner = place === '.' ? name : `${place}/${name}`;
+        if (products.has(name)) this.setAside.set(inner, `${source}/${name}`);
+        else this.addFile(inner, `${source}/${name}`);
       }
       return true;
-    });
+    };
+    walkFolders(folder, visit, { rootListing });
   }
 
   /** Objects in a folder that no build of the test writes to are its data, or a library that it brings ready-made. */

@@ -1,7 +1,8 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { messageOf } from '../errors.js';
+import { readInput } from '../files/input-file.js';
 import type { Listing } from '../files/read.js';
 import { walkFolders } from '../files/walk.js';
 import { LEGACY_HELPERS } from './legacy.js';
@@ -16,6 +17,10 @@ export interface TestFolder {
   /** `legacy` for a test in upstream's older form. Absent when `problem` says why it cannot be read. */
   driver?: string;
   yaml: TestYaml;
+  /** What the directory held when its test.yaml was read. */
+  listing?: Listing;
+  /** That of `folder`, where the walk has found it out. */
+  realPath?: string | undefined;
   problem?: string;
 }
 
@@ -45,10 +50,10 @@ function testFileIn({ files, broken }: Listing): string | undefined {
 }
 
 function readAs(workspace: Workspace, path: string, listing: Listing, file?: string): TestFolder | undefined {
-  const test = blankTest(workspace, path, file);
+  const test = { ...blankTest(workspace, path, file), listing };
   const { label } = test.yaml;
   try {
-    if (file) test.yaml = readTestYaml(readFileSync(join(test.folder, file)), label);
+    if (file) test.yaml = readTestYaml(readInput(join(test.folder, file)).bytes, label);
   } catch (error) {
     // Another tool's test.yml need not be YAML that we can read.
     return file === TEST_FILE || hasMaterial(listing) ? { ...test, problem: messageOf(error) } : undefined;
@@ -103,7 +108,7 @@ function testsInside(workspace: Workspace, outer: TestFolder, drivers: readonly 
       return true;
     },
     // The outer test reports what cannot be read, when it is planned.
-    () => undefined,
+    { onUnreadable: () => undefined, rootListing: outer.listing },
   );
   return inside;
 }
@@ -127,11 +132,11 @@ export function discoverTests(workspace: Workspace, drivers?: readonly string[])
   };
   walkFolders(
     workspace.testsRoot,
-    (path, listing) => {
+    (path, listing, realPath) => {
       if (HOLDS_NO_TESTS.test(path)) return false;
       const test = path === '' ? undefined : readTestFolder(workspace, path, listing);
       if (test) {
-        tests.push(test);
+        tests.push({ ...test, realPath });
         if (drivers && listing.folders.length > 0) nested.push(...testsInside(workspace, test, drivers));
         return false;
       }
@@ -146,9 +151,7 @@ export function discoverTests(workspace: Workspace, drivers?: readonly string[])
       }
       return true;
     },
-    (path, error) => {
-      addBroken(path, messageOf(error));
-    },
+    { onUnreadable: (path, error) => addBroken(path, messageOf(error)) },
   );
   return [...tests, ...withoutLinksTo(tests, nested)];
 }

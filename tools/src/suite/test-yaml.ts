@@ -105,8 +105,13 @@ export function locateKey({ label, source }: TestYaml, path: KeyPath): string {
   return `${label}:1`;
 }
 
+type Readings = Map<z.ZodType, z.ZodSafeParseResult<unknown>>;
+const settingsByFields = new WeakMap<object, Readings>();
+
+/** Tests with the same text share their settings, so these must not be changed. */
 export function readSettings<Settings>(yaml: TestYaml, schema: z.ZodType<Settings>): Settings {
-  const parsed = schema.safeParse(yaml.fields);
+  const bySchema = remember(settingsByFields, yaml.fields, (): Readings => new Map());
+  const parsed = remember(bySchema, schema, () => schema.safeParse(yaml.fields)) as z.ZodSafeParseResult<Settings>;
   if (parsed.success) return parsed.data;
   throw new TestError(describeIssues(parsed.error, yaml.fields, (path) => locateKey(yaml, path)));
 }

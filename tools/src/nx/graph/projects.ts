@@ -54,23 +54,26 @@ class AffectedInputs {
 
   of(entry: Entry, inputs: Inputs | undefined, manifests: readonly string[]): string[] {
     const { root } = this.workspace;
-    const folders = entry.library === undefined ? [entry.test.folder, ...(inputs?.client.origins ?? [])] : [];
+    const folders =
+      entry.library === undefined ? [...new Set([entry.test.folder, ...(inputs?.client.origins ?? [])])] : [];
     const isPlainlyOwn = (path: string): boolean => inputs?.client.hasLinks === false && inputs.client.holds(path);
-    const files = inputs
-      ? allFiles(inputs).flatMap(({ origin }) =>
-          origin ? [origin.path, isPlainlyOwn(origin.path) ? origin.path : this.realPath(origin.path)] : [],
-        )
-      : [];
+    const files = (inputs ? allFiles(inputs) : []).flatMap(({ origin }) =>
+      !origin || isPlainlyOwn(origin.path) ? [] : [origin.path, this.realPath(origin.path)],
+    );
     const watched = inputs?.tree?.watched.map((path) => (path.startsWith('/**') ? root + path : path)) ?? [];
+    // Nx gives a project the files of its root, unless a subfolder is another project. A glob from the workspace's
+    // root costs each test a pass over all the workspace's files.
+    const isGiven = (folder: string): boolean => folder === join(root, entry.root) && inputs?.client.folders.size === 0;
     const paths = [
       join(root, 'workspace.json'),
       ...manifests,
-      ...folders.map((folder) => join(folder, '**/*')),
+      ...folders.flatMap((folder) => (isGiven(folder) ? [] : join(folder, '**/*'))),
       ...[...files, ...watched].filter((path) => !folders.some((folder) => isWithin(folder, path))),
     ];
-    return [...new Set(paths)]
-      .flatMap((path) => (isWithin(root, path) ? [`{workspaceRoot}/${globOf(relative(root, path))}`] : []))
-      .sort();
+    const globs = [...new Set(paths)].flatMap((path) =>
+      isWithin(root, path) ? `{workspaceRoot}/${globOf(relative(root, path))}` : [],
+    );
+    return [...(folders.some(isGiven) ? ['{projectRoot}/**/*'] : []), ...globs.sort()];
   }
 
   private realPath(path: string): string {

@@ -42,7 +42,7 @@ function findProjectFiles(root: string): { all: string[]; foreign: Set<string> }
     all.push(...files.flatMap((name) => (name.endsWith('.gpr') ? [join(folder, name)] : [])));
     return true;
   };
-  walkFolders(root, visit, () => undefined);
+  walkFolders(root, visit, { onUnreadable: () => undefined });
   return { all, foreign: new Set(all.filter((path) => checkouts.some((folder) => path.startsWith(folder)))) };
 }
 
