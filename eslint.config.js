@@ -16,6 +16,7 @@ const LAYERS = [
   ['programs'],
   ['drivers'],
   ['plan', 'options'],
+  ['affected'],
   ['run'],
   ['nx', 'perf', 'mutate'],
   ['cli'],

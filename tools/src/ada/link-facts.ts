@@ -24,7 +24,10 @@ export interface ForeignFacts {
 
 const NONE: LinkFacts = { exports: false, linkedUnits: [], linkerOptions: [], embedded: [], embedsUnknown: false };
 const WORTH_READING = /export|import|linker_|machine_attribute|external_initialization|\.inc(bin|lude)/i;
-const EXPORTING = /^(export(_\w+)?|linker_(alias|constructor|destructor|section)|machine_attribute)$/;
+export const EXPORTING_WORDS = [
+  ...['export', 'export_function', 'export_procedure', 'export_object', 'export_valued_procedure'],
+  ...['linker_alias', 'linker_constructor', 'linker_destructor', 'linker_section', 'machine_attribute'],
+];
 const ADA_SYMBOL = /\b(?:_ada_([a-z]\w*)|([a-z][a-z\d]*(?:_[a-z\d]+)*__\w+))/g;
 const ASSEMBLER_FILE = /\.(?:incbin|include)\s*\\?"([^"\\\n]+)/g;
 const INCLUDES = [
@@ -66,7 +69,7 @@ export function readLinkFacts(source: string): LinkFacts {
   const facts = { ...NONE, linkedUnits: unitsOfSymbols(strings), embedded: namesIn(strings, ASSEMBLER_FILE) };
   for (const [at, { kind, value }] of tokens.entries()) {
     if (kind !== 'word' || !['pragma', 'with', ','].includes(tokens[at - 1]?.value ?? '')) continue;
-    facts.exports ||= EXPORTING.test(value);
+    facts.exports ||= EXPORTING_WORDS.includes(value);
     if (value === 'linker_options') facts.linkerOptions = [...facts.linkerOptions, ...optionsIn(restOf(tokens, at))];
     if (value !== 'external_initialization') continue;
     const [, name, next] = restOf(tokens, at);

@@ -1,5 +1,5 @@
 import { UsageError } from '../errors.js';
-import { affectedProjects } from '../nx/affected-projects.js';
+import { affectedSince } from '../nx/affected-projects.js';
 import type { Entry } from '../plan/catalogue.js';
 import type { Run } from '../run/run.js';
 import { selectListed, selectMatching } from '../suite/select.js';
@@ -42,8 +42,7 @@ export async function select(run: Run, patterns: string[], given: SelectionOptio
   const named = selectNamed(run, patterns, given);
   if (named.length === 0) throw new UsageError('No test is selected, so there is nothing to check.');
   if (!given.affected) return named;
-  const { projects, base } = await affectedProjects(run, given.base);
-  const affected = named.filter(({ project }) => projects.has(project));
+  const { affected, base } = await affectedSince(run, named, given.base);
   console.error(`INFO     The changes since ${base} affect ${affected.length} of ${named.length} tests`);
   return affected;
 }

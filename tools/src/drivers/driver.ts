@@ -64,6 +64,8 @@ export interface Driver<Settings extends CommonSettings = CommonSettings> {
   flags?: DriverFlag[];
   /** Its tests are found by other means: no test.yaml may name it. */
   internal?: boolean;
+  /** It starts no program of the user's, so its tests read only what their projects lead to. */
+  runsOnlyTools?: boolean;
   /** Its tests must fail, so a pass fails the run. */
   mustFail?: boolean;
   /** Whether the test has recorded sessions, which `run` makes again when the run asks for that. */

@@ -1,21 +1,77 @@
+import { resolve } from 'node:path';
 import type { TaskGraph } from '@nx/devkit';
+import { changesSince, type Changes } from '../affected/changes.js';
+import { SuiteMap } from '../affected/suite-map.js';
+import { refuseUntestedChanges } from '../affected/untested-changes.js';
 import { TARGETS } from '../drivers/driver.js';
+import { UsageError } from '../errors.js';
+import type { GivenFlags } from '../options/read.js';
+import type { Entry } from '../plan/catalogue.js';
 import type { Run } from '../run/run.js';
-import { refuseUntestedChanges } from './private/affected-guard.js';
+import { projectRootsMatching } from './private/modules.js';
 import { readNxSettings } from './private/settings.js';
+import { waitsForTasks } from './run-selection.js';
 import { askNx } from './start-nx.js';
 
-/** The projects whose tasks `nx affected` would run, and the revision that they were compared with. */
-export async function affectedProjects(
-  run: Run,
-  given: string | undefined,
-): Promise<{ projects: Set<string>; base: string }> {
-  const base = given ?? (run.env.NX_BASE || (readNxSettings(run.workspace.root).defaultBase ?? 'main'));
-  await refuseUntestedChanges({ base: [base] }, run.planner.libraries, base);
+const listed = (values: readonly string[] = []): string[] => values.flatMap((value) => value.split(','));
+
+function defaultBase({ env, workspace }: Run): string {
+  const settings = readNxSettings(workspace.root);
+  return env.NX_BASE || (settings.defaultBase ?? settings.affected?.defaultBase ?? 'main');
+}
+
+async function affectedBy(run: Run, changes: Changes, entries: readonly Entry[]): Promise<Entry[]> {
+  const { workspace, planner } = run;
+  refuseUntestedChanges(changes, planner.libraries);
+  const isAffected = (await SuiteMap.of(workspace, planner.surroundings, run.entries)).affectedBy(changes);
+  return entries.filter(({ root }) => isAffected(root));
+}
+
+/** Only Nx knows which changes reach the tasks that a test waits for. */
+async function rootsThatNxSelects(run: Run, base: string): Promise<string[]> {
   const { tasks } = await askNx(
     run,
     (file) => ['affected', `--base=${base}`, '-t', ...TARGETS, `--graph=${file}`],
     (answer, status) => (status === 0 ? (answer as { tasks?: TaskGraph } | undefined)?.tasks : undefined),
   );
-  return { projects: new Set(Object.values(tasks).map(({ target }) => target.project)), base };
+  return Object.values(tasks).flatMap(({ projectRoot }) => projectRoot ?? []);
+}
+
+/** Those of the entries that the changes since a revision can affect, and that revision. */
+export async function affectedSince(
+  run: Run,
+  entries: readonly Entry[],
+  base = defaultBase(run),
+): Promise<{ affected: Entry[]; base: string }> {
+  const changes = await changesSince(run.workspace.root, { base, head: run.env.NX_HEAD || undefined });
+  const roots = new Set([
+    ...(await affectedBy(run, changes, entries)).map(({ root }) => root),
+    ...(waitsForTasks(run, entries) ? await rootsThatNxSelects(run, base) : []),
+  ]);
+  return { affected: entries.filter(({ root }) => roots.has(root)), base };
+}
+
+async function changesFor(run: Run, flags: GivenFlags): Promise<Changes> {
+  const { root } = run.workspace;
+  if (flags.stdin?.at(-1) === 'true') {
+    throw new UsageError(
+      'Nx does not tell a plugin the files of --stdin, so tests could be missed. Use --files, or "run-tests --affected".',
+    );
+  }
+  const named = listed(flags.files).map((path) => resolve(root, path));
+  if (named.length > 0) return { paths: named, exporters: [] };
+  if ([flags.uncommitted, flags.untracked].some((values) => values?.at(-1) === 'true'))
+    return changesSince(root, { base: 'HEAD' });
+  const head = flags.head?.at(-1) ?? (run.env.NX_HEAD || undefined);
+  return changesSince(root, { base: flags.base?.at(-1) ?? defaultBase(run), head });
+}
+
+/** The entries that an `nx affected` command with these flags must run, whichever of them Nx selects. */
+export async function dueUnderNx(run: Run, command: string, flags: GivenFlags): Promise<Entry[]> {
+  const targets = [command.replace('affected:', ''), ...[flags.t, flags.target, flags.targets].flatMap(listed)];
+  const asked = run.entries.filter((entry) => entry.targets.some((target) => targets.includes(target)));
+  if (asked.length === 0) return [];
+  const excluded = new Set(projectRootsMatching(listed(flags.exclude)));
+  const entries = asked.filter(({ root }) => !excluded.has(root));
+  return affectedBy(run, await changesFor(run, flags), entries);
 }

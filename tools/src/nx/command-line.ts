@@ -22,6 +22,7 @@ const SWITCHES_OF_NX = [
   'disableNxCache',
   'skipRemoteCache',
   'disableRemoteCache',
+  'stdin',
   'uncommitted',
   'untracked',
 ];
@@ -34,6 +35,7 @@ function flagsOfNx(argv: readonly string[]): GivenFlags {
     argv.slice(2).filter((word) => word !== '--'),
     {
       boolean: SWITCHES_OF_NX.flatMap((name) => [name, kebabCase(name)]),
+      array: ['t', 'target', 'targets', 'exclude', 'files'],
       configuration: { 'strip-dashed': true, 'dot-notation': false, 'parse-numbers': false },
     },
   );

@@ -10,9 +10,9 @@ import { askNx } from './start-nx.js';
 const targetOf = ({ options }: Run, { targets: [first = 'test'] }: Entry): string =>
   options.updateSessions ? UPDATE_SESSION : first;
 
-/** Only Nx can run the tasks that a test waits for, or speak to a cache that is no self-hosted server. */
-function needsNx(run: Run, entries: readonly Entry[]): boolean {
-  const { workspace, options, env } = run;
+/** Whether any of these tests has a `dependsOn`. */
+export function waitsForTasks(run: Run, entries: readonly Entry[]): boolean {
+  const { workspace } = run;
   const settings = readNxSettings(workspace.root);
   let waits = false;
   for (const entry of entries) {
@@ -22,9 +22,14 @@ function needsNx(run: Run, entries: readonly Entry[]): boolean {
       waits ||= (each.dependsOn?.length ?? 0) > 0;
     }
   }
-  return (
-    waits || (entries.length > 0 && !options.noCache && !options.noRemoteCache && hasCacheOfNxAlone(settings, env))
-  );
+  return waits;
+}
+
+/** Only Nx can run the tasks that a test waits for, or speak to a cache that is no self-hosted server. */
+function needsNx(run: Run, entries: readonly Entry[]): boolean {
+  const { workspace, options, env } = run;
+  const mayUseRemote = entries.length > 0 && !options.noCache && !options.noRemoteCache;
+  return waitsForTasks(run, entries) || (mayUseRemote && hasCacheOfNxAlone(readNxSettings(workspace.root), env));
 }
 
 async function handOver(

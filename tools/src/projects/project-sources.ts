@@ -105,8 +105,7 @@ export class ProjectSources {
     ];
     this.mentioned = [
       ...(this.listed ?? []),
-      ...this.foreignNames,
-      ...[...this.exceptions.values()].flat(),
+      ...this.namedSources,
       ...lower(attribute(project, 'main')).flatMap((main) => [main, main + body]),
     ];
   }
@@ -165,6 +164,11 @@ export class ProjectSources {
   /** The endings of the names of its sources, in every language. */
   get sourceSuffixes(): string[] {
     return this.isMixed ? [...this.suffixes, ...this.foreignSuffixes] : this.suffixes;
+  }
+
+  /** The names of the sources that package Naming gives one by one. */
+  get namedSources(): string[] {
+    return [...[...this.exceptions.values()].flat(), ...this.foreignNames];
   }
 
   private rankOf(path: string): number {

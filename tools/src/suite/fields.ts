@@ -38,12 +38,20 @@ export const innerPath = text
   })
   .overwrite((path) => normalize(path).replace(/\/$/, ''));
 
+/** Paths with wildcards. Any other syntax would match nothing, in silence. */
+export const pathPatterns = list(
+  text.regex(/^[^!{}[\]?][^{}[\]?]*$/, { error: 'expected a path, in which the only wildcards are * and **' }),
+);
+
 /** The keys that every driver takes. */
 export const commonFields = {
   driver: text,
   large: boolean.default(false).describe('Run only with the discriminant "large".'),
   timeout: integer(0).optional().describe('Seconds for each process that the test runs.'),
   jobs: integer(0).default(1).describe('The cores that the test takes. 0 takes them all.'),
+  inputs: pathPatterns
+    .optional()
+    .describe('All the files outside the test that it reads in place. Only they then select it as affected.'),
   crate: text
     .optional()
     .describe("The folder of an Alire crate whose environment the test gets, before its project's."),
@@ -62,6 +70,7 @@ export interface CommonSettings {
   large: boolean;
   timeout?: number | undefined;
   jobs: number;
+  inputs?: string[] | undefined;
   crate?: string | undefined;
   library?: string | undefined;
   /** A folder, relative to the test, whose top-level entries are added to its own. */

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { UsageError } from '../errors.js';
 import { parseSettings } from '../files/json.js';
 import { isFolder, readIfPresent } from '../files/read.js';
-import { list, text } from './fields.js';
+import { list, pathPatterns, text } from './fields.js';
 import { stateFolderOf } from './state-folder.js';
 import { describeIssues, mapping } from './validate.js';
 
@@ -30,6 +30,8 @@ export const workspaceSchema = mapping({
   require: list(text).default([]).describe('Tools whose absence fails the run.'),
   provers: list(text).optional().describe("The provers that gnatprove uses, in place of upstream's four."),
   env: list(text).default([]).describe('More environment variables that results depend on.'),
+  inputs: pathPatterns.optional().describe('Files that affect every test, such as those that the launcher reads.'),
+  unread: pathPatterns.default([]).describe('Files that no test reads, so that a change to them affects none.'),
 });
 
 export type LibraryConfig = z.output<typeof librarySchema>;

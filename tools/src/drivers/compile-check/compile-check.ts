@@ -15,6 +15,7 @@ export const compileCheck: Driver<z.output<typeof schema>> = {
   schema,
   defaultTimeout: 3600,
   internal: true,
+  runsOnlyTools: true,
 
   needs: (settings) => ({
     tools: [gnat],

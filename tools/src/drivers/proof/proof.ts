@@ -21,6 +21,7 @@ export const proof: Driver<ProofSettings> = {
   name: 'proof',
   description: 'Proves a project with gnatprove, and compares what stays unproved with the baseline.',
   target: 'prove',
+  runsOnlyTools: true,
   schema: proofSchema,
   defaultTimeout: 300,
   hasSessions: (settings) => settings.replay !== undefined,

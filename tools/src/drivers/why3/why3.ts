@@ -62,6 +62,7 @@ export const why3Driver: Driver<Settings> = {
   name: 'why3',
   description: 'Proves WhyML models with Why3, and compares what stays unproved with the baseline.',
   target: 'prove',
+  runsOnlyTools: true,
   schema,
   defaultTimeout: 300,
   hasSessions: (settings) => settings.replay !== undefined,

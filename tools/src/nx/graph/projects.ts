@@ -1,12 +1,11 @@
-import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
-import { remember } from '../../files/memo.js';
+import { WatchedPaths, type Watched } from '../../affected/watched-paths.js';
 import { isWithin } from '../../files/paths.js';
 import { Libraries, workspaceSparklib } from '../../library/libraries.js';
 import { readOptions } from '../../options/read.js';
 import { readCatalogue, WORKSPACE_PROJECT, type Entry } from '../../plan/catalogue.js';
-import { allFiles, gatherInputs, type Inputs } from '../../plan/inputs.js';
+import type { Inputs } from '../../plan/inputs.js';
 import { Surroundings } from '../../plan/surroundings.js';
 import { recordPath } from '../../run/record.js';
 import { STATE_FOLDER } from '../../suite/state-folder.js';
@@ -46,57 +45,18 @@ function globOf(path: string): string {
   return path.replaceAll(/[[\]{}()!|@+?\\,]/g, '*').replaceAll(/(?<=[^/])\*\*+|\*\*+(?=[^/])/g, '*');
 }
 
-/** The inputs that `nx affected` selects by. The cache does not rest on them: it has the key file. */
-class AffectedInputs {
-  private readonly realPaths = new Map<string, string>();
-
-  constructor(private readonly workspace: Workspace) {}
-
-  of(entry: Entry, inputs: Inputs | undefined, manifests: readonly string[]): string[] {
-    const { root } = this.workspace;
-    const folders =
-      entry.library === undefined ? [...new Set([entry.test.folder, ...(inputs?.client.origins ?? [])])] : [];
-    const isPlainlyOwn = (path: string): boolean => inputs?.client.hasLinks === false && inputs.client.holds(path);
-    const files = (inputs ? allFiles(inputs) : []).flatMap(({ origin }) =>
-      !origin || isPlainlyOwn(origin.path) ? [] : [origin.path, this.realPath(origin.path)],
-    );
-    const watched = inputs?.tree?.watched.map((path) => (path.startsWith('/**') ? root + path : path)) ?? [];
-    // Nx gives a project the files of its root, unless a subfolder is another project. A glob from the workspace's
-    // root costs each test a pass over all the workspace's files.
-    const isGiven = (folder: string): boolean => folder === join(root, entry.root) && inputs?.client.folders.size === 0;
-    const paths = [
-      join(root, 'workspace.json'),
-      ...manifests,
-      ...folders.flatMap((folder) => (isGiven(folder) ? [] : join(folder, '**/*'))),
-      ...[...files, ...watched].filter((path) => !folders.some((folder) => isWithin(folder, path))),
-    ];
-    const globs = [...new Set(paths)].flatMap((path) =>
-      isWithin(root, path) ? `{workspaceRoot}/${globOf(relative(root, path))}` : [],
-    );
-    return [...(folders.some(isGiven) ? ['{projectRoot}/**/*'] : []), ...globs.sort()];
-  }
-
-  private realPath(path: string): string {
-    return remember(this.realPaths, path, () => realpathSync.native(path));
-  }
-}
-
-async function tryGather(
-  entry: Entry,
-  surroundings: Surroundings<{ libraries: Libraries }>,
-): Promise<{ inputs?: Inputs; manifests?: string[] }> {
-  const { test, runnable } = entry;
-  if (!runnable) return {};
-  try {
-    const { libraries } = await surroundings.of(entry);
-    return {
-      inputs: gatherInputs(test, runnable, libraries, {}),
-      manifests: surroundings.finder.watchedBy(test.folder, runnable.settings),
-    };
-  } catch {
-    // The test reports this itself when it runs.
-    return {};
-  }
+/** The inputs that Nx selects by. The cache does not rest on them, as it has the key file, and nor does `affected`. */
+function fileInputsOf(entry: Entry, { inputs, patterns }: Watched, root: string): string[] {
+  // Nx gives a project the files of its root, unless a subfolder is another project. A glob from the workspace's
+  // root costs each test a pass over all the workspace's files.
+  const given = inputs?.client.folders.size === 0 ? join(root, entry.root, '**/*') : undefined;
+  return [...new Set(patterns)]
+    .map((path) => (path.startsWith('/**') ? root + path : path))
+    .flatMap((path) => {
+      if (path === given) return '{projectRoot}/**/*';
+      return isWithin(root, path) ? `{workspaceRoot}/${globOf(relative(root, path))}` : [];
+    })
+    .sort();
 }
 
 /** Each library that the inputs come from, and the test that lends its `sources`. */
@@ -183,14 +143,15 @@ export async function inferProjects(root: string): Promise<Record<string, Projec
   const entries = readCatalogue(libraries);
   recordGraph(workspace, entries);
   const roots = new Map(entries.map((entry) => [entry.library ?? entry.test.folder, entry.root]));
-  const affected = new AffectedInputs(workspace);
+  const watchedPaths = new WatchedPaths(workspace, surroundings);
   // A SPARKlib that only the run will find is no fault of the tests, so then not every file selects them.
   const lacksSparklib = libraries.presetName !== undefined && source === undefined;
   const anyInput = `{workspaceRoot}/**/*${lacksSparklib ? '.{ads,adb,gpr,mlw}' : ''}`;
   const projects: Record<string, ProjectConfiguration> = { [ROOT_PROJECT.root]: ROOT_PROJECT };
   for (const entry of entries) {
-    const { inputs, manifests = [] } = await tryGather(entry, surroundings);
-    const fileInputs = affected.of(entry, inputs, manifests);
+    const watched = await watchedPaths.of(entry);
+    const { inputs } = watched;
+    const fileInputs = fileInputsOf(entry, watched, workspace.root);
     // Without its inputs there is no telling what would mend a test, or which deletion broke it.
     const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, anyInput];
     projects[entry.root] = projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));

@@ -13,6 +13,7 @@ import { handedOverIn } from '../command-line.js';
 import { COVERAGE_REPORT, UPDATE_SESSION } from '../graph/projects.js';
 import { endLease, retireKey } from '../private/key-files.js';
 import { printToUser, runIdOf } from '../private/processes.js';
+import { catchUp } from './catch-up.js';
 import { settleEarlierReports } from './earlier-reports.js';
 import { RunFolder, type NxRun } from './run-folder.js';
 
@@ -49,7 +50,7 @@ async function resultsOfHits(workspace: Workspace, { options }: NxRun, hits: rea
 }
 
 /** Runs after the last task, and gives every test of the run exactly one result. */
-export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExecutionContext): Promise<void> {
+export async function afterRun({ id, workspaceRoot, argv, taskResults }: PostTasksExecutionContext): Promise<void> {
   const workspace = loadWorkspace(workspaceRoot);
   const folder = new RunFolder(workspaceRoot, runIdOf(id));
   const run = folder.read();
@@ -74,14 +75,25 @@ export async function afterRun({ id, workspaceRoot, taskResults }: PostTasksExec
     if (succeeded(ended)) hits.add(ticket);
     else reported.set(ticket.entry.root, plainResult(ticket.test, 'ERROR', LOST));
   }
+  const ran = new Set([...reported.keys(), ...[...hits].map(({ entry }) => entry.root)]);
+  // After a failure Nx may have left tests out on purpose: at --nx-bail, or if they wait for the task that failed.
+  const isCutShort = tasks.some(
+    (each) =>
+      !succeeded(each) && (argv.some((word) => /^--nx-?bail/i.test(word)) || !ran.has(each.task.projectRoot ?? '')),
+  );
+  const missed = new Set(isCutShort ? [] : run.due.filter((root) => !ran.has(root)));
   // A run of other plugins' tasks leaves our last reports alone, but an empty run must not pass them off as its own.
-  const isOthers = reported.size + hits.size === 0 && tasks.length > 0;
+  const isOthers = ran.size + missed.size === 0 && tasks.length > 0;
   const mayRestore = isOthers && !failed && tasks.every(({ task }) => task.target.target !== COVERAGE_REPORT);
   settleEarlierReports(workspaceRoot, run.nxPid, mayRestore ? reportsFolder(workspace.root, run.options) : undefined);
   folder.remove();
   if (isOthers) return;
 
-  const results = [...reported.values(), ...(await resultsOfHits(workspace, run, [...hits]))];
+  const results = [
+    ...reported.values(),
+    ...(await resultsOfHits(workspace, run, [...hits])),
+    ...(await catchUp(workspace, run, missed)),
+  ];
   const handedOver = handedOverIn(process.env);
   if (handedOver) {
     writeAtomically(handedOver.resultsFile, JSON.stringify(results));

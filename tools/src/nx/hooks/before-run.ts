@@ -5,22 +5,17 @@ import { Run } from '../../run/run.js';
 import { mustExecute } from '../../suite/run-options.js';
 import { isReadOnly } from '../../suite/state-folder.js';
 import { loadWorkspace, requireTestsRoot } from '../../suite/workspace.js';
+import { dueUnderNx } from '../affected-projects.js';
 import { namesTarget, optionsFrom, sourcesUnderNx } from '../command-line.js';
 import { refuseStaleGraph } from '../graph/graph-record.js';
 import { UPDATE_SESSION } from '../graph/projects.js';
-import { refuseUntestedChanges } from '../private/affected-guard.js';
 import { publishKeys } from '../private/key-files.js';
 import { findNxProcess, runIdOf } from '../private/processes.js';
 import { clearEarlierReports } from './earlier-reports.js';
 import { RUN_VARIABLE, RunFolder } from './run-folder.js';
 
 /** Runs before Nx hashes any task, and fixes the key of every test. */
-export async function beforeRun({
-  id,
-  workspaceRoot,
-  argv,
-  nxJsonConfiguration,
-}: PreTasksExecutionContext): Promise<void> {
+export async function beforeRun({ id, workspaceRoot, argv }: PreTasksExecutionContext): Promise<void> {
   const nxPid = findNxProcess(argv, workspaceRoot);
   const folder = new RunFolder(workspaceRoot, runIdOf(id));
   folder.claim(nxPid);
@@ -35,8 +30,7 @@ export async function beforeRun({
   // Whoever asks for a test's sessions wants them, however large it is.
   if (namesTarget(argv, [UPDATE_SESSION])) options.discriminants.push('large');
   const run = await Run.open(workspace, options, process.env, options.noCache);
-  if (argv[2]?.startsWith('affected'))
-    await refuseUntestedChanges(sources.flags, run.planner.libraries, nxJsonConfiguration.defaultBase ?? 'main');
+  const due = argv[2]?.startsWith('affected') ? await dueUnderNx(run, argv[2], sources.flags) : [];
   refuseStaleGraph(workspace, run.entries);
 
   const tickets = await run.plan();
@@ -46,6 +40,7 @@ export async function beforeRun({
     flags: ownFlags(sources.flags),
     tickets,
     problems: run.planner.missingTools(),
+    due: due.map(({ root }) => root),
     lease,
     nxPid,
   });

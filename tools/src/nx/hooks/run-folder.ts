@@ -21,6 +21,8 @@ export interface NxRun {
   flags: GivenFlags;
   tickets: Ticket[];
   problems: string[];
+  /** Under `nx affected`, the roots of the tests that must run, whether or not Nx selects them. */
+  due: string[];
   lease: string;
   /** The process of the `nx` command. */
   nxPid: number;

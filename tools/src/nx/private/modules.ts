@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import type { ProjectGraph } from '@nx/devkit';
 import { readIfPresent } from '../../files/read.js';
 import { isReadOnly, stateFolderOf } from '../../suite/state-folder.js';
 
@@ -27,6 +28,19 @@ export function loadNxVariables(workspaceRoot: string): void {
 export function namesInEnvFiles(workspaceRoot: string): Set<string> {
   const texts = ['.local.env', '.env.local', '.env'].map((name) => readIfPresent(join(workspaceRoot, name)) ?? '');
   return new Set(texts.join('\n').match(/(?<=^\s*(?:export\s+)?)[\w.-]+(?=\s*[=:])/gm));
+}
+
+/** The roots of the projects that patterns such as those of `--exclude` mean, in the graph that Nx has just built. */
+export function projectRootsMatching(patterns: string[]): string[] {
+  if (patterns.length === 0) return [];
+  const { readCachedProjectGraph } = requireFromDevkit('nx/src/project-graph/project-graph') as {
+    readCachedProjectGraph: () => ProjectGraph;
+  };
+  const { findMatchingProjects } = requireFromDevkit('nx/src/utils/find-matching-projects') as {
+    findMatchingProjects: (patterns: string[], nodes: ProjectGraph['nodes']) => string[];
+  };
+  const { nodes } = readCachedProjectGraph();
+  return findMatchingProjects(patterns, nodes).flatMap((name) => nodes[name]?.data.root ?? []);
 }
 
 /** The `nx` command of a workspace, as a script for Node. */

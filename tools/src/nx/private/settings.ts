@@ -12,6 +12,7 @@ import type { Environment } from '../../process/run-process.js';
 export interface NxSettings {
   extends?: string;
   defaultBase?: string;
+  affected?: { defaultBase?: string };
   targetDefaults?: Record<string, TargetConfiguration | TargetConfiguration[]>;
   tasksRunnerOptions?: Record<string, { runner?: string }>;
   neverConnectToCloud?: boolean;
