@@ -76,9 +76,12 @@ export function readLinkFacts(source: string): LinkFacts {
     if (name?.kind === 'string' && next?.text !== '&') facts.embedded.push(name.value);
     else facts.embedsUnknown = true;
   }
-  // A name that is worked out is most often a constant of the same source.
-  if (facts.embedsUnknown) facts.embedded.push(...stringsIn(tokens));
   return facts;
+}
+
+/** The literals from which a name may be worked out. */
+export function stringsOf(file: InputFile): string[] {
+  return stringsIn(tokenize(sourceText(file.bytes)));
 }
 
 export function readForeignFacts(source: string): ForeignFacts {

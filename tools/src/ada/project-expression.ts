@@ -54,10 +54,22 @@ export function resolvePrefix(name: string, own: Project): [Project, string] {
   return project ? [project, name.slice(project.name.length + 1)] : [own, name.replace(/^project(\.|$)/, '')];
 }
 
+/** The name of the function that is called next, if it is one of the newer readers'. */
+function pureCallAt(cursor: TokenCursor): string | undefined {
+  const { kind, value = '' } = cursor.peek() ?? {};
+  return kind === 'word' && PURE_FUNCTIONS.has(value) && cursor.peek(1)?.text === '(' ? value : undefined;
+}
+
 export function readProjectExpression(cursor: TokenCursor, scope: ProjectScope): ProjectValue {
+  let call = pureCallAt(cursor);
   let value = readTerm(cursor, scope);
+  let last = value;
   while (cursor.accept('&')) {
+    const nextCall = pureCallAt(cursor);
     const right = readTerm(cursor, scope);
+    // gnatprove 16 joins such a string to the list's last item, against the language's own rule.
+    if (call && Array.isArray(last) && typeof right === 'string' && scope.isActive) scope.project.unevaluated ??= call;
+    [call, last] = [nextCall, right];
     value = typeof value === 'string' && typeof right === 'string' ? value + right : [value, right].flat();
     if (value.length > MAX_LENGTH) throw new RangeError(`the limit is ${MAX_LENGTH} items or characters`);
   }
@@ -79,7 +91,11 @@ function readTerm(cursor: TokenCursor, scope: ProjectScope): ProjectValue {
   if (cursor.peek()?.kind === 'string') return cursor.next()?.value ?? '';
   if (cursor.accept('(')) return readArguments(cursor, scope).flat();
   const name = cursor.name();
-  if (cursor.accept('(')) return callFunction(name, readArguments(cursor, scope), scope);
+  if (cursor.accept('(')) {
+    // The newer readers take the variable's type before its name.
+    if (name === 'external' && cursor.peek()?.kind === 'word') cursor.skipPast(',');
+    return callFunction(name, readArguments(cursor, scope), scope);
+  }
   if (cursor.accept("'")) return attributeValue(...resolvePrefix(name, scope.project), readAttributeKey(cursor), scope);
   return variableValue(name, scope);
 }
@@ -93,8 +109,7 @@ function callFunction(name: string, args: ProjectValue[], scope: ProjectScope): 
   };
   switch (name) {
     case 'external':
-      // The newer readers take the variable's type before the default.
-      return scope.external(text) ?? (args.length > 2 ? third : second);
+      return scope.external(text) ?? second;
     case 'external_as_list':
       // Only a separator at either end is ignored.
       return split(scope.external(text) ?? '').filter((item, at, all) => item || (at > 0 && at < all.length - 1));

@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { foreignFactsOf, linkFactsOf } from '../ada/link-facts.js';
+import { foreignFactsOf, linkFactsOf, stringsOf } from '../ada/link-facts.js';
 import { objectFolder, valuesLike, type Project } from '../ada/project.js';
+import { factsOf, withAncestors } from '../ada/source-facts.js';
 import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { summitOf } from '../files/paths.js';
@@ -9,6 +10,10 @@ import type { ProjectTree } from './project-tree.js';
 import { includeFolders, linkerReferences } from './references.js';
 
 const COMPILER_SWITCHES = /^(compiler|builder)\..*switches/;
+
+/** A file with an absolute path is read where it is. The other strings that are left out can name no file. */
+const couldBePath = (name: string): boolean =>
+  !isAbsolute(name) && Buffer.byteLength(name) < 256 && !/[\0*]/.test(name);
 
 /** The files that sources name by their paths: what C includes, and what Ada embeds or links. */
 export class IncludedFiles {
@@ -43,7 +48,7 @@ export class IncludedFiles {
     const { embedded, embedsUnknown, linkerOptions } = linkFactsOf(file);
     // The compiler looks beside the source, and the assembler where it runs.
     const folders = [dirname(path), objectFolder(this.tree.ownerOf(project))];
-    const names = embedsUnknown ? [...embedded, ...this.namesIn(dirname(path))] : embedded;
+    const names = embedsUnknown ? [...embedded, ...this.possibleNames(path, file)] : embedded;
     const found = names.flatMap((name) => folders.map((folder) => [name, this.seek(folder, name, project)] as const));
     if (!this.tree.client.holds(path)) for (const [name, each] of found) this.noteEmbedded(name, each);
     if (linkerOptions.length === 0) return;
@@ -66,6 +71,22 @@ export class IncludedFiles {
   /** All that is in a folder, but for what a build left there. */
   addFolder(folder: string, project: Project): void {
     for (const name of this.namesIn(folder)) this.seek(folder, name, project);
+  }
+
+  /** For a name that is worked out: every file beside the source, or in a folder that a constant in its sight names. */
+  private possibleNames(path: string, file: InputFile): string[] {
+    const { tree } = this;
+    const all = tree.projects.map((project) => tree.sourcesOf(project));
+    const own = all.flatMap((sources) => sources.unitOf(basename(path).toLowerCase()) ?? []);
+    const units = [...own, ...factsOf(file).withs].flatMap(withAncestors);
+    const seen = all.flatMap((sources) => units.flatMap((unit) => sources.filesOfUnit(unit)));
+    const strings = [file, ...seen.flatMap((each) => tree.read(each) ?? [])].flatMap(stringsOf).filter(couldBePath);
+    const folders = ['.', ...strings.flatMap((text) => [text, dirname(text)])].filter((folder) =>
+      tree.libraries.view.hasFolder(resolve(dirname(path), folder)),
+    );
+    return [...new Set(folders)].flatMap((folder) =>
+      this.namesIn(resolve(dirname(path), folder)).map((name) => join(folder, name)),
+    );
   }
 
   private namesIn(folder: string): string[] {
@@ -121,8 +142,7 @@ export class IncludedFiles {
   }
 
   private take(folder: string, name: string, project: Project): InputFile | undefined {
-    // A file with an absolute path is read where it is. The rest are strings that can name no file.
-    if (isAbsolute(name) || Buffer.byteLength(name) > 255 || /[\0*]/.test(name)) return undefined;
+    if (!couldBePath(name)) return undefined;
     const written = `${folder}/${name}`;
     const { client, libraries, read } = this.tree;
     const path = resolve(written);

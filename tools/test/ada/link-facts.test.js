@@ -20,10 +20,7 @@ test('embedded files, linker options and the units of Ada symbols are found', ()
     linkerOptions: ['-L../lib', '-lxy'],
     linkedUnits: ['top.child.f', 'alone'],
   });
-  expect(readLinkFacts('N : constant String := "d/b"; B : String with External_Initialization => N;')).toMatchObject({
-    embedded: ['d/b'],
-    embedsUnknown: true,
-  });
+  expect(readLinkFacts('B : String with External_Initialization => "d/" & N;').embedsUnknown).toBe(true);
 });
 
 test('every file that foreign text names is found, however the lines are spaced and ended', () => {

@@ -93,13 +93,13 @@ test('a pattern matches its own text, and anything in the place of a star', () =
 
 // The values are those of gnatprove 16's project reader.
 test.each([
-  ['Lower (("A", "B")) & Upper ("c")', ['a', 'b', 'C']],
+  ['Lower (("A", "B")) & (Upper ("c"))', ['a', 'b', 'C']],
   ['(Item_At (("a", "b", "c"), "1"), Item_At (("a", "b", "c"), "-1"))', ['a', 'c']],
   ['Filter_Out (("value", "or", "o"), "o|.*e")', ['or']],
-  ['Remove_Prefix (("src-a", "b"), "src-") & Remove_Suffix ("c.d", ".d")', ['a', 'b', 'c']],
+  ['Remove_Prefix (("src-a", "b"), "src-") & (Remove_Suffix ("c.d", ".d"))', ['a', 'b', 'c']],
   ['(Match ("x86_64-linux-gnu", "lin.x"), Match ("ab", "a(.)"), "z" & Match ("ab", "c"))', ['lin.x', 'b', 'z']],
   ['Match (("one", "or", "another"), "(.*r)", "r_\\1")', ['r_or', 'r_another']],
-  ['(external ("UNSET", Kind, "b"))', ['b']],
+  ['(external (Kind, "UNSET", "b"))', ['b']],
 ])('%s is evaluated', (expression, value) => {
   const top = read({ top: `project Top is type Kind is ("a", "b"); for Source_Dirs use ${expression}; end Top;` });
   expect([attribute(top, 'source_dirs'), top.unevaluated]).toEqual([value, undefined]);
@@ -109,6 +109,7 @@ test('a call that cannot be evaluated is marked, unless the scenario passes over
   const unevaluated = (call, mode) =>
     read({ top: `project Top is V := "${mode}"; case V is when "on" => X := ${call}; end case; end Top;` }).unevaluated;
   expect(unevaluated('File_As_List ("dirs.txt")', 'on')).toBe('file_as_list');
+  expect(unevaluated('Lower (("A")) & "b"', 'on')).toBe('lower');
   expect(unevaluated('Match ("a", "[[:alpha:]]")', 'on')).toBe('match');
   expect(unevaluated('File_As_List ("dirs.txt")', 'off')).toBeUndefined();
 });
