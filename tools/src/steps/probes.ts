@@ -17,6 +17,8 @@ export interface LinkedProbe {
   subject: string;
   /** The files of its units in libs/, without their suffixes. */
   units: string[];
+  /** Those of the generic units that it instantiates, which give no object. */
+  generics?: string[];
   linkerArgs?: string[];
   /** The text that takes the place of each `$Name` in its sources. */
   symbols?: Record<string, string>;
@@ -29,10 +31,11 @@ export const probeFolder = (run: TestRun): string => join(run.setting.stage.root
 
 function sourcesOf({
   units,
+  generics = [],
   symbols = {},
   reads = new Map<string, Buffer>(),
 }: LinkedProbe): [name: string, text: string][] {
-  const own = units.flatMap((unit) =>
+  const own = [...units, ...generics].flatMap((unit) =>
     ['ads', 'adb'].map((suffix): [string, string] => [
       `${basename(unit)}.${suffix}`,
       readFileSync(join(packageRoot, 'libs', `${unit}.${suffix}`), 'latin1').replaceAll(

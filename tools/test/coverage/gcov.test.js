@@ -165,6 +165,53 @@ test('tasks, protected objects and instances of generic subprograms count', asyn
   expect([lcovLines(workspace, true), lcovLines(workspace, false)]).toEqual([marked('ran'), marked('missed')]);
 });
 
+test('a task that is at work when the program exits makes no line count that did not run', async () => {
+  const source = `procedure Serve (Wait : Boolean; Started : access procedure) is
+     Stop  : Boolean := False with Atomic; -- ran
+     Turns : Natural := 0 with Volatile; -- ran
+  begin
+     Started.all; -- ran
+     while not Stop loop -- ran
+        Turns := (Turns + 1) mod 1000; -- ran
+        if Wait then -- ran
+           delay 100.0; -- waited
+        end if;
+     end loop;
+     if Turns > 5000 then -- missed
+        Turns := 1; -- missed
+     else
+        Turns := 2; -- missed
+     end if;
+  end Serve;`;
+  const client = `with Ada.Command_Line, GNAT.OS_Lib, Serve;
+  procedure Test is
+     Has_Started : Boolean := False with Atomic;
+     procedure Started is begin Has_Started := True; end;
+     task Server;
+     task body Server is begin Serve (Ada.Command_Line.Argument_Count > 0, Started'Access); end;
+  begin
+     while not Has_Started loop delay 0.01; end loop;
+     GNAT.OS_Lib.OS_Exit (0);
+  end Test;`;
+  const files = {
+    'lib/lib.gpr': libraryProject(),
+    'lib/src/serve.adb': source,
+    ...execTest('busy', client),
+    // The program of a script is measured as that of exec is.
+    ...execTest('waits', client),
+    'tests/waits/test.yaml': 'driver: script\ncommand: [sh, -c, obj/test wait]\nprograms: [{project: test.gpr}]',
+  };
+  const workspace = new TestWorkspace(files, WITH_LIBRARY);
+  const marked = (mark) => source.split('\n').flatMap((line, at) => (mark.test(line) ? `serve.adb:${at + 1}` : []));
+  const covered = async (name) => {
+    const { folder, results } = await measure(workspace, GCOV, { only: [name] });
+    await report(workspace, [folder]);
+    return [lcovLines(workspace, true), results[name].notes];
+  };
+  expect(await covered('busy')).toEqual([marked(/ran$/), [expect.stringContaining('certainly ran')]]);
+  expect(await covered('waits')).toEqual([marked(/(ran|waited)$/), []]);
+});
+
 test('gnatcov is preferred, and decisions need it', () => {
   const [has, lacks] = [{ which: () => '/bin/gnatcov' }, { which: () => undefined }];
   expect(chooseMethod({ level: 'stmt' }, has).backEnd).toBe('gnatcov');

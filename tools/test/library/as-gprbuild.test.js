@@ -59,7 +59,7 @@ test('what only a pattern or an aggregate leads to is built too', async () => {
       'lib/lib.gpr': libraryProject(),
       'lib/src/plugin_one.ads': 'package Plugin_One is pragma Elaborate_Body; end Plugin_One;',
       'lib/src/plugin_one.adb': 'package body Plugin_One is begin raise Program_Error; end Plugin_One;',
-      ...checks('roots', 'True'),
+      ...checks('roots', 'True', [], 'assertions: false'),
       'tests/roots/test.gpr': client('for Roots ("test.adb") use ("plugin_*");'),
       'all/whole.gpr': gpr(
         'Whole',
@@ -136,7 +136,7 @@ test('no way of writing a path makes a build write among the files of the user',
     ),
     ...checks('upward', 'True'),
     'tests/upward/test.gpr': client('for Exec_Dir use external ("UP");', []),
-    'tests/upward/test.yaml': 'driver: exec\nmain: test.adb\nscenario: {UP: ../../bin}',
+    'tests/upward/test.yaml': 'driver: exec\nmain: test.adb\nassertions: false\nscenario: {UP: ../../bin}',
     'path.txt': `-- The folders of projects\n${workspace.path('libs')}\n`,
   });
   workspace.env.GPR_PROJECT_PATH_FILE = workspace.path('path.txt');

@@ -6,8 +6,10 @@ import { writeFile } from '../../files/write.js';
 import { startConversation, succeeded } from '../../process/run-process.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { BACK_END_TOOLS } from '../method.js';
+import { certainLines } from './certain-lines.js';
 
 interface GcovReport {
+  data_file: string;
   current_working_directory?: string;
   files: { file: string; lines: { line_number: number; count: number }[] }[];
 }
@@ -23,6 +25,8 @@ const GCC_12 = Buffer.from('B20*').readInt32BE();
 const ARTIFICIAL_FUNCTION = /(\0\0\0\x01[^]{20}([\w.]+)\0+)\x01(?=\0\0\0)/g;
 /** Finalizers, postconditions, and the operations of a type, such as its initialisation. `TB` and `TKB` end a task body. */
 const HOLDS_NO_STATEMENTS = /(___(?!wrapped_statements)[a-z_]+|[A-Z]{2}(?<!TB|KB))[\d_.]*$/;
+
+const notesOf = (dataFile: string): string => dataFile.replace(/da$/, 'no');
 
 /**
  * gcov leaves out what the compiler calls artificial. In Ada that includes the bodies of tasks, protected operations,
@@ -66,23 +70,40 @@ async function reportsOn(run: TestRun, dataFiles: readonly string[]): Promise<Gc
   return reports.split('\n').flatMap((row) => (row ? [JSON.parse(row) as GcovReport] : []));
 }
 
-/** Gives `add` each count of these .gcda files. A line of a generic comes once for each instance. */
+/** Tells whether a line of a trace certainly ran. */
+function certaintyOf(dataFile: string): (file: string, line: number) => boolean {
+  const data = readFileSync(dataFile);
+  if (data.readInt32LE(4) < GCC_12)
+    throw new TestError(
+      'A task was at work when the program ended, and before GCC 12 that spoils the counts. End it first.',
+    );
+  const lines = certainLines(readFileSync(notesOf(dataFile)), data);
+  return (file, line) => lines.get(basename(file))?.has(line) ?? false;
+}
+
+/**
+ * Gives `add` each count of these .gcda files. A line of a generic comes once for each instance.
+ * `isUnsettled` says that a task was at work while they were written.
+ */
 export async function readCounts(
   run: TestRun,
   dataFiles: readonly string[],
   add: (source: string, line: number, count: number) => void,
+  isUnsettled = false,
 ): Promise<void> {
   for (const file of dataFiles) {
     refuseCutShort(file);
-    revealBodies(file.replace(/da$/, 'no'));
+    revealBodies(notesOf(file));
   }
   for (let start = 0; start < dataFiles.length; start += FILES_AT_ONCE) {
     const reports = await reportsOn(run, dataFiles.slice(start, start + FILES_AT_ONCE));
-    for (const { files, current_working_directory: folder = run.workDir } of reports) {
+    for (const { files, data_file: dataFile, current_working_directory: folder = run.workDir } of reports) {
+      const isCertain = isUnsettled ? certaintyOf(dataFile) : undefined;
       for (const { file, lines } of files) {
         const source = resolve(folder, file);
         // Most counts are differences of others, so a task that ran on while they were written can make one negative.
-        for (const { line_number: line, count } of lines) add(source, line, Math.max(0, count));
+        for (const { line_number: line, count } of lines)
+          add(source, line, !isCertain ? Math.max(0, count) : isCertain(file, line) ? Math.max(1, count) : 0);
       }
     }
   }

@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { remember } from '../../files/memo.js';
 import { remove } from '../../files/write.js';
 import type { Ending, Environment } from '../../process/run-process.js';
 import { compileProject, filesBuilt } from '../../steps/build-project.js';
+import { probeArgs, probeFolder, type LinkedProbe } from '../../steps/probes.js';
 import type { BuildOptions, TestRun } from '../../steps/test-run.js';
 import type { BackEnd, Build, BackEndFindings } from '../back-end.js';
 import { byBaseName, labelled, type MeasuredFile } from '../library-files.js';
@@ -13,6 +15,8 @@ import { readScos, type ScoStatement } from './scos.js';
 const LIST_STATEMENTS = ['-cargs:Ada', '-fdump-scos'];
 // The optimiser moves and drops lines. Without atomic counters, tasks would lose counts.
 const COUNT_LINES = ['--coverage', '-O0', '-fprofile-update=prefer-atomic', '-largs', '--coverage'];
+
+const EXIT_PROBE: LinkedProbe = { subject: 'exits', units: ['probes/nx_exit'], generics: ['tasks/nx_threads'] };
 
 /** Counts lines with GCC's own instrumentation. The test's units get it too, since instances are compiled there. */
 export class Gcov implements BackEnd {
@@ -25,23 +29,36 @@ export class Gcov implements BackEnd {
   constructor(private readonly run: TestRun) {}
 
   environment(base: Environment): Environment {
-    return { ...base, GCOV_PREFIX: undefined, GCOV_PREFIX_STRIP: undefined };
+    return { ...base, GCOV_PREFIX: undefined, GCOV_PREFIX_STRIP: undefined, NX_ADA_UNSETTLED: this.unsettledMark };
   }
 
-  build(build: Build): Promise<Ending> {
-    const { args = [] } = build.options;
-    return this.compile(build, { args: [...args, ...LIST_STATEMENTS, ...COUNT_LINES], sharing: 'none' });
+  /** The probe makes this file if a task was at work while a program wrote its counters. */
+  private get unsettledMark(): string {
+    return join(probeFolder(this.run), 'unsettled');
+  }
+
+  async build(build: Build): Promise<Ending> {
+    const { args = [], linkerArgs = [] } = build.options;
+    return this.compile(build, {
+      args: [...args, ...LIST_STATEMENTS, ...COUNT_LINES],
+      linkerArgs: [...linkerArgs, ...(await probeArgs(this.run, build.root, EXIT_PROBE))],
+      sharing: 'none',
+    });
   }
 
   async harvest(): Promise<boolean> {
     const dataFiles = [...new Set(this.builds.flatMap(({ root }) => filesBuilt(this.run, root, '.gcda')))];
     if (dataFiles.length === 0) return false;
-    await readCounts(this.run, dataFiles, (source, line, count) => {
+    const isUnsettled = existsSync(this.unsettledMark);
+    if (isUnsettled)
+      this.run.note('A task was at work when the program ended, so only the lines that certainly ran are covered.');
+    const add = (source: string, line: number, count: number): void => {
       const lines = remember(this.counts, source, () => new Map<number, number>());
       lines.set(line, (lines.get(line) ?? 0) + count);
-    });
+    };
+    await readCounts(this.run, dataFiles, add, isUnsettled);
     // The next program would add to them.
-    dataFiles.forEach(remove);
+    [...dataFiles, this.unsettledMark].forEach(remove);
     return true;
   }
 
