@@ -80,10 +80,7 @@ package body AUnit.Test_Results.Nx_Watch is
       use Interfaces.C;
       function Getpagesize return int with Import, Convention => C;
       function Mprotect (Page : Address; Size : size_t; Rights : int) return int with Import, Convention => C;
-      procedure Perror (Text : Address) with Import, Convention => C;
-      procedure Give_Up with Import, Convention => C, External_Name => "abort";
       function To_Address is new Ada.Unchecked_Conversion (Ada.Tags.Tag, Address);
-      Trouble    : aliased constant String := "nx-ada cannot watch AUnit" & ASCII.NUL;
       --  The page may hold code too.
       All_Rights : constant := 7;
       Size       : constant Storage_Offset := Storage_Offset (Getpagesize);
@@ -97,7 +94,6 @@ package body AUnit.Test_Results.Nx_Watch is
          end if;
       end loop;
       --  Unwatched, a failed routine could pass.
-      Perror (Trouble'Address);
       Give_Up;
    end Replace;
 

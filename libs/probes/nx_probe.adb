@@ -36,12 +36,21 @@ package body Nx_Probe is
       return Long_Long_Integer (Now.Seconds) * 1_000_000 + Long_Long_Integer (Now.Nanoseconds) / 1_000;
    end Microseconds;
 
+   procedure Give_Up is
+      procedure Perror (Text : Address) with Import, Convention => C;
+      procedure Send (Signal : int) with Import, Convention => C, External_Name => "raise";
+      Text : aliased constant String := "nx-ada cannot watch this program" & ASCII.NUL;
+      Kill : constant := 9;
+   begin
+      Perror (Text'Address);
+      Send (Kill);
+   end Give_Up;
+
    procedure Report (Kind : String; Fields : String := "") is
       function Getpid return Integer with Import, Convention => C;
       function Open (Path : Address; Flags : int) return int with Import, Convention => C_Variadic_2;
       function Write (File : int; Data : Address; Size : size_t) return long with Import, Convention => C;
       procedure Close (File : int) with Import, Convention => C;
-      procedure Give_Up with Import, Convention => C, External_Name => "abort";
       Append : constant := 8#2001#;
       Text   : constant String :=
         Field (Integer'Image (Getpid)) & Field (Long_Long_Integer'Image (Microseconds)) & Field (Kind) & Fields & ASCII.LF;

@@ -9,4 +9,8 @@ package Nx_Probe is
 
    function Field (Text : String) return String;
 
+   --  Ends the program in a way that is neither a pass nor a fault of the code.
+   --  It may be called before elaboration.
+   procedure Give_Up;
+
 end Nx_Probe;

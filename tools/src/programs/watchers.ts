@@ -11,7 +11,7 @@ const CHANNEL = 'probes/nx_probe';
 const TASK_PROBE: LinkedProbe = {
   subject: 'tasks',
   units: [CHANNEL, 'probes/nx_task_died', 'tasks/nx_tasks'],
-  linkerArgs: ['-Wl,--wrap=ada__exceptions__save_occurrence', '-ldl'],
+  linkerArgs: ['--wrap=ada__exceptions__save_occurrence', '-ldl'],
 };
 
 /** In these, an exception that no handler takes ends the whole program. */
@@ -55,18 +55,14 @@ function aunitProbe(reads: Map<string, Buffer>): LinkedProbe {
   return {
     subject: 'AUnit',
     units: [CHANNEL, 'probes/aunit-test_results-nx_watch'],
-    // The linker has passed AUnit's archive by the time that it reads the probe.
-    linkerArgs: ['-Wl,-u,aunit__test_suites__run,-u,aunit__simple_test_cases__run'],
     symbols: Object.fromEntries(symbols),
     reads,
   };
 }
 
 /** The linker's arguments with which the programs of `root` report a task's death and AUnit's routines. */
-export async function watcherArgs(run: TestRun, root: Project): Promise<string[]> {
+export function watcherArgs(run: TestRun, root: Project): Promise<string[]> {
   const aunit = aunitSources(run, root);
   const probes = [...(mayHaveTasks(run, root) ? [TASK_PROBE] : []), ...(aunit ? [aunitProbe(aunit)] : [])];
-  const args: string[] = [];
-  for (const probe of probes) args.push(...(await probeArgs(run, root, probe)));
-  return [...new Set(args)];
+  return probeArgs(run, root, probes);
 }

@@ -19,6 +19,7 @@ export interface LinkedProbe {
   units: string[];
   /** Those of the generic units that it instantiates, which give no object. */
   generics?: string[];
+  /** For ld itself. */
   linkerArgs?: string[];
   /** The text that takes the place of each `$Name` in its sources. */
   symbols?: Record<string, string>;
@@ -65,17 +66,31 @@ async function compile(run: TestRun, root: Project, probe: LinkedProbe, folder: 
   return namesIn(folder).flatMap((name) => (name.endsWith('.o') ? [[name, readFileSync(join(folder, name))]] : []));
 }
 
-/** The linker's arguments that put a probe into the programs of `root`. Probes may have units in common. */
-export async function probeArgs(run: TestRun, root: Project, probe: LinkedProbe): Promise<string[]> {
+/** Puts the objects of a probe in its folder, and returns their names. Probes may have units in common. */
+async function provideObjects(run: TestRun, root: Project, probe: LinkedProbe): Promise<string[]> {
   const { store, toolchainKey } = run.setting;
+  const folder = probeFolder(run);
+  const names = probe.units.map((unit) => `${basename(unit)}.o`);
+  if (names.every((name) => existsSync(join(folder, name)))) return names;
   const key = digestOfJson(['probe', toolchainKey, sourcesOf(probe)]);
-  const paths = probe.units.map((unit) => join(probeFolder(run), `${basename(unit)}.o`));
-  if (!paths.every(existsSync)) {
-    await store.fetch('objects', [key]);
-    const known = store.get('objects', key) as [string, Uint8Array][] | undefined;
-    const objects = known ?? (await compile(run, root, probe, join(probeFolder(run), probe.subject)));
-    if (!known) store.put('objects', key, objects);
-    for (const [name, bytes] of objects) writeFile(join(probeFolder(run), name), bytes);
+  await store.fetch('objects', [key]);
+  const known = store.get('objects', key) as [string, Uint8Array][] | undefined;
+  const objects = known ?? (await compile(run, root, probe, join(folder, probe.subject)));
+  if (!known) store.put('objects', key, objects);
+  for (const [name, bytes] of objects) writeFile(join(folder, name), bytes);
+  return names;
+}
+
+/** gprbuild's `-largs` that put probes into the programs of `root`. */
+export async function probeArgs(run: TestRun, root: Project, probes: readonly LinkedProbe[]): Promise<string[]> {
+  if (probes.length === 0) return [];
+  const words = new Set<string>();
+  for (const probe of probes) {
+    for (const name of await provideObjects(run, root, probe)) words.add(`-l:${name}`);
+    for (const word of probe.linkerArgs ?? []) words.add(word);
   }
-  return [...paths, ...(probe.linkerArgs ?? [])];
+  // gprbuild gives its -largs to shared libraries too, and after the archives that a probe needs. A spec of GCC does neither.
+  const specs = join(probeFolder(run), `${probes.map(({ subject }) => subject).join('-')}.specs`);
+  writeFile(specs, `*startfile:\n+ %{!shared:${[...words].join(' ')}}\n\n`);
+  return [`-L${probeFolder(run)}`, `-specs=${specs}`];
 }

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { parseXml } from '@rgrove/parse-xml';
 import { testWithAunit } from '../support/conditions.js';
-import { gpr, libraryGpr } from '../support/projects.js';
+import { gpr, libraryGpr, valuePackage } from '../support/projects.js';
 import { each, TestWorkspace } from '../support/workspace.js';
 
 /** One program for every test. Its first argument says where the suite goes wrong, and its second how it is run. */
@@ -142,11 +142,13 @@ testWithAunit('a failed routine is in every report, and accept cannot pass it un
   expect((await workspace.command('nx-ada', ['accept'])).all).toContain('Nothing to accept');
 });
 
-testWithAunit('AUnit may be a static library that is built from its sources', async () => {
+testWithAunit('AUnit may be a static library that is built from its sources, beside a shared one', async () => {
   const workspace = new TestWorkspace({
     ...SUITE,
     ...suite('assert', 'assert', 'once', 'driver: aunit\nassertions: true'),
-    'checks/checks.gpr': SUITE['checks/checks.gpr'].replace('"aunit"', '"../aunit/aunit"'),
+    'checks/checks.gpr': SUITE['checks/checks.gpr'].replace('"aunit"', '"../aunit/aunit", "../lib/lib"'),
+    'lib/lib.gpr': libraryGpr('Lib', 'for Library_Kind use "dynamic"; for Library_Options use ("-Wl,-z,defs");'),
+    'lib/src/p.ads': valuePackage('P', '1'),
     'aunit/aunit.gpr': libraryGpr('AUnit'),
   });
   const [, sources] = /Source_Dirs use \("(.*?)"/.exec(readFileSync('/usr/share/gpr/aunit.gpr', 'utf8'));

@@ -1,5 +1,5 @@
 import { main } from '../support/ada.js';
-import { gpr, program, valuePackage } from '../support/projects.js';
+import { gpr, libraryGpr, program, valuePackage } from '../support/projects.js';
 import { each, TestWorkspace } from '../support/workspace.js';
 
 test('assertions can be turned on, and a test whose checks are compiled out does not pass in silence', async () => {
@@ -47,9 +47,17 @@ test('a task that dies of an exception fails the test, and one that handles it d
       task body Worker is begin raise Program_Error with "lost"; ${handler} end Worker;
     begin null; end Test;`,
   });
-  const workspace = new TestWorkspace({ ...worker('dies', ''), ...worker('copes', 'exception when others => null;') });
+  const workspace = new TestWorkspace({
+    ...worker('dies', ''),
+    ...worker('copes', 'exception when others => null;'),
+    ...worker('shared', ''),
+    'tests/shared/test.gpr': gpr('Test', 'for Main use ("test.adb");', ['../../lib/lib.gpr']),
+    'lib/lib.gpr': libraryGpr('Lib', 'for Library_Kind use "dynamic";'),
+    'lib/src/p.ads': valuePackage('P', '1'),
+  });
   expect(each(await workspace.run(), 'message')).toEqual({
     dies: 'the task worker raised PROGRAM_ERROR : lost',
+    shared: 'the task worker raised PROGRAM_ERROR : lost',
     copes: '',
   });
 });

@@ -41,7 +41,7 @@ export class Gcov implements BackEnd {
     const { args = [], linkerArgs = [] } = build.options;
     return this.compile(build, {
       args: [...args, ...LIST_STATEMENTS, ...COUNT_LINES],
-      linkerArgs: [...linkerArgs, ...(await probeArgs(this.run, build.root, EXIT_PROBE))],
+      linkerArgs: [...linkerArgs, ...(await probeArgs(this.run, build.root, [EXIT_PROBE]))],
       sharing: 'none',
     });
   }
