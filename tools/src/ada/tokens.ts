@@ -39,9 +39,11 @@ export function tokenize(source: string): Token[] {
   return tokens;
 }
 
+const lenient = new TextDecoder();
+
 /** Everything that gives Ada text its structure is ASCII, so one lenient decoding serves Latin-1 sources too. */
 export function sourceText(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
+  return lenient.decode(bytes);
 }
 
 export function stringLiteral(text: string): string {

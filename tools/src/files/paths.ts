@@ -1,4 +1,4 @@
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** The folder that nx-ada is installed in. */
@@ -6,7 +6,12 @@ export const packageRoot = join(dirname(fileURLToPath(import.meta.url)), '..', '
 
 /** Both paths must be absolute and normalised. A folder is within itself. */
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder === sep ? sep : folder + sep);
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep || folder === sep);
+}
+
+/** As `relative`, for the same kind of paths, and far quicker for one that lies in the folder. */
+export function pathFrom(folder: string, path: string): string {
+  return path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
 }
 
 export function commonFolder(folders: Iterable<string>): string {

@@ -1,6 +1,6 @@
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readInput, type InputFile } from '../files/input-file.js';
-import { isWithin } from '../files/paths.js';
+import { isWithin, pathFrom } from '../files/paths.js';
 import type { Listing } from '../files/read.js';
 import { walkFolders, type FolderVisitor } from '../files/walk.js';
 import { TestError } from '../errors.js';
@@ -88,6 +88,6 @@ export class ClientFiles {
   }
 
   at(absolutePath: string): InputFile | undefined {
-    return this.files.get(relative(this.home, absolutePath));
+    return this.files.get(pathFrom(this.home, absolutePath));
   }
 }

@@ -46,6 +46,7 @@ export class IncludedFiles {
   /** What an Ada source of `project` embeds or gives to the linker. */
   addNamedBy(path: string, file: InputFile, project: Project): void {
     const { embedded, embedsUnknown, linkerOptions } = linkFactsOf(file);
+    if (embedded.length + linkerOptions.length === 0 && !embedsUnknown) return;
     // The compiler looks beside the source, and the assembler where it runs.
     const folders = [dirname(path), objectFolder(this.tree.ownerOf(project))];
     const names = embedsUnknown ? [...embedded, ...this.possibleNames(path, file)] : embedded;

@@ -42,7 +42,6 @@ export function scenarioOfImported(
   readLibrary: (name: string) => Project | undefined,
 ): Record<string, string> {
   const { libraries } = tree;
-  if (!libraries.hasScenarios) return {};
   const scenarioOf = (name: string): [string, string][] =>
     Object.entries(libraries.workspace.libraries[name]?.scenario ?? {});
   const readIfUseful = (name: string): Project | undefined =>

@@ -26,6 +26,7 @@ export class ProjectSources {
   readonly mentioned: string[];
   readonly excluded: ReadonlySet<string>;
   readonly index: SourceIndex;
+  readonly isMixed: boolean;
   /** The place in `Source_Dirs` of each folder. */
   private readonly ranks = new Map<string, number>();
   private readonly listed: ReadonlySet<string> | undefined;
@@ -44,6 +45,7 @@ export class ProjectSources {
     view: DiskView,
     read: (path: string) => InputFile | undefined,
   ) {
+    this.isMixed = languagesOf(project).some((language) => language !== 'ada');
     const ignored = attribute(project, 'ignore_source_sub_dirs').map(patternOf);
     const topOf = (written: string): string =>
       resolve(project.folder, written.replaceAll('\\', '/').replace(RECURSIVE, '.'));
@@ -191,10 +193,6 @@ export class ProjectSources {
     return [...this.index.keys()].flatMap((name) =>
       this.sourcesNamed(name).length > 0 ? (this.unitOf(name) ?? []) : [],
     );
-  }
-
-  get isMixed(): boolean {
-    return languagesOf(this.project).some((language) => language !== 'ada');
   }
 
   isForeign(name: string): boolean {

@@ -139,6 +139,7 @@ export class ProjectTree {
     // Each turn can bring in more libraries, through the Project_Files of an aggregate.
     for (let turn = 0; ; turn++) {
       const roots = this.readRoots();
+      if (!libraries.hasScenarios) return roots;
       const projects = projectClosure(roots);
       const used = this.scenario;
       this.scenario = { ...scenarioOfImported(this, projects, own, this.readLibrary), ...own };
@@ -229,7 +230,8 @@ export class ProjectTree {
       return file && { path, file };
     };
     const near = lookIn(folder) ?? lookIn(client.home);
-    const summit = near && summitOf(isAbsolute(fileName) ? fileName : `${folder}/${fileName}`);
+    const summit =
+      near && fileName.includes('..') && summitOf(isAbsolute(fileName) ? fileName : `${folder}/${fileName}`);
     if (summit) remember(this.summits, folder, () => []).push(summit);
     if (near) return near;
     const isSparklib = hasPreset && fileName.startsWith('sparklib');

@@ -2,6 +2,7 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import { attributesLike, isExternallyBuilt, objectFolder, valuesLike, type Project } from '../ada/project.js';
 import { sourceText, tokenize } from '../ada/tokens.js';
 import { isWithin } from '../files/paths.js';
+import { buildProductsAmong } from './build-products.js';
 import type { ProjectTree } from './project-tree.js';
 
 const NAMES_FILES = /(switches|options|pragmas|_file|^runtime)(\(|$)/;
@@ -79,9 +80,13 @@ function searchedFolders(tree: ProjectTree, project: Project, written: string): 
 }
 
 /** What the compiler or the linker can find in a folder that it is told to search. */
-function filesFound({ client, libraries: { view } }: ProjectTree, written: string): string[] {
+function filesFound({ client, libraries: { view }, projects }: ProjectTree, written: string): string[] {
   const folder = resolve(written);
-  return client.holds(folder) ? [] : [...view.filesIn(folder), ...view.headersUnder(folder)];
+  if (client.holds(folder)) return [];
+  const files = view.filesIn(folder);
+  const isBuiltInto = projects.some((project) => !isExternallyBuilt(project) && objectFolder(project) === folder);
+  const products = buildProductsAmong(isBuiltInto ? files.map((path) => basename(path)) : []);
+  return [...files.filter((path) => !products.has(basename(path))), ...view.headersUnder(folder)];
 }
 
 /** A run-time library that is named by its path is no part of the compiler, so the tool's digest lacks it. */

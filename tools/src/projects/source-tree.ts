@@ -1,4 +1,4 @@
-import { basename, dirname, extname, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, extname, isAbsolute, join } from 'node:path';
 import {
   attribute,
   isExternallyBuilt,
@@ -13,7 +13,7 @@ import {
   type Project,
 } from '../ada/project.js';
 import type { InputFile } from '../files/input-file.js';
-import { isWithin, summitOf } from '../files/paths.js';
+import { isWithin, pathFrom, summitOf } from '../files/paths.js';
 import { isFolder } from '../files/read.js';
 import { MOUNT_ROOT } from '../library/disk-view.js';
 import { filesWhoseSwitchesAreRead, filesWithProofSwitches } from './file-switches.js';
@@ -113,6 +113,7 @@ function needsEveryUnit(tree: ProjectTree, sources: ProjectSources): boolean {
   const owner = tree.ownerOf(sources.project);
   const isStandAlone = valuesLike(owner, /^(library_interface|interfaces)$/).length > 0;
   if (sources.isMixed || isStandAlone || compiles === 'everything') return true;
+  if (tree.projects.some((each) => each.aggregated.includes(owner) && isLinkedWhole(tree, each))) return true;
   if (tree.needs.tool === 'gnatprove' && [...tree.requested].some(provesWholeTree)) return true;
   if (provesImports && [...tree.requested].some((root) => attribute(root, 'main').length === 0)) return true;
   if (!tree.requested.has(owner) || onlyFiles) return false;
@@ -176,16 +177,14 @@ function reachUnits(tree: ProjectTree, all: ProjectSources[], included: Included
 }
 
 /** Every file that is named, or excluded by name, with the project whose folders hold it. */
-function namedFiles(tree: ProjectTree, all: ProjectSources[]): [path: string, project: Project][] {
-  return all
-    .filter(({ project }) => !isInstalled(tree, project))
-    .flatMap((sources) => {
-      // An extending project may mention what it inherits.
-      const holders = all.filter(({ project }) => lineage(sources.project).includes(project));
-      return [...sources.mentioned, ...sources.excluded].flatMap((name) =>
-        holders.flatMap((holder) => holder.filesNamed(name).map((path): [string, Project] => [path, holder.project])),
-      );
-    });
+function namedFiles(all: ProjectSources[], copied: ProjectSources[]): [path: string, project: Project][] {
+  return copied.flatMap((sources) => {
+    // An extending project may mention what it inherits.
+    const holders = all.filter(({ project }) => lineage(sources.project).includes(project));
+    return [...sources.mentioned, ...sources.excluded].flatMap((name) =>
+      holders.flatMap((holder) => holder.filesNamed(name).map((path): [string, Project] => [path, holder.project])),
+    );
+  });
 }
 
 /** The folder of the recorded proofs of a library that is proved in place. */
@@ -209,7 +208,7 @@ function readyMadeFiles(tree: ProjectTree, project: Project): string[] {
 /** Adds what the reached Ada sources embed or link. */
 function includeForUnits(tree: ProjectTree, closure: UnitClosure, included: IncludedFiles): void {
   for (const [path, sources] of closure.files) {
-    const file = sources.unitOf(basename(path).toLowerCase()) === undefined ? undefined : tree.read(path);
+    const file = sources.isMixed && sources.isForeign(basename(path)) ? undefined : tree.read(path);
     if (file) included.addNamedBy(path, file, sources.project);
   }
 }
@@ -224,10 +223,8 @@ export function collectSourceTree(tree: ProjectTree, widening: Widening = { whol
   const { client, libraries, projects } = tree;
   const all = projects.map((project) => tree.sourcesOf(project));
   const copied = all.filter(({ project }) => !isInstalled(tree, project));
-  const included = new IncludedFiles(
-    tree,
-    copied.map(({ project }) => project),
-  );
+  const isCopied = new Set(copied.map(({ project }) => project));
+  const included = new IncludedFiles(tree, [...isCopied]);
   const closure = reachUnits(tree, all, included, widening.whole);
   includeForUnits(tree, closure, included);
   // A compiler's configuration may take files with any suffix for sources.
@@ -241,8 +238,8 @@ export function collectSourceTree(tree: ProjectTree, widening: Widening = { whol
     if (!file) return;
     const place = isWithin(MOUNT_ROOT, path)
       ? path.split('/').slice(3).join('/')
-      : `${project.name}/${relative(project.folder, path)}`;
-    to.set(path, { label: `library/${place}`, file, project, isSource, inPlace: isInstalled(tree, project) });
+      : `${project.name}/${pathFrom(project.folder, path)}`;
+    to.set(path, { label: `library/${place}`, file, project, isSource, inPlace: !isCopied.has(project) });
   };
   for (const [path, { project }] of closure.files) add(path, project, true);
   for (const [path, { file, project }] of included.files) add(path, project, false, files, file);
@@ -253,7 +250,7 @@ export function collectSourceTree(tree: ProjectTree, widening: Widening = { whol
     // Most values of switches are no files, but one with an extension may be a file that has just been deleted.
     absent.push(...references.filter((path) => extname(path) && !files.has(path)));
   }
-  for (const [path, project] of namedFiles(tree, all)) add(path, project, true, bystanders);
+  for (const [path, project] of namedFiles(all, copied)) add(path, project, true, bystanders);
   const proofs = projects.flatMap((project) => recordedProofs(tree, project)).map((folder) => `${folder}/**/*`);
   const watched = [...closure.watched, ...included.watched, ...tree.sought, ...absent, ...proofs].filter(
     (path) => !client.holds(path),

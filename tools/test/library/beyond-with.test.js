@@ -200,3 +200,16 @@ test("what a build by hand left is not staged, but a test's own files of those s
   expect(staged).toEqual(expect.arrayContaining(data));
   expect(staged.filter((path) => /^obj\/(test|b__|f\.[oc])/.test(path))).toEqual([]);
 });
+
+test("a library's own objects are not staged, even where a switch has their folder searched", async () => {
+  const workspace = workspaceOf({
+    'libs/a/a.gpr': gpr('A', MIXED + cSwitches('"-I."')),
+    'libs/a/src/p.ads': imports('P', '"f"'),
+    'libs/a/src/f.c': 'int f (void) { return 1; }',
+    ...checks('t', 'P.Value = 1', ['P']),
+  });
+  await workspace.start('gprbuild', ['-p', '-P', 'libs/a/a.gpr']);
+  workspace.edit('libs/a/src/f.c', '1', '2');
+  expect((await workspace.run()).t).toMatchObject({ status: 'FAIL', log: expect.stringContaining('ASSERT') });
+  expect(Object.keys(workspace.record('t').parts)).not.toContain('library/a/obj/f.o');
+});

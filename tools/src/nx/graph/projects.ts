@@ -1,7 +1,8 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
 import { WatchedPaths, type Watched } from '../../affected/watched-paths.js';
-import { isWithin } from '../../files/paths.js';
+import { remember } from '../../files/memo.js';
+import { isWithin, pathFrom } from '../../files/paths.js';
 import { Libraries, workspaceSparklib } from '../../library/libraries.js';
 import { readOptions } from '../../options/read.js';
 import { readCatalogue, WORKSPACE_PROJECT, type Entry } from '../../plan/catalogue.js';
@@ -46,16 +47,22 @@ function globOf(path: string): string {
 }
 
 /** The inputs that Nx selects by. The cache does not rest on them, as it has the key file, and nor does `affected`. */
-function fileInputsOf(entry: Entry, { inputs, patterns }: Watched, root: string): string[] {
+function fileInputsOf(
+  entry: Entry,
+  { inputs, patterns }: Watched,
+  root: string,
+  known: Map<string, string | undefined>,
+): string[] {
   // Nx gives a project the files of its root, unless a subfolder is another project. A glob from the workspace's
   // root costs each test a pass over all the workspace's files.
   const given = inputs?.client.folders.size === 0 ? join(root, entry.root, '**/*') : undefined;
+  const inputOf = (pattern: string): string | undefined => {
+    const path = pattern.startsWith('/**') ? root + pattern : pattern;
+    return isWithin(root, path) ? `{workspaceRoot}/${globOf(pathFrom(root, path))}` : undefined;
+  };
   return [...new Set(patterns)]
-    .map((path) => (path.startsWith('/**') ? root + path : path))
-    .flatMap((path) => {
-      if (path === given) return '{projectRoot}/**/*';
-      return isWithin(root, path) ? `{workspaceRoot}/${globOf(relative(root, path))}` : [];
-    })
+    .map((pattern) => (pattern === given ? '{projectRoot}/**/*' : remember(known, pattern, () => inputOf(pattern))))
+    .filter((input) => input !== undefined)
     .sort();
 }
 
@@ -143,6 +150,7 @@ export async function inferProjects(root: string): Promise<Record<string, Projec
   const entries = readCatalogue(libraries);
   recordGraph(workspace, entries);
   const roots = new Map(entries.map((entry) => [entry.library ?? entry.test.folder, entry.root]));
+  const inputsByPattern = new Map<string, string | undefined>();
   const watchedPaths = new WatchedPaths(workspace, surroundings);
   // A SPARKlib that only the run will find is no fault of the tests, so then not every file selects them.
   const lacksSparklib = libraries.presetName !== undefined && source === undefined;
@@ -151,7 +159,7 @@ export async function inferProjects(root: string): Promise<Record<string, Projec
   for (const entry of entries) {
     const watched = await watchedPaths.of(entry);
     const { inputs } = watched;
-    const fileInputs = fileInputsOf(entry, watched, workspace.root);
+    const fileInputs = fileInputsOf(entry, watched, workspace.root, inputsByPattern);
     // Without its inputs there is no telling what would mend a test, or which deletion broke it.
     const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, anyInput];
     projects[entry.root] = projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));
