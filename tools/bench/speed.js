@@ -1,4 +1,4 @@
-// Compares nx-ada with what upstream's runner does. Usage: npm run bench -- [--rounds N] [scenario...]
+// Compares nx-ada with what upstream's runner does, and with plain gnatprove. Usage: npm run bench -- [--rounds N] [scenario...]
 // or, for a workspace of your own: npm run bench -- --workspace DIR [--edit FILE]
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -8,12 +8,19 @@ import { which } from '../test/support/conditions.js';
 import { removeTempFolders, repository, tempFolder } from '../test/support/folders.js';
 import { TestWorkspace } from '../test/support/workspace.js';
 import { prepareBaseline } from './speed/baseline.js';
-import { inTurn, measure } from './speed/measure.js';
-import { CONFIG, execSuite, plainNxSuite, proofSuite, trivialSuite } from './speed/suites.js';
+import { inTurn, measure, measureWithCpu } from './speed/measure.js';
+import { againstGnatprove } from './speed/plain-gnatprove.js';
+import { CONFIG, execSuite, plainNxSuite, proofSuite, sparkLibrary, trivialSuite } from './speed/suites.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: '3' }, workspace: { type: 'string' }, edit: { type: 'string' } },
+  options: {
+    rounds: { type: 'string', default: '3' },
+    workspace: { type: 'string' },
+    edit: { type: 'string' },
+    units: { type: 'string', default: '6' },
+    subprograms: { type: 'string', default: '10' },
+  },
 });
 const rounds = Number(values.rounds);
 const NX = join(repository, 'node_modules/nx/dist/bin/nx.js');
@@ -130,6 +137,12 @@ const SCENARIOS = {
       text.replace('+ 1) mod', `+ ${100 + n}) mod`),
     ),
   ),
+  'plain-proof': withGnatprove(() => {
+    const workspace = generated(sparkLibrary(Number(values.units), Number(values.subprograms)));
+    const ours = () =>
+      measureWithCpu(process.execPath, [RUN_TESTS, 'tests'], { cwd: workspace.root, env: workspace.env });
+    return againstGnatprove(workspace, ours, () => makeCold(workspace), rounds);
+  }),
   async unchanged() {
     const [ours, plain] = [generated(trivialSuite(1000), { libraries: {} }), generated(plainNxSuite(1000), null)];
     const contenders = {

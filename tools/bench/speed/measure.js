@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { TICKS_PER_SECOND } from '../cpu.js';
+import { cpuSeconds, TICKS_PER_SECOND } from '../cpu.js';
 
 /** The CPU time and memory of the Node processes that carry `mark`, which are Nx's and ours, not the tools'. */
 function sampleNodeProcesses(mark, cpuByPid) {
@@ -19,6 +19,17 @@ function sampleNodeProcesses(mark, cpuByPid) {
     }
   }
   return mebibytes;
+}
+
+/** Adopts and waits for orphans. gnatprove does not wait for its server, so the provers' time would be counted nowhere. */
+const ADOPTING = `syscall(${process.arch === 'arm64' ? 167 : 157}, 36, 1); my $child = fork or exec @ARGV;
+while ((my $ended = wait) > 0) { $status = $? if $ended == $child } exit($status ? 1 : 0)`;
+
+/** Runs a command, and gives its wall time and the CPU time of all its processes. */
+export async function measureWithCpu(program, args, options) {
+  let run;
+  const cpu = await cpuSeconds(async () => (run = await measure('perl', ['-e', ADOPTING, program, ...args], options)));
+  return { ...run, cpu };
 }
 
 /** Runs a command and gives its wall time. With `sampled`, also Node's CPU time and peak memory. */
@@ -47,13 +58,13 @@ export async function measure(program, args, { sampled, ...options }) {
   };
 }
 
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
 /** Runs the contenders in turn, `rounds` times, and gives the median seconds of each. */
 export async function inTurn(rounds, contenders) {
   const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
     for (const [name, run] of Object.entries(contenders)) times[name].push((await run()).seconds);
   }
-  return Object.fromEntries(
-    Object.entries(times).map(([name, all]) => [name, all.sort((a, b) => a - b)[all.length >> 1]]),
-  );
+  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all)]));
 }

@@ -55,9 +55,11 @@ export function execSuite(tests, generics) {
   return { ...LIBRARY, ...merged(UNITS, (number) => mixer(number, generics)), ...merged(tests, client) };
 }
 
-/** Clients with no main, each with `subprograms` loops to prove, at about ten checks a loop. */
-export function proofSuite(tests, subprograms) {
+/** A package of loops to prove, at about ten checks a loop. Its `context` declares `Table`, or imports it. */
+function summing(name, subprograms, { context = '', declarations = '' }) {
   const profile = (index) => `procedure Add_${index} (Data : in out Table; Total : out Natural)`;
+  const contract =
+    "with Pre => Data'Last <= 1000 and (for all X of Data => X <= 500), Post => (for all X of Data => X < 100);";
   const body = (index) => `${profile(index)} is
    begin
       Total := 0;
@@ -68,21 +70,42 @@ export function proofSuite(tests, subprograms) {
          pragma Loop_Invariant (for all J in Data'First .. I => Data (J) < 100);
       end loop;
    end Add_${index};`;
-  const client = (number) => ({
-    [`tests/p${number}/test.yaml`]: 'driver: proof\nsteps: 2000\n',
-    [`tests/p${number}/test.gpr`]: clientProject(false),
-    [`tests/p${number}/client.ads`]: `with Unit_${number + 1}; package Client with SPARK_Mode is
-   type Table is array (Positive range <>) of Natural;
-   ${range(subprograms)
-     .map(
-       (index) =>
-         `${profile(index)} with Pre => Data'Last <= 1000 and (for all X of Data => X <= 500), Post => (for all X of Data => X < 100);`,
-     )
-     .join('\n   ')}
-end Client;\n`,
-    [`tests/p${number}/client.adb`]: `package body Client with SPARK_Mode is\n   ${range(subprograms).map(body).join('\n   ')}\nend Client;\n`,
-  });
+  const all = (text) => range(subprograms).map(text).join('\n   ');
+  return {
+    spec: `${context} package ${name} with SPARK_Mode is\n   ${declarations}\n   ${all((index) => `${profile(index)} ${contract}`)}\nend ${name};\n`,
+    body: `package body ${name} with SPARK_Mode is\n   ${all(body)}\nend ${name};\n`,
+  };
+}
+
+const TABLE = 'type Table is array (Positive range <>) of Natural;';
+
+/** Clients with no main, each with `subprograms` loops to prove. */
+export function proofSuite(tests, subprograms) {
+  const client = (number) => {
+    const { spec, body } = summing('Client', subprograms, { context: `with Unit_${number + 1};`, declarations: TABLE });
+    return {
+      [`tests/p${number}/test.yaml`]: 'driver: proof\nsteps: 2000\n',
+      [`tests/p${number}/test.gpr`]: clientProject(false),
+      [`tests/p${number}/client.ads`]: spec,
+      [`tests/p${number}/client.adb`]: body,
+    };
+  };
   return { ...LIBRARY, ...merged(UNITS, (number) => mixer(number, false)), ...merged(tests, client) };
+}
+
+/** A library whose units all use one spec, with the proof that `nx-ada init` writes for it. */
+export function sparkLibrary(units, subprograms) {
+  const unit = (number) => {
+    const { spec, body } = summing(`Sums_${number}`, subprograms, { context: 'with Tables; use Tables;' });
+    return { [`lib/src/sums_${number}.ads`]: spec, [`lib/src/sums_${number}.adb`]: body };
+  };
+  return {
+    'lib/lib.gpr': `project Lib is for Source_Dirs use ("src"); for Object_Dir use "obj";
+package Prove is for Proof_Switches ("Ada") use ("--prover=cvc5,z3", "--steps=2000"); end Prove; end Lib;\n`,
+    'lib/src/tables.ads': `package Tables with SPARK_Mode is\n   ${TABLE}\nend Tables;\n`,
+    'tests/lib/test.yaml': 'driver: proof\nlibrary: lib\nsplit: units\n',
+    ...merged(units, unit),
+  };
 }
 
 /** Tests that start two processes and do nothing else. */

@@ -18,7 +18,7 @@ export interface ProofRequest {
   configuration: string;
   /** The user's own provers. */
   extraConfiguration: string | undefined;
-  /** The user's own theories, which go before gnatprove's. */
+  /** The user's own theories. */
   extraTheories: string | undefined;
   /** gnatwhy3 starts from the session here, if there is one. */
   sessionFolder: string;

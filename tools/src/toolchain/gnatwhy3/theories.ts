@@ -5,7 +5,8 @@ import { isFolder } from '../../files/read.js';
 import { filesUnder } from '../../files/walk.js';
 import { mayBeRenamed, stemOf } from './obligation.js';
 
-const FOLDERS = ['../../share/why3/theories', '../../share/why3/drivers', '../../../../share/spark/theories'];
+const WHY3_FOLDERS = ['theories', 'modules', 'stdlib', 'drivers'].map((name) => `../../share/why3/${name}`);
+const SPARK_FOLDER = '../../../../share/spark/theories';
 
 /** What an installed gnatwhy3 proves with. */
 export interface Theories {
@@ -21,8 +22,10 @@ export function renameableIn(text: string): string[] {
 
 /** Undefined if they do not lie where the known releases have them. */
 export function readTheories(gnatwhy3: string): Theories | undefined {
-  const folders = FOLDERS.map((folder) => join(realpathSync(gnatwhy3), folder));
-  if (!folders.every(isFolder)) return undefined;
+  const program = realpathSync(gnatwhy3);
+  const ofWhy3 = WHY3_FOLDERS.map((folder) => join(program, folder)).filter(isFolder);
+  const folders = [...ofWhy3, join(program, SPARK_FOLDER)];
+  if (ofWhy3.length === 0 || !folders.every(isFolder)) return undefined;
   const files = folders.flatMap((folder) =>
     filesUnder(folder)
       .sort()
