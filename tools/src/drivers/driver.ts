@@ -5,6 +5,7 @@ import type { Libraries } from '../library/libraries.js';
 import type { AdaNeeds } from '../projects/project-tree.js';
 import type { SourceTree } from '../projects/source-tree.js';
 import type { TestResult } from '../report/result.js';
+import type { JointProof } from '../steps/joint-proof.js';
 import type { TestRun } from '../steps/test-run.js';
 import type { TestFolder } from '../suite/discover.js';
 import type { CommonSettings } from '../suite/fields.js';
@@ -85,6 +86,8 @@ export interface Driver<Settings extends CommonSettings = CommonSettings> {
   ): Promise<string[]>;
   /** Returns for a pass. Throws TestFailure, TestError or TestSkip otherwise. */
   run(settings: Settings, run: TestRun): Promise<void>;
+  /** Runs first, on the files of all the variants with `files` that are due. Their own runs then draw on `joint`. */
+  runJointly?(settings: Settings, run: TestRun, joint: JointProof): Promise<void>;
   /** For `nx-ada case <test> ...words`: the case that the words pick. Throws TestError if they pick none. */
   exportCase?(settings: Settings, run: TestRun, words: string[]): Promise<ExportedCase>;
 }

@@ -12,6 +12,8 @@ export interface Job extends Resources {
   /** Of two jobs that are otherwise alike, the heavier starts first. */
   weight?: number;
   run: (borrowCore: BorrowCore) => Promise<void>;
+  /** Jobs that wait for this one to end. */
+  followers?: Job[];
 }
 
 interface Running {
@@ -50,13 +52,17 @@ export function nextJob(queue: readonly Job[], running: readonly Running[], free
 
 /** Runs jobs within a budget, longest first. A job larger than the budget runs when it can have all of it. */
 export async function schedule(jobs: readonly Job[], budget: Resources): Promise<void> {
-  const queue = jobs
-    .map((job) => ({
-      ...job,
-      cores: Math.min(job.cores, budget.cores),
-      memoryMb: Math.min(job.memoryMb, budget.memoryMb),
-    }))
-    .sort((a, b) => durationOf(b) - durationOf(a) || b.cores - a.cores || (b.weight ?? 0) - (a.weight ?? 0));
+  const queue: Job[] = [];
+  const enqueue = (more: readonly Job[]): void => {
+    for (const job of more)
+      queue.push({
+        ...job,
+        cores: Math.min(job.cores, budget.cores),
+        memoryMb: Math.min(job.memoryMb, budget.memoryMb),
+      });
+    queue.sort((a, b) => durationOf(b) - durationOf(a) || b.cores - a.cores || (b.weight ?? 0) - (a.weight ?? 0));
+  };
+  enqueue(jobs);
   const free = { ...budget };
   const running = new Map<Running, Promise<Running>>();
   const lenderTo =
@@ -84,6 +90,7 @@ export async function schedule(jobs: readonly Job[], budget: Resources): Promise
       const finished = await Promise.race(running.values());
       running.delete(finished);
       add(free, finished.job, 1);
+      if (finished.job.followers) enqueue(finished.job.followers);
     }
   }
 }

@@ -6,6 +6,8 @@ import type { Plan, Planner, RunnablePlan } from '../plan/planner.js';
 import type { BorrowCore } from '../process/scheduler.js';
 import { isFailure, plainResult, type TestIdentity, type TestResult } from '../report/result.js';
 import { finishInterruptedUpdate, SESSIONS_FOLDER } from '../sessions/recorded.js';
+import { subprogramTally } from '../steps/gnatwhy3-calls.js';
+import type { JointProof } from '../steps/joint-proof.js';
 import { TestRun } from '../steps/test-run.js';
 import { keepPart, measured } from './coverage/measured.js';
 import { runAndJudge } from './judge.js';
@@ -17,6 +19,7 @@ export interface Executor {
   store: Store;
   scratch: Scratch;
   borrowCore?: BorrowCore;
+  joint?: JointProof | undefined;
 }
 
 export function identityOf({ entry: { test }, key }: Plan, workspaceRoot: string): TestIdentity {
@@ -31,7 +34,7 @@ export function coresFor(plan: Plan, budget: number): number {
 
 async function run(
   plan: RunnablePlan,
-  { planner, store, scratch, borrowCore = () => undefined }: Executor,
+  { planner, store, scratch, borrowCore = () => undefined, joint }: Executor,
   progress: (text: string) => void,
 ): Promise<TestRecord> {
   const { options, workspace } = planner;
@@ -59,31 +62,33 @@ async function run(
     tempFolder,
     cores,
     borrowCore,
+    joint,
     timeoutSeconds,
     progress,
   };
   const testRun = new TestRun({ ...setting, test: entry.test, stage: staged });
   const { status, message, diff } = await runAndJudge(measured(plan, planner.coverage), testRun);
   if (testRun.widerTree) {
-    const wider = await run({ ...plan, tree: testRun.widerTree }, { planner, store, scratch }, progress);
+    const wider = await run({ ...plan, tree: testRun.widerTree }, { planner, store, scratch, borrowCore }, progress);
     return { ...wider, result: { ...wider.result, repeatable: false } };
   }
   const isKept =
     options.cleanup === 'none' || (options.cleanup === 'passing' && status !== 'PASS' && status !== 'SKIP');
   if (!isKept) staged.roots.forEach(remove);
+  const since = startedAt - Math.round(testRun.earlierSeconds * 1000);
   const result: TestResult = {
     ...plainResult(identityOf(plan, workspace.root), status, message),
     ...testRun.findings,
     diff,
     log: testRun.log,
-    seconds: (Date.now() - startedAt) / 1000,
+    seconds: (Date.now() - since) / 1000,
     repeatable: testRun.repeatable && !plan.needs.uncached && !options.updateSessions,
     failsRun: isFailure({ status }) || (status === 'XPASS' && driver.mustFail === true),
     ran: {
-      startedAt,
+      startedAt: since,
       cores,
       spent: testRun.spent,
-      subprograms: testRun.subprograms,
+      subprograms: subprogramTally(testRun),
       keptIn: isKept ? staged.workDir : undefined,
     },
   };

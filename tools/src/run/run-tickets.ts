@@ -5,11 +5,13 @@ import { messageOf } from '../errors.js';
 import type { Entry } from '../plan/catalogue.js';
 import type { Planner } from '../plan/planner.js';
 import { reapAll } from '../process/reaper.js';
-import { schedule, type BorrowCore, type Resources } from '../process/scheduler.js';
+import { schedule, type BorrowCore, type Job, type Resources } from '../process/scheduler.js';
 import { borrowSlot, takeSlots } from '../process/slot-pool.js';
 import { isFailure, plainResult, type Status, type TestResult } from '../report/result.js';
+import { JointProof } from '../steps/joint-proof.js';
 import { mustExecute } from '../suite/run-options.js';
 import { execute } from './execute.js';
+import { bySplit, jointResources, runJointly } from './joint-units.js';
 import { changedInputMessage } from './judge.js';
 import { asCached, isReusable, storedRecord, writeRecord, type TestRecord } from './record.js';
 import { openScratch } from './scratch.js';
@@ -55,7 +57,7 @@ async function runAfresh(
   const budget: Resources = { cores: options.cores, memoryMb };
   const scratch = openScratch(planner);
   const own: TestResult[] = [];
-  const attempt = async (ticket: Ticket, borrowCore: BorrowCore): Promise<TestRecord> => {
+  const attempt = async (ticket: Ticket, borrowCore: BorrowCore, joint?: JointProof): Promise<TestRecord> => {
     const most = options.maxConsecutiveFailures;
     if (most > 0 && hasFailuresInARow(others?.results() ?? own, most))
       return bareRecord(ticket, 'SKIP', 'Testsuite aborted');
@@ -65,24 +67,45 @@ async function runAfresh(
     const entry = entryOf(ticket);
     const plan = entry && (await planner.plan(entry));
     if (plan?.key !== key) return bareRecord(ticket, 'ERROR', changedInputMessage('An input of the test'));
-    return execute(plan, { planner, store, scratch, borrowCore }, (text) =>
+    return execute(plan, { planner, store, scratch, borrowCore, joint }, (text) =>
       onEvent?.({ type: 'progress', name, text }),
     );
   };
-  const jobs = tickets.map((ticket) => {
-    const wanted = { cores: options.updateSessions ? budget.cores : ticket.cores, memoryMb: ticket.memoryMb };
-    const run = async (borrowHere: BorrowCore): Promise<void> => {
+  const job = (wanted: Resources, of: readonly Ticket[], work: Job['run']): Job => ({
+    ...wanted,
+    expectedSeconds: of.reduce<number | undefined>(
+      (sum, { expectedSeconds: own }) => (sum === undefined || own === undefined ? undefined : sum + own),
+      0,
+    ),
+    weight: of.reduce((sum, { weight }) => sum + weight, 0),
+    async run(borrowHere) {
       const release = others && (await takeSlots(others.slotFolder, wanted, budget));
-      const borrowCore = others ? borrowSlot(others.slotFolder, budget, borrowHere) : borrowHere;
-      const record = await attempt(ticket, borrowCore).catch((error: unknown) =>
+      return work(others ? borrowSlot(others.slotFolder, budget, borrowHere) : borrowHere).finally(release);
+    },
+  });
+  const testJob = (ticket: Ticket, joint?: JointProof): Job => {
+    const wanted = { cores: options.updateSessions ? budget.cores : ticket.cores, memoryMb: ticket.memoryMb };
+    return job(wanted, [ticket], async (borrowCore) => {
+      const record = await attempt(ticket, borrowCore, joint).catch((error: unknown) =>
         bareRecord(ticket, 'ERROR', messageOf(error)),
       );
       own.push(record.result);
       finish(ticket, record);
-      release?.();
-    };
-    return { ...wanted, expectedSeconds: ticket.expectedSeconds, weight: ticket.weight, run };
-  });
+    });
+  };
+  const splitJob = (units: readonly Ticket[]): Job => {
+    const wanted = jointResources(units, budget);
+    const joint = new JointProof();
+    const together = job(wanted, units, (borrowCore) => {
+      for (const { test } of units) onEvent?.({ type: 'started', name: test.name });
+      const entries = units.flatMap((ticket) => entryOf(ticket) ?? []);
+      return runJointly(entries, wanted.cores, joint, { planner, store, scratch, borrowCore });
+    });
+    return { ...together, followers: units.map((ticket) => testJob(ticket, joint)) };
+  };
+  const jobs = bySplit(tickets, options).flatMap((group) =>
+    group.length > 1 ? splitJob(group) : group.map((ticket) => testJob(ticket)),
+  );
   try {
     await schedule(jobs, budget);
   } finally {

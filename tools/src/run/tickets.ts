@@ -12,6 +12,8 @@ export interface Ticket extends Resources {
   uncached: boolean;
   /** A sound test with a directory to itself, which can be read again without discovering the others. */
   isPlain: boolean;
+  /** The same for the units of one split, which can be run jointly. */
+  split?: string | undefined;
   expectedSeconds?: number;
   /** Orders the tests that never ran. */
   weight: number;
@@ -41,6 +43,7 @@ export async function issueTickets(planner: Planner, entries: readonly Entry[]):
       memoryMb: cores * (needs?.memoryMbPerCore ?? 0),
       isPlain: entry.runnable !== undefined && library === undefined && test.variant === undefined,
       uncached: needs?.uncached === true,
+      split: needs && test.variant?.files && JSON.stringify([test.folder, test.variant.scenario]),
       weight: weightOf(plan),
       expectedSeconds: needs ? history[test.name] : 0,
     });

@@ -4,6 +4,7 @@ import { valuesLike, type Project } from '../ada/project.js';
 import { analysisReport, hasAnalysisReport } from '../baseline/normalise.js';
 import { TestError, type TestFailure } from '../errors.js';
 import { filesUnder } from '../files/walk.js';
+import type { Ending } from '../process/run-process.js';
 import { valueOf } from '../toolchain/gnatprove.js';
 import { readUnitReport, type Attempt, type UnitReport } from '../toolchain/spark-report.js';
 import { baselineMismatch, readBaseline, type BaselineRules } from './check-baseline.js';
@@ -22,6 +23,8 @@ export interface AnalysisRequest {
   commands: readonly (readonly string[])[];
   /** What gnatprove says of imported units does not count. */
   ownUnitsOnly?: boolean;
+  /** What gnatprove printed, if it has already run with success and its reports are in the stage. */
+  printed?: string;
 }
 
 export interface Analysis {
@@ -37,6 +40,8 @@ export interface Analysis {
 
 const read = (path: string): string => readFileSync(path, 'utf8');
 
+const successWith = (text: string): Ending => ({ exitCode: 0, signal: null, output: Buffer.from(text), seconds: 0 });
+
 function readReport(path: string): UnitReport {
   try {
     return readUnitReport(basename(path, '.spark'), read(path));
@@ -48,10 +53,14 @@ function readReport(path: string): UnitReport {
 
 /** Runs gnatprove on a staged project and reads what it really did from its `.spark` files. */
 export async function analyse(run: TestRun, project: Project, request: AnalysisRequest): Promise<Analysis> {
-  const runs = [];
+  const runs: { switches: readonly string[]; leftOut: string[]; ending: Ending }[] = [];
   for (const switches of request.commands) {
     const { used, leftOut } = await chooseProvers(run, switches);
-    runs.push({ switches, leftOut, ending: await runGnatprove(run, project, switches, used) });
+    const ending =
+      request.printed === undefined
+        ? await runGnatprove(run, project, switches, used)
+        : successWith(runs.length === 0 ? request.printed : '');
+    runs.push({ switches, leftOut, ending });
   }
   const names = new SourceNames(run);
   // An imported file in another language may have the stem of one of the project's own units.

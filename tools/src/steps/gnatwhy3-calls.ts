@@ -1,4 +1,6 @@
-import { delimiter } from 'node:path';
+import { basename, delimiter } from 'node:path';
+import { remember } from '../files/memo.js';
+import { readIfPresent } from '../files/read.js';
 import { CoreShare } from '../process/core-share.js';
 import { intercept, type InterceptedCall } from '../process/intercept.js';
 import type { Ending, Environment } from '../process/run-process.js';
@@ -19,6 +21,18 @@ function commandOf({ args }: InterceptedCall): string[] {
   return command.map((given, index) => (command[index - 1] === '-j' ? '1' : given));
 }
 
+/** In a split, the source that the gnat2why with this process id works on. */
+function sourceOf(pid: string, { setting: { test } }: TestRun): string {
+  const files = test.variant?.files ?? [];
+  const args = files.length > 0 ? readIfPresent(`/proc/${pid}/cmdline`)?.toString().split('\0') : [];
+  return args?.map((given) => basename(given)).find((name) => files.includes(name)) ?? '';
+}
+
+export function subprogramTally({ gnatwhy3Calls: calls }: TestRun): { proved: number; reused: number } | undefined {
+  const reused = [...calls.values()].filter(({ isReused }) => isReused).length;
+  return calls.size === 0 ? undefined : { proved: calls.size - reused, reused };
+}
+
 /**
  * Runs gnatprove, and stands between it and gnatwhy3. A subprogram that was proved before is answered from the store.
  * The others are proved on the test's cores, and on those that the rest of the run leaves idle.
@@ -33,11 +47,13 @@ export async function execGnatprove(run: TestRun, args: readonly string[], env: 
   const share = new CoreShare(cores, borrowCore, (available) => server.resize(available));
   const reuse = new ProofReuse(run);
   const handle = async (call: InterceptedCall): Promise<string | Buffer> => {
-    const [gnatwhy3 = '', socket = ''] = call.words;
+    const [gnatwhy3 = '', socket = '', parent = ''] = call.words;
+    const source = sourceOf(parent, run);
     const command = commandOf(call);
     const request = readProofRequest(command, call.cwd);
     const { answer, offer } = await reuse.lookUp(request, gnatwhy3);
-    (run.subprograms ??= { proved: 0, reused: 0 })[answer === undefined ? 'proved' : 'reused']++;
+    const name = `${source} ${basename(command.at(-1) ?? '')}`;
+    remember(run.gnatwhy3Calls, name, () => ({ source, isReused: answer !== undefined }));
     if (answer !== undefined) return answer;
     // A server elsewhere is the user's own.
     const own = command.includes('--socket') ? (command[command.indexOf('--socket') + 1] ?? '') : socket;
@@ -46,7 +62,7 @@ export async function execGnatprove(run: TestRun, args: readonly string[], env: 
     offer?.(output.toString());
     return output;
   };
-  const calls = await intercept(tempFolder, WRAPPER, ['$(command -v gnatwhy3)', '$GNATPROVE_SOCKET'], handle);
+  const calls = await intercept(tempFolder, WRAPPER, ['$(command -v gnatwhy3)', '$GNATPROVE_SOCKET', '$PPID'], handle);
   try {
     const widened = args.map((given) => (given === `-j${cores}` ? `-j${share.available}` : given));
     const PATH = [calls.folder, tools.env.PATH].join(delimiter);

@@ -48,6 +48,8 @@ export interface TestSetting {
   tempFolder: string;
   cores: number;
   borrowCore: BorrowCore;
+  /** Set when the test's unit has been proved together with others. */
+  joint: { handOver: (run: TestRun) => string | undefined } | undefined;
   /** For each process. */
   timeoutSeconds: number;
   /** Shown on a terminal while the test runs. */
@@ -91,8 +93,10 @@ export class TestRun {
   readonly generated = new Set<string>();
   /** The seconds that its processes took, by the name of the program. */
   readonly spent: Record<string, number> = {};
-  /** How many subprograms went to the provers, and how many had been proved before. */
-  subprograms?: { proved: number; reused: number };
+  /** Each subprogram that gnatprove had proved, with the source of its unit. */
+  readonly gnatwhy3Calls = new Map<string, { source: string; isReused: boolean }>();
+  /** Its share of work that was done before it started. */
+  earlierSeconds = 0;
   repeatable = true;
   /** Why this run's output must not become a baseline or a session. */
   unfitToRecord?: string | undefined;

@@ -4,6 +4,13 @@ import { nextJob, schedule } from '#src/process/scheduler.js';
 
 const job = (cores, expectedSeconds, memoryMb = 0) => ({ cores, expectedSeconds, memoryMb });
 
+test("a job's followers start after it, though cores are free", async () => {
+  const events = [];
+  const named = (name) => ({ ...job(1), run: async () => (events.push(name), await tick(), events.push('end')) });
+  await schedule([{ ...named('first'), followers: [named('a'), named('b')] }], { cores: 3, memoryMb: 0 });
+  expect(events).toEqual(['first', 'end', 'a', 'b', 'end', 'end']);
+});
+
 test('every job runs once, and never beyond the cores or the memory', async () => {
   const anyJob = fc.record({
     cores: fc.integer({ min: 1, max: 6 }),

@@ -1,6 +1,6 @@
 import { TestError, TestSkip } from '../../errors.js';
 import { WORKING_DIR } from '../../projects/project-tree.js';
-import { PROVER_MEMORY_MB, type Analysis } from '../../steps/analyse.js';
+import { analyse, PROVER_MEMORY_MB, type Analysis } from '../../steps/analyse.js';
 import { rootProject } from '../../steps/build-project.js';
 import { clientProject, DEFAULT_PROJECT, withProofFolder } from '../../steps/client-project.js';
 import { replay } from '../../steps/replay.js';
@@ -58,6 +58,12 @@ export const proof: Driver<ProofSettings> = {
     };
   },
 
+  async runJointly(settings, run, joint) {
+    if (replays(settings, run.tree.projects)) return;
+    const request = await requestFor(run, settings, unitsToProve(run, settings), run.setting.cores);
+    await joint.lead(run, async () => (await analyseWithLibraryPhases(run, rootProject(run), request)).output);
+  },
+
   async run(settings, run) {
     const { test, options, cores } = run.setting;
     refuseUnreadScenario(run, settings);
@@ -67,6 +73,8 @@ export const proof: Driver<ProofSettings> = {
     if (options.updateSessions) return judge(await regenerate(run, settings, units));
     const request = await requestFor(run, settings, units, cores);
     if (replays(settings, run.tree.projects)) return replay(run, request, judge);
+    const printed = run.setting.joint?.handOver(run);
+    if (printed !== undefined) return judge(await analyse(run, rootProject(run), { ...request, printed }));
     return judge(await analyseWithLibraryPhases(run, rootProject(run), request));
   },
 };
