@@ -1,11 +1,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { proofFolder } from '../ada/project.js';
+import { driverOf } from '../drivers/table.js';
 import { remember } from '../files/memo.js';
 import { statIfPresent } from '../files/read.js';
 import type { Entry } from '../plan/catalogue.js';
 import type { Environment } from '../process/run-process.js';
+import { filesWithProofSwitches } from '../projects/file-switches.js';
 import type { SourceTree } from '../projects/source-tree.js';
+import { readSettings } from '../suite/test-yaml.js';
 import type { Workspace } from '../suite/workspace.js';
 import { TOOL_VARIABLES } from '../toolchain/environment.js';
 import { fixedPartOf } from './path-patterns.js';
@@ -54,7 +57,8 @@ function absentPathsOf({ projects: tree, sourceFolders }: SourceTree): string[] 
   const { view } = tree.libraries;
   const files = tree.projects.flatMap((project) => {
     const sources = tree.sourcesOf(project);
-    const absent = sources.mentioned.filter((name) => sources.filesNamed(name).length === 0);
+    const switched = tree.needs.tool === undefined ? [] : filesWithProofSwitches(tree.ownerOf(project));
+    const absent = [...sources.mentioned, ...switched].filter((name) => sources.filesNamed(name).length === 0);
     return sources.folderPatterns().flatMap((folder) => absent.map((name) => `${folder}/${name}`));
   });
   const folders = sourceFolders.filter((folder) => !view.hasFolder(folder)).map((folder) => `${folder}/**/*`);
@@ -72,6 +76,16 @@ function toolPathsOf(env: Environment, root: string): string[] {
     ...searched.flatMap((path) => [path, join(path, '**/*')]),
     ...listFile,
   ];
+}
+
+/** A test that cannot run although its own settings can be read may have been broken from anywhere. */
+function hasSoundSettings({ test }: Entry): boolean {
+  try {
+    readSettings(test.yaml, driverOf({ ...test, problem: undefined }).schema);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Works out the reach of any test of a workspace. */
@@ -105,7 +119,7 @@ export class Reaches {
       watched: real([...patterns, ...this.forEveryTest, ...ofTools, ...(tree ? absentPathsOf(tree) : [])]),
       librarySources: real(librarySources),
       forTools: real(tree ? [...librarySources, ...projectFilesOf(tree), ...lent, ...manifests] : []),
-      beyond: entry.runnable && !inputs ? 'anything' : this.beyondOf(entry, tree),
+      beyond: !inputs && hasSoundSettings(entry) ? 'anything' : this.beyondOf(entry, tree),
     };
   }
 

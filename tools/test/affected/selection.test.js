@@ -171,3 +171,23 @@ test('a declared path matches itself and all under it, and a change to a folder 
   });
   fc.assert(property, { seed: 16, numRuns: 200 });
 });
+
+describe('a deletion selects the proofs that it breaks, but no test whose own settings were broken before', () => {
+  const create = () =>
+    new TestWorkspace(
+      {
+        'lib/lib.gpr': libraryProject('package Prove is for Proof_Switches ("b.adb") use ("--level=2"); end Prove;'),
+        ...unit('lib/src', 'A', 1),
+        ...unit('lib/src', 'B', 1),
+        'tests/client/test.yaml': 'driver: proof',
+        'tests/client/c.ads': 'with A; package C with SPARK_Mode is end C;',
+        'tests/split/test.yaml': 'driver: proof\nlibrary: lib\nsplit: units',
+        'tests/broken/test.yaml': 'driver: [',
+      },
+      WITH_LIBRARY,
+    );
+  selects(create, [
+    ['the project', ({ remove }) => remove('lib/lib.gpr'), 'client lib split'],
+    ['a file that has switches', ({ remove }) => remove('lib/src/b.adb'), 'client lib split__a split__b'],
+  ]);
+});
