@@ -17,7 +17,7 @@ const LAYERS = [
   ['drivers'],
   ['plan', 'options'],
   ['affected'],
-  ['run'],
+  ['run', 'adopt'],
   ['nx', 'perf', 'mutate'],
   ['cli'],
 ];

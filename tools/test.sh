@@ -5,10 +5,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 actionlint=$PWD/node_modules/.cache/actionlint
-export PATH="$PWD/node_modules/.bin:$PATH:$actionlint/bin"
+gitlab=$PWD/node_modules/.cache/gitlab-ci-local
+export PATH="$PWD/node_modules/.bin:$PATH:$actionlint/bin:$gitlab/node_modules/.bin"
 
 set_up() {
-  tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make curl=curl openssl=openssl ip=iproute2 alr=alire
+  tools/setup.sh chromium=chromium nginx=nginx-light python3=python3 make=make curl=curl openssl=openssl ip=iproute2 alr=alire rsync=rsync
   # Debian builds AUnit for its default compiler, and would install that in the place of another.
   # Without it, the tests of the driver aunit are skipped.
   if [ ! -e /usr/share/gpr/aunit.gpr ] && dpkg -s gnat >/dev/null 2>&1; then
@@ -18,6 +19,8 @@ set_up() {
   if ! command -v actionlint >/dev/null && [ ! -d "$actionlint" ] && command -v micromamba >/dev/null; then
     micromamba create -q -y -p "$actionlint" -c conda-forge actionlint || true
   fi
+  # Its newest releases need Node 22. It lies apart so that its 117 packages stay out of our lock file.
+  [ -d "$gitlab/node_modules" ] || npm install --silent --ignore-scripts --prefix "$gitlab" gitlab-ci-local@4.63.0
 }
 
 if [ $# -gt 0 ]; then

@@ -9,6 +9,7 @@ import { runProcess, succeeded, type Environment } from '../process/run-process.
 import type { LocalSettings } from './local-settings.js';
 import { hasPreparations, type Crate } from './manifest.js';
 import { DOWNLOADS, layShadow } from './shadow.js';
+import { listingProjectOf } from './test-list.js';
 
 /** It may have a compiler to download. */
 const TIMEOUT_SECONDS = 3600;
@@ -75,12 +76,20 @@ function variablesIn(printed: string): [name: string, value: string][] {
   return [...printed.matchAll(/^export ([^=\s]+)="(.*?)"$/gms)].map(([, name = '', value = '']) => [name, value]);
 }
 
-function configurationOf({ name, configFolder }: Crate, shadow: string): [path: string, text: string][] {
+/** Alire 2 compiles sources as UTF-8. A crate of `alr test` was written for it, as Alire 1 has no such crates. */
+function asUnderAlire2(project: string): string {
+  return project.replace(/^ *Ada_Compiler_Switches *:=[^;]*/m, (declaration) => `${declaration} & ("-gnatW8")`);
+}
+
+function configurationOf(crate: Crate, shadow: string, major: 1 | 2): [path: string, text: string][] {
+  const { name, configFolder } = crate;
+  const isTooNew = major === 1 && listingProjectOf(crate) !== undefined;
   return ['gpr', 'ads', 'h'].flatMap((extension): [string, string][] => {
     const path = join(configFolder, `${name}_config.${extension}`);
     // A pin with an absolute path leads Alire out of the shadow.
     const bytes = readIfPresent(shadow + path) ?? readIfPresent(path);
-    return bytes ? [[path, bytes.toString('latin1')]] : [];
+    const text = bytes?.toString('latin1');
+    return text === undefined ? [] : [[path, isTooNew ? asUnderAlire2(text) : text]];
   });
 }
 
@@ -99,7 +108,7 @@ export async function askAlire(question: Question): Promise<AlireAnswer> {
       value.replaceAll(join(shadow + crates[0].folder, DOWNLOADS), () => downloads).replaceAll(shadow, '');
     return {
       variables: Object.fromEntries(variables.map(([name, value]) => [name, outside(value)])),
-      generated: Object.fromEntries(crates.flatMap((crate) => configurationOf(crate, shadow))),
+      generated: Object.fromEntries(crates.flatMap((crate) => configurationOf(crate, shadow, major))),
     };
   } finally {
     remove(shadow);

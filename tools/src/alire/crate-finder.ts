@@ -12,6 +12,7 @@ export interface BuildSubject {
   library?: string | undefined;
   project?: string | undefined;
   runs?: { project?: string | undefined }[];
+  programs?: { project: string }[];
 }
 
 /** Tells which crates a test is built in. */
@@ -74,8 +75,8 @@ export class CrateFinder {
   }
 
   /** Where the projects lie that the test names, but for its own. */
-  private projectFolders(folder: string, { library, project, runs = [] }: BuildSubject): string[] {
-    const named = [project, ...runs.map((run) => run.project)].flatMap((path) =>
+  private projectFolders(folder: string, { library, project, runs = [], programs = [] }: BuildSubject): string[] {
+    const named = [project, ...[...runs, ...programs].map((each) => each.project)].flatMap((path) =>
       path === undefined ? [] : dirname(resolve(folder, path)),
     );
     return [

@@ -82,13 +82,13 @@ export class Store {
     }
   }
 
-  /** Drops the entries used least recently. Listing the store is slow, so it waits until enough was written. */
-  trim(): void {
+  /** Drops the entries used least recently. Listing the store is slow, so it waits until enough was written, unless `isDue`. */
+  trim(isDue = false): void {
     const { folder } = this;
     if (!folder) return;
     const sizes = readIfPresent(join(folder, 'written'))?.toString().split('\n') ?? [];
     const slack = this.limitBytes / 10;
-    if (sizes.reduce((sum, size) => sum + Number(size), 0) < slack) return;
+    if (!isDue && sizes.reduce((sum, size) => sum + Number(size), 0) < slack) return;
     remove(join(folder, 'written'));
     const entries = SHELVES.flatMap((shelf) => namesIn(join(folder, shelf)).map((key) => join(folder, shelf, key)))
       .map((path) => ({ path, stats: statIfPresent(path) }))

@@ -69,9 +69,10 @@ function entriesOf(folder: TestFolder, libraries: Libraries): Entry[] {
     const runnable = { driver, settings: readSettings(folder.yaml, driver.schema) };
     const variants = variantsOf(runnable, libraries, folder).map((variant) => {
       const path = `${folder.path}/${variant.label}`;
-      return { ...folder, path, name: nameOf(path), variant };
+      const settings = { ...runnable.settings, ...variant.settings };
+      return entry({ ...folder, path, name: nameOf(path), variant }, { targets, runnable: { driver, settings } });
     });
-    return (variants.length > 0 ? variants : [whole]).map((test) => entry(test, { targets, runnable }));
+    return variants.length > 0 ? variants : [entry(whole, { targets, runnable })];
   } catch (error) {
     return [entry({ ...whole, problem: messageOf(error) }, { targets })];
   }

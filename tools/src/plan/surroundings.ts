@@ -86,7 +86,7 @@ export class Surroundings<Equipped extends Equipment> {
     );
   }
 
-  private inCrates(folders: readonly string[]): Promise<Equipped> {
+  inCrates(folders: readonly string[]): Promise<Equipped> {
     const { root, stateFolder, launcher } = this.workspace;
     const id = folders.map((folder) => `${relative(root, folder)}/`).join('\0');
     return remember(this.equipped, id, async () => {

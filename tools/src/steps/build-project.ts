@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
-import { attributesLike, languagesOf, projectClosure, type Project } from '../ada/project.js';
+import { attribute, attributesLike, languagesOf, projectClosure, type Project } from '../ada/project.js';
 import { namesIn } from '../files/read.js';
 import { writeFile } from '../files/write.js';
 import { refuseEscapes } from '../staging/escapes.js';
-import { SharedObjects } from './shared-objects.js';
+import { hasSwitchesByMain, SharedObjects } from './shared-objects.js';
 import type { Ending, Environment } from '../process/run-process.js';
 import { gnat, hasWarnings } from '../toolchain/gnat.js';
 import { widenForMissed, refuseUnhashedHeaders, refuseUnhashedSources } from './closure-gaps.js';
@@ -68,7 +68,9 @@ export async function compileProject(run: TestRun, root: Project, options: Build
   const { path, facts } = await tools.require(gnat);
   // A kept directory is for debugging, which needs objects that point at its own sources.
   const shares = sharing !== 'none' && store.folder !== undefined && runOptions.cleanup !== 'none';
-  const switches = args.filter((argument) => !['-c', '-k', '-U'].includes(argument));
+  // These choose what is compiled, and not how.
+  const choices = ['-c', '-k', '-U', ...(hasSwitchesByMain(root) ? [] : attribute(root, 'main'))];
+  const switches = args.filter((argument) => !choices.includes(argument));
   const shared = shares ? new SharedObjects(store, run.tree, stage, root, [toolchainKey, switches]) : undefined;
   forgetOtherBuilds(run, root, args);
   await shared?.lend(sharing === 'quiet');

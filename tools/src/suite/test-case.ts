@@ -7,6 +7,8 @@ export interface Variant {
   scenario?: Record<string, string>;
   /** The source files that this variant covers. */
   files?: string[];
+  /** Keys that it has in place of the test's own. */
+  settings?: object;
   /** One of a test's `cases`: `folder` under `top`, which is relative to the test. With `stem`, only the files of that name. */
   case?: { top: string; folder: string; stem: string | undefined };
 }

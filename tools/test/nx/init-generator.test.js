@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { parse } from 'yaml';
 import { gpr, libraryGpr, program, valuePackage } from '../support/projects.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
-import { uniqueNames } from '#src/nx/generators/init/unique-names.js';
+import { uniqueNames } from '#src/adopt/unique-names.js';
 
 const LIBRARY = { 'l.gpr': libraryGpr('L'), 'src/p.ads': valuePackage('P', '7') };
 
@@ -92,6 +92,8 @@ test('it tells libraries, programs, benchmarks and what cannot be built here apa
     'board/lost.gpr': client('"lost.adb"', ['../../drivers/d.gpr']),
     'tests/all.gpr': client('"testall.adb"', ['../l.gpr', 'dep', 'aunit', 'config/all_config.gpr']),
     'tests/speed.gpr': client('"scalarspeed.adb"', ['../l.gpr']),
+    'tests/testall.adb': program('Testall', 'null;'),
+    'tests/scalarspeed.adb': program('Scalarspeed', 'null;'),
     'tests/expected_results': 'fine\n',
   });
   workspace.addTools({ alr: '#!/bin/sh\n', gnatprove: '#!/bin/sh\n' });
@@ -102,7 +104,7 @@ test('it tells libraries, programs, benchmarks and what cannot be built here apa
     $schema: expect.any(String),
     tests: 'nx-tests',
     libraries: { l: { project: 'l.gpr' }, dep: { project: 'vendor/dep/dep.gpr' } },
-    require: ['gprbuild', 'gnatprove'],
+    require: ['gprbuild', 'alr', 'gnatprove'],
   });
   expect(said.match(/(?<=CREATE nx-tests\/).*/g).sort()).toEqual([
     'proof/l/test.opt',
@@ -130,7 +132,7 @@ test('a project that a link also leads to is found once', async () => {
   const workspace = checkout({ 'v2/prj.gpr': client('"test.adb"'), 'v2/test.adb': program('Test', 'null;') });
   symlinkSync('v2', workspace.path('current'));
   symlinkSync('../..', workspace.path('v2/above'));
-  expect((await init(workspace)).match(/runs test.adb of .*/g)).toEqual(['runs test.adb of v2/prj.gpr']);
+  expect((await init(workspace)).match(/runs test.adb of [^;]*/g)).toEqual(['runs test.adb of v2/prj.gpr']);
 });
 
 test('where nothing is installed, it declares the packages', async () => {

@@ -9,7 +9,7 @@ async function init(): Promise<void> {
   const root = realpathSync(process.cwd());
   // Nothing is written until all is worked out, so a refusal leaves the repository as it was.
   const changes = new Map<string, Buffer>();
-  const account = adopt(
+  const account = await adopt(
     {
       root,
       exists: (path) => changes.has(path) || existsSync(join(root, path)),

@@ -1,9 +1,10 @@
 import { join, relative } from 'node:path';
 import { Command } from 'commander';
+import { Store } from '../../cache/store.js';
 import type { CoverageOutcome } from '../../coverage/report/report-coverage.js';
 import { messageOf } from '../../errors.js';
 import { clearCoverageReport } from '../../coverage/report/report-folder.js';
-import { reportsFolderOf } from '../../options/read.js';
+import { readOptions, reportsFolderOf } from '../../options/read.js';
 import { printable, summaryLines } from '../../report/console.js';
 import { mergeShards } from '../../report/shards/merge.js';
 import { coverageFolderOf, readShards, type ShardRecord } from '../../report/shards/shard-file.js';
@@ -53,6 +54,12 @@ async function merge(paths: string[], given: Given, command: Command): Promise<v
     options: { ...defaultRunOptions(), outputFolder, flags },
     problems: [...merged.problems, ...coverage.problems],
   });
+  // The shards' stores may have been copied into one, which no run would trim before it is saved.
+  const { storeFolder, storeLimitMib } = readOptions(
+    sources,
+    ({ name }) => name === 'cache-dir' || name === 'cache-mib',
+  );
+  new Store(storeFolder, storeLimitMib).trim(true);
   const title = `Merged into ${relative('', join(outputFolder, PAGE_FILE))}:`;
   console.log([...summaryLines(results, title), ...coverage.lines].join('\n'));
   for (const problem of problems) console.error(`ERROR    ${printable(problem)}`);

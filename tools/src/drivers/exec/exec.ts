@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import type { z } from 'zod';
+import { testProgramVariants } from '../../alire/test-list.js';
 import { buildProgram, programNeeds } from '../../programs/build-program.js';
 import { addCase, caseVariants, forCase } from '../../programs/cases.js';
 import { addData } from '../../programs/data.js';
@@ -40,7 +42,10 @@ export const exec: Driver<Settings> = {
   schema,
   defaultTimeout: 300,
 
-  variants: ({ cases }, _, test) => caseVariants(cases, test),
+  variants: ({ cases, project, main }, _, test) =>
+    cases === undefined && project !== undefined && main === undefined
+      ? testProgramVariants(resolve(test.folder, project))
+      : caseVariants(cases, test),
 
   needs(settings, { client, test }) {
     addData(client, settings.data ?? [], test.yaml);

@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { stringify } from 'yaml';
+import type { TestFiles } from '../../adopt/first-test.js';
 
 /** The part of Nx's `Tree` that set-up needs, so that it also runs where Nx is not installed. */
 export interface Draft {
@@ -18,17 +18,8 @@ export function schemaPath(draft: Draft, folder: string, name: 'test' | 'workspa
   return path.startsWith('../') ? path : `./${path}`;
 }
 
-/** The files of a test, by name. */
-export type TestFiles = { 'test.yaml': string } & Record<string, string | Buffer>;
-
 export function writeTest(draft: Draft, folder: string, files: TestFiles): void {
   const forEditors = `# yaml-language-server: $schema=${schemaPath(draft, folder, 'test')}\n`;
   for (const [name, content] of Object.entries({ ...files, 'test.yaml': forEditors + files['test.yaml'] }))
     draft.write(join(folder, name), content);
-}
-
-export const NEEDS_GNATPROVE = { 'test.opt': 'gnatprove REQUIRED\n' };
-
-export function libraryProof(library: string): TestFiles {
-  return { 'test.yaml': stringify({ driver: 'proof', library, split: 'units' }), ...NEEDS_GNATPROVE };
 }

@@ -1,15 +1,19 @@
 import { join, relative } from 'node:path';
 import { logger, type Tree } from '@nx/devkit';
+import { toolsInUse } from '../../../adopt/ci-tools.js';
 import { UsageError } from '../../../errors.js';
-import { Libraries, workspaceSparklib } from '../../../library/libraries.js';
+import { workspaceSparklib } from '../../../library/libraries.js';
 import { pathInRepository } from '../../../report/repository.js';
+import { Run } from '../../../run/run.js';
+import { defaultRunOptions } from '../../../suite/run-options.js';
 import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
 import type { GeneratorModule } from '../generator-module.js';
 import { readJson, setInJson } from '../json-file.js';
 import { githubWorkflow } from './github.js';
 import { gitlabPipeline } from './gitlab.js';
+import { chooseStage } from './gitlab-stage.js';
+import { installationOf } from './installation.js';
 import { STORE, type Pipeline } from './pipeline.js';
-import { installationOf, toolsOfTests } from './toolchain.js';
 
 export const description =
   'Writes a CI workflow: affected tests on pull requests, shards, a cache that travels, and an uncached run each night.';
@@ -76,19 +80,44 @@ function includeInGitlab(tree: Tree, entry: string): void {
   else if (!before.includes(file)) logger.warn(`Nothing runs until you add this to ${GITLAB_ENTRY}:\n${include}`);
 }
 
-export default function writeWorkflow(tree: Tree, options: Options): void {
+/** A CI machine has only the repository. */
+function warnOfLocalPlugin(tree: Tree): void {
+  const { dependencies, devDependencies } = (
+    tree.exists('package.json') ? readJson(tree, 'package.json') : {}
+  ) as Record<string, Record<string, string | undefined> | undefined>;
+  const source = devDependencies?.['nx-ada'] ?? dependencies?.['nx-ada'] ?? '';
+  if (/^(git\+file:|file:(\/|\.\.))/.test(source))
+    logger.warn(
+      `package.json takes nx-ada from ${source}, which CI cannot reach. Install it from a URL or a registry.`,
+    );
+}
+
+export default async function writeWorkflow(tree: Tree, options: Options): Promise<void> {
   const workspace = loadWorkspace(tree.root);
   const inRepository = pathInRepository(workspace.root);
   const atTop = (path: string): string => join(relative(join('/', inRepository), '/'), path);
   const provider = options.provider ?? (tree.exists(atTop(GITLAB_ENTRY)) ? 'gitlab' : 'github');
-  const tools = toolsOfTests(new Libraries(workspace, process.env, {}));
-  const { unknown, ...installation } = installationOf([
-    ...new Set([...tools, ...workspace.require, ...workspace.launcher.slice(0, 1)]),
-  ]);
+  const { planner, entries } = await Run.open(
+    workspace,
+    { ...defaultRunOptions(), discriminants: ['large'] },
+    process.env,
+  );
+  const inUse = await toolsInUse(planner, entries);
+  const tools = [
+    ...inUse.needed,
+    ...workspace.require,
+    ...workspace.launcher.slice(0, 1),
+    ...(inUse.hasCrates ? ['alr'] : []),
+  ];
+  const { unknown, ...installation } = installationOf([...new Set(tools)], inUse);
+  const { stage, isGuess } = chooseStage(GITLAB_ENTRY, PROVIDERS.gitlab.file, (file) =>
+    tree.read(atTop(file), 'utf-8'),
+  );
   const defaultBase = (readJson(tree, 'nx.json') as { defaultBase?: string }).defaultBase?.replace(/^origin\//, '');
   const content = PROVIDERS[provider].write({
     ...installation,
     ...packagesOf(tree),
+    stage,
     shards: options.shards,
     branch: plain(options.branch ?? defaultBase ?? 'main', '--branch'),
     prefix: inRepository && `${plain(inRepository, "The workspace's folder")}/`,
@@ -101,6 +130,11 @@ export default function writeWorkflow(tree: Tree, options: Options): void {
     throw new UsageError(`${path} exists and differs from the new workflow. Add --force to replace it.`);
   if (before !== content) tree.write(path, content);
   if (provider === 'gitlab') includeInGitlab(tree, atTop(GITLAB_ENTRY));
-  requireTools(tree, workspace, tools);
+  if (provider === 'gitlab' && isGuess)
+    logger.warn(
+      `The jobs are in the stage "${stage}". If what ${GITLAB_ENTRY} includes has no such stage, change it in ${path}.`,
+    );
+  requireTools(tree, workspace, inUse.needed);
+  warnOfLocalPlugin(tree);
   if (unknown.length > 0) logger.warn(`Add the installation of ${unknown.join(', ')} to ${path}.`);
 }

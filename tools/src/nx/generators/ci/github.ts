@@ -1,7 +1,17 @@
-import { DURATIONS, ENSURE_DURATIONS, indented, RUN_TESTS, STORE, variableLines, type Pipeline } from './pipeline.js';
+import {
+  DURATIONS,
+  ENSURE_DURATIONS,
+  indented,
+  RUN_TESTS,
+  STORE,
+  TOOLCHAIN,
+  variableLines,
+  type Pipeline,
+} from './pipeline.js';
 
 const expression = (text: string): string => `\${{ ${text} }}`;
 
+const SHARDS = '.nx/ada/shards';
 const IS_PULL_REQUEST = "github.event_name == 'pull_request'";
 const IS_NIGHTLY = "github.event_name == 'schedule'";
 const THIS_RUN = `${expression('github.run_id')}-${expression('github.run_attempt')}`;
@@ -17,6 +27,9 @@ function cacheStep(action: 'restore' | 'save', path: string, prefix: string, con
     action === 'restore' && `  restore-keys: ${prefix}-`,
   ]);
 }
+
+/** Carries a shard's store to the last job, with the times by which the store is trimmed. An artifact would lose those. */
+const partOf = (shard: string | number): string => `nx-ada-part-${shard}-${expression('github.run_id')}`;
 
 function uploadStep(name: string, path: string): string {
   return indented(2, [
@@ -35,14 +48,15 @@ export function githubWorkflow(pipeline: Pipeline): string {
   const shard = expression('matrix.shard');
   const cached = "github.event_name != 'schedule'";
   const inWorkspace = prefix && `defaults:\n  run:\n    working-directory: ${prefix}`;
+  // A cache that one system saved may be a miss on another, so all jobs have the same.
+  const machine = `runs-on: ubuntu-latest\ncontainer: ${pipeline.image}`;
   const setUp = `- uses: actions/checkout@v5
   with:
     fetch-depth: 2
+    submodules: recursive
     persist-credentials: false
-- uses: actions/setup-node@v5
-  with:
-    node-version: 22
-    package-manager-cache: false
+# The checkout belongs to a user from outside the container.
+- run: git config --global --add safe.directory '*'
 - run: ${installPackages}`;
   const environment = `# The repository's NX_CACHE_TOKEN may only read. That of the nx-cache environment may write.
 environment: ${expression("github.event_name == 'push' && 'nx-cache' || ''")}`;
@@ -51,12 +65,13 @@ environment: ${expression("github.event_name == 'push' && 'nx-cache' || ''")}`;
     `NX_SELF_HOSTED_REMOTE_CACHE_SERVER: ${expression(`secrets.NX_CACHE_TOKEN && '${cacheServer ?? ''}' || ''`)}`,
     `NX_SELF_HOSTED_REMOTE_CACHE_ACCESS_TOKEN: ${expression('secrets.NX_CACHE_TOKEN')}`,
   ];
-  return `# A pull request runs the tests that it affects, a push runs all, and the night runs all with no cache.
+  return `# A pull request runs the tests that it affects, a merge queue or a push runs all, and the night runs all with no cache.
 # Make "report" a required check: it fails when a test fails or a shard is missing.
 name: nx-ada
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: ['${branch}']
   schedule:
@@ -67,12 +82,14 @@ permissions:
   contents: read
 
 env:
+  # A run saves the store once for each shard and once merged, and a repository has 10 GB for all its caches.
+  NX_ADA_CACHE_MIB: '${Math.min(512, Math.floor(2048 / (shards + 1)))}'
   ${indented(2, variableLines(env))}
 
 jobs:
   # Every shard must split the tests by the same durations, so they are fetched once.
   plan:
-    runs-on: ubuntu-24.04
+    ${indented(4, [machine])}
     steps:
       ${indented(6, [cacheStep('restore', DURATIONS, 'nx-ada-durations')])}
       - run: |
@@ -81,24 +98,24 @@ jobs:
 
   test:
     needs: plan
-    ${indented(4, ['runs-on: ubuntu-24.04', inWorkspace, cacheServer && environment])}
+    ${indented(4, [machine, inWorkspace, cacheServer && environment])}
     strategy:
       fail-fast: false
       matrix:
         shard: [${indexes.join(', ')}]
     steps:
       ${indented(6, [setUp])}
+      - uses: actions/cache@v5
+        with:
+          path: ${prefix}${TOOLCHAIN}
+          key: ${pipeline.toolchainKey}
       - name: Install the Ada tools
         run: |
-          ${indented(10, [...installTools('sudo '), toolFolder && `echo "${toolFolder}" >> "$GITHUB_PATH"`])}
+          ${indented(10, [...installTools, toolFolder && `echo "${toolFolder}" >> "$GITHUB_PATH"`])}
       - uses: actions/download-artifact@v7
         with:
           name: nx-ada-durations
-      # A test may have been in any shard last time, so all their folders are restored into one.
-      ${indented(
-        6,
-        indexes.map((index) => cacheStep('restore', prefix + STORE, `nx-ada-store-${index}`, cached)),
-      )}
+      ${indented(6, [cacheStep('restore', prefix + STORE, 'nx-ada-store', cached)])}
       - name: Run the tests
         env:
           # A pull request is checked out as a merge, whose first parent is the target branch.
@@ -109,14 +126,14 @@ jobs:
           --shard=${shard}/${shards} --durations="$GITHUB_WORKSPACE/${DURATIONS}"
           \${AFFECTED:+--affected --base=HEAD^1} \${UNCACHED:+--skip-nx-cache}
       ${indented(6, [
-        cacheStep('save', prefix + STORE, `nx-ada-store-${shard}`, `always() && ${cached}`),
+        cacheStep('save', prefix + STORE, partOf(shard), `always() && ${cached}`),
         uploadStep(`nx-ada-shard-${shard}`, `${prefix}out/shard-*`),
       ])}
 
   report:
     needs: test
     if: always()
-    ${indented(4, ['runs-on: ubuntu-24.04', inWorkspace])}
+    ${indented(4, [machine, inWorkspace])}
     permissions:
       actions: read
       contents: read
@@ -126,10 +143,15 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           pattern: nx-ada-shard-*
-          path: ${expression('runner.temp')}/shards
+          path: ${prefix}${SHARDS}
+      # A test may be in any shard next time, so their stores become one.
+      ${indented(
+        6,
+        indexes.map((index) => cacheStep('restore', prefix + STORE, partOf(index), cached)),
+      )}
       - name: Merge the shards
-        run: ${bin}/nx-ada merge "$RUNNER_TEMP/shards"
-      ${indented(6, [uploadStep('nx-ada-report', `${prefix}out`)])}
+        run: ${bin}/nx-ada merge ${SHARDS}
+      ${indented(6, [cacheStep('save', prefix + STORE, 'nx-ada-store', `always() && ${cached}`), uploadStep('nx-ada-report', `${prefix}out`)])}
       - name: Show unproved checks in the code
         if: always()
         # Code scanning is not available in every repository.

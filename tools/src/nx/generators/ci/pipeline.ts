@@ -8,8 +8,14 @@ export interface Pipeline {
   cacheServer: string | undefined;
   /** Variables that every job gets. */
   env: Record<string, string>;
-  /** The shell lines that install the Ada tools. `sudo` starts a command as root. */
-  installTools: (sudo: string) => string[];
+  /** The container that every job runs in, as root. */
+  image: string;
+  /** The shell commands that install the Ada tools. They keep what they fetch in `TOOLCHAIN`. */
+  installTools: string[];
+  /** Changes with those commands. */
+  toolchainKey: string;
+  /** GitLab's stage for all jobs. It is any text. */
+  stage: string;
   /** A folder that they leave programs in, and that must be put on PATH. */
   toolFolder: string | undefined;
   installPackages: string;
@@ -19,6 +25,7 @@ export interface Pipeline {
 
 /** The plain folder that carries results and proofs, relative to the workspace. Git ignores it. */
 export const STORE = '.nx/ada/store';
+export const TOOLCHAIN = '.nx/ada/toolchain';
 export const DURATIONS = 'nx-ada-durations.json';
 
 /** Without recorded times, the shards get equal numbers of tests. */

@@ -1,23 +1,18 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
+import { proposeAdoption, type Adoption } from '../../../adopt/propose.js';
 import { PUBLIC_DRIVERS } from '../../../drivers/table.js';
-import { isWithin } from '../../../files/paths.js';
 import { jsonText } from '../../../files/write.js';
 import { sparklibAt } from '../../../library/sparklib.js';
 import type { Environment } from '../../../process/run-process.js';
 import { discoverTests } from '../../../suite/discover.js';
-import { loadWorkspace, type LibraryConfig, type Workspace } from '../../../suite/workspace.js';
+import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
 import { Toolbox } from '../../../toolchain/toolbox.js';
-import { libraryProof, schemaPath, writeTest, type Draft } from '../draft.js';
+import { schemaPath, writeTest, type Draft } from '../draft.js';
 import { setUpNx } from './nx-files.js';
-import { programTests, type FirstTest } from './program-tests.js';
-import { libraryProjectPaths, surveyProjects, type FoundProject } from './survey.js';
-import { uniqueNames } from './unique-names.js';
 
 /** The tests root where `tests` is taken by something else. */
 const OWN_TESTS_ROOT = 'nx-tests';
-
-type Libraries = Record<string, Partial<LibraryConfig>>;
 
 function holdsOurTests(workspace: Workspace): boolean {
   return discoverTests(workspace).some(({ driver }) => PUBLIC_DRIVERS.some(({ name }) => name === driver));
@@ -34,61 +29,51 @@ function chooseTestsRoot(workspace: Workspace): string {
   return folder;
 }
 
-function nameLibraries(paths: readonly string[]): Libraries {
-  const names = uniqueNames(paths, (path) => [basename(path, '.gpr'), path.slice(0, -'.gpr'.length)]);
-  return Object.fromEntries([...names].map(([project, name]) => [name, { project }]));
-}
-
-function proofTests(group: string, libraries: Libraries, projects: readonly FoundProject[]): FirstTest[] {
-  return Object.entries(libraries).flatMap(([library, { project }]) => {
-    if (!projects.some(({ path, hasSpark }) => hasSpark && path === join(project ?? ''))) return [];
-    return [
-      { folder: join(group, library), files: libraryProof(library), account: `proves each unit of ${project ?? ''}` },
-    ];
-  });
+async function survey(
+  workspace: Workspace,
+  env: Environment,
+  isDescribed: boolean,
+): Promise<Adoption & { testsFolder: string; hasTests: boolean }> {
+  const { root } = workspace;
+  const described = isDescribed ? workspace.libraries : undefined;
+  if (sparklibAt(root)?.root === root) {
+    const libraries = described ?? { sparklib: { preset: 'sparklib', source: '.' } };
+    return { testsFolder: workspace.tests, hasTests: true, libraries, hasCrates: false, tests: [], omissions: [] };
+  }
+  const tests = isDescribed ? workspace.tests : chooseTestsRoot(workspace);
+  const chosen = { ...workspace, tests, testsRoot: join(root, tests) };
+  const hasTests = holdsOurTests(chosen);
+  return { testsFolder: tests, hasTests, ...(await proposeAdoption({ workspace: chosen, env, described, hasTests })) };
 }
 
 /** Writes what is missing of workspace.json and of the first tests. Returns what it did, for the user. */
-function describeAda(draft: Draft, env: Environment): string[] {
+async function describeAda(draft: Draft, env: Environment): Promise<string[]> {
   const workspace = loadWorkspace(draft.root);
-  const { root } = workspace;
   const isDescribed = draft.exists('workspace.json');
   if (isDescribed && discoverTests(workspace).length > 0) return [];
-  const isSparklib = sparklibAt(root)?.root === root;
-  const tests = isDescribed || isSparklib ? workspace.tests : chooseTestsRoot(workspace);
-  const testsRoot = join(root, tests);
-  const hasTests = isSparklib || holdsOurTests({ ...workspace, testsRoot });
-  const found = isSparklib
-    ? []
-    : surveyProjects(root, env).filter(({ project }) => !hasTests || !isWithin(testsRoot, project.path));
-  const projects = found.filter(({ obstacle }) => obstacle === undefined);
-  const surveyed: Libraries = isSparklib
-    ? { sparklib: { preset: 'sparklib', source: '.' } }
-    : nameLibraries(libraryProjectPaths(root, projects));
-  const libraries = isDescribed ? workspace.libraries : surveyed;
-  const proofs = hasTests ? [] : proofTests(join(tests, 'proof'), libraries, projects);
-  const programs = hasTests ? [] : programTests(root, join(tests, 'run'), projects);
-  const added = [...programs, ...proofs].filter(({ folder }) => !draft.exists(folder));
+  const { testsFolder, hasTests, libraries, hasCrates, tests, omissions } = await survey(workspace, env, isDescribed);
+  const added = tests.filter(({ folder }) => !draft.exists(folder));
   for (const { folder, files } of added) writeTest(draft, folder, files);
 
   const { which } = new Toolbox(env, '', true);
+  const hasProofs = added.some(({ files }) => 'test.opt' in files);
+  const wanted = [...(hasCrates ? ['alr'] : []), ...(hasProofs || libraries.sparklib?.preset ? ['gnatprove'] : [])];
   if (!isDescribed) {
+    const require = ['gprbuild', ...wanted.filter(which)];
     draft.write(
       'workspace.json',
-      jsonText({
-        $schema: schemaPath(draft, '', 'workspace'),
-        tests,
-        libraries,
-        require: ['gprbuild', ...((proofs.length > 0 || isSparklib) && which('gnatprove') ? ['gnatprove'] : [])],
-      }),
+      jsonText({ $schema: schemaPath(draft, '', 'workspace'), tests: testsFolder, libraries, require }),
     );
   }
   if (isDescribed && added.length === 0) return [];
   return [
     `Libraries: ${Object.keys(libraries).join(', ') || 'none found'}`,
     ...added.map(({ folder, account }) => `${folder}: ${account}`),
-    ...found.flatMap(({ path, obstacle }) => (obstacle === undefined ? [] : [`Left out ${path}: ${obstacle}.`])),
-    ...(proofs.length > 0 && !which('gnatprove')
+    ...omissions.map(({ subject, reason, next }) => `Left out ${subject}: ${reason}. ${next}`),
+    ...(hasCrates && !which('alr')
+      ? ['Alire is not installed, so crates get neither dependencies nor a configuration.']
+      : []),
+    ...(hasProofs && !which('gnatprove')
       ? ['Proofs are skipped while gnatprove is not installed: see "npx nx-ada doctor".']
       : []),
     added.length > 0 || hasTests
@@ -98,7 +83,10 @@ function describeAda(draft: Draft, env: Environment): string[] {
 }
 
 /** Sets a repository up for nx-ada, and changes nothing that is set up already. Returns lines for the user. */
-export function adopt(draft: Draft, env: Environment): string[] {
+export async function adopt(draft: Draft, env: Environment): Promise<string[]> {
   const mustInstall = setUpNx(draft);
-  return [...(mustInstall ? ['First install the packages, with "npm install".'] : []), ...describeAda(draft, env)];
+  return [
+    ...(mustInstall ? ['First install the packages, with "npm install".'] : []),
+    ...(await describeAda(draft, env)),
+  ];
 }

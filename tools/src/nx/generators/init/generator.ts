@@ -5,6 +5,6 @@ export const description = 'Sets up nx-ada: finds the project files, and adds fi
 
 export const properties = {};
 
-export default function init(tree: Tree): void {
-  console.log(adopt(tree, process.env).join('\n'));
+export default async function init(tree: Tree): Promise<void> {
+  console.log((await adopt(tree, process.env)).join('\n'));
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, normalize, relative } from 'node:path';
 import type { Tree } from '@nx/devkit';
+import { libraryProof } from '../../../adopt/first-test.js';
 import { UsageError } from '../../../errors.js';
 import { isWithin } from '../../../files/paths.js';
 import { discoverTests } from '../../../suite/discover.js';
 import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
-import { libraryProof, writeTest } from '../draft.js';
+import { writeTest } from '../draft.js';
 import { SCAFFOLDS } from './scaffolds.js';
 
 export const description = 'Adds a small working test of any driver, to grow into your own.';
