@@ -7,7 +7,7 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   ['files'],
   ['process', 'ada', 'cache'],
-  ['suite', 'baseline', 'sessions', 'report'],
+  ['observe', 'suite', 'baseline', 'sessions', 'report'],
   ['toolchain', 'library'],
   ['projects', 'alire'],
   ['staging'],

@@ -27,7 +27,7 @@ if [ $# -gt 0 ]; then
   built=dist/bundle/plugin.js
   if [ ! -e node_modules/.bin/run-tests ] || [ package-lock.json -nt node_modules/.package-lock.json ]; then
     set_up
-  elif [ ! -e $built ] || [ -n "$(find tools/src tools/bundle.js package.json tsconfig.json -newer $built)" ]; then
+  elif [ ! -e $built ] || [ -n "$(find tools/src libs/keeper tools/bundle.js package.json tsconfig.json -newer $built)" ]; then
     npm run --silent build
   fi
   exec npm run --silent jest -- "$@"

@@ -1,7 +1,7 @@
 import type { InputFile } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { TokenCursor } from './token-cursor.js';
-import { sourceText, tokenize, type Token } from './tokens.js';
+import { sourceText, tokenize } from './tokens.js';
 import { readWithClause } from './with-clause.js';
 
 /** What a source says about the units that it needs. Names are in lower case. */
@@ -16,12 +16,7 @@ export interface SourceFacts {
   hasStubs: boolean;
   /** The body of a library-level procedure with no parameters. */
   couldBeMain: boolean;
-  readsEnvironment: boolean;
-  /** Strings that may name an environment variable, for this source or another to read. */
-  variables: string[];
 }
-
-const READS_ENVIRONMENT = new Set(['environment_variables', 'getenv']);
 
 export function readSourceFacts(source: string): SourceFacts {
   const tokens = tokenize(source).filter((token) => token.kind !== 'directive');
@@ -32,8 +27,6 @@ export function readSourceFacts(source: string): SourceFacts {
     isNoBody: tokens[0]?.value === 'pragma' && tokens[1]?.value === 'no_body',
     hasStubs: false,
     couldBeMain: false,
-    readsEnvironment: tokens.some(({ value }) => READS_ENVIRONMENT.has(value)),
-    variables: variablesNamedIn(tokens),
   };
   const cursor = new TokenCursor(tokens);
   let inContextClause = true;
@@ -55,12 +48,6 @@ export function readSourceFacts(source: string): SourceFacts {
     }
   }
   return facts;
-}
-
-function variablesNamedIn(tokens: readonly Token[]): string[] {
-  return tokens
-    .filter(({ kind, value }) => kind === 'string' && /^[A-Za-z_]\w*$/.test(value))
-    .map(({ value }) => value);
 }
 
 const known = new Map<string, SourceFacts>();

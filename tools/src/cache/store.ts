@@ -6,8 +6,8 @@ import { namesIn, readIfPresent, statIfPresent } from '../files/read.js';
 import { remove, writeAtomically } from '../files/write.js';
 import type { CacheServer } from './server.js';
 
-export type Shelf = 'results' | 'objects' | 'answers' | 'phases';
-const SHELVES: Shelf[] = ['results', 'objects', 'answers', 'phases'];
+export type Shelf = 'results' | 'objects' | 'answers' | 'phases' | 'reads';
+const SHELVES: Shelf[] = ['results', 'objects', 'answers', 'phases', 'reads'];
 const DIGEST_LENGTH = digestOf('').length;
 const DEFAULT_LIMIT_MIB = 2048;
 
@@ -18,6 +18,7 @@ const DEFAULT_LIMIT_MIB = 2048;
  */
 export class Store {
   private readonly limitBytes: number;
+  private readonly asked = new Set<string>();
 
   /** With no folder, nothing is read or kept. What is put also goes to the `server`, and `fetch` brings it back. */
   constructor(
@@ -59,7 +60,10 @@ export class Store {
     const { folder, server } = this;
     if (!folder || !server) return;
     const fetchOne = async (key: string): Promise<void> => {
-      const entry = await server.get(idOnServer(shelf, key));
+      const id = idOnServer(shelf, key);
+      if (this.asked.has(id)) return;
+      const entry = await server.get(id);
+      this.asked.add(id);
       if (entry && contentOf(key, entry)) this.write(shelf, key, entry);
     };
     await Promise.all(keys.filter((key) => !this.has(shelf, key)).map(fetchOne));

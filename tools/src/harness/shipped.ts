@@ -49,7 +49,7 @@ export function runtimeArgs(run: TestRun): string[] {
  * in place if they are known. Returns the step that keeps them, for after a build that succeeded.
  */
 export async function lendShippedObjects(run: TestRun): Promise<(() => void) | undefined> {
-  const { client, store, stage, toolchainKey, options } = run.setting;
+  const { client, shared, stage, toolchainKey, options } = run.setting;
   const folder = stage.locate(objectFolder(rootProject(run)));
   const sources = [...client.files].filter(([, file]) => isShipped(file));
   const products = sources.flatMap(([path]) =>
@@ -59,16 +59,15 @@ export async function lendShippedObjects(run: TestRun): Promise<(() => void) | u
   if (options.coverage || options.cleanup === 'none' || products.some((name) => existsSync(join(folder, name))))
     return undefined;
   const key = digestOfJson(['shipped', toolchainKey, sources.map(([path, { digest }]) => [path, digest])]);
-  await store.fetch('objects', [key]);
-  const known = store.get('objects', key) as [string, Uint8Array][] | undefined;
+  const { value: known, keep } = await shared.take<[string, Uint8Array][]>('objects', key);
   for (const [name, bytes] of known ?? []) writeFile(join(folder, name), bytes);
   return () => {
     if (known) return;
-    const objects = products.map((name) => [name, readIfPresent(join(folder, name))] as const);
-    store.put(
-      'objects',
-      key,
-      objects.filter(([, bytes]) => bytes),
+    keep(
+      products.flatMap((name): [string, Uint8Array][] => {
+        const bytes = readIfPresent(join(folder, name));
+        return bytes ? [[name, bytes]] : [];
+      }),
     );
   };
 }

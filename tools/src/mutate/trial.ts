@@ -5,12 +5,12 @@ import { UsageError } from '../errors.js';
 import { hasChanged } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { allFiles } from '../plan/inputs.js';
-import type { Plan, Planner } from '../plan/planner.js';
+import { searchPathOf, type Plan, type Planner } from '../plan/planner.js';
 import { schedule } from '../process/scheduler.js';
 import { resultLine } from '../report/console.js';
 import type { TestResult } from '../report/result.js';
 import { libraryPaths, type PrivateRuns } from '../run/private-runs.js';
-import { storedRecord } from '../run/record.js';
+import { findRecord } from '../run/record.js';
 import { gnat } from '../toolchain/gnat.js';
 import { edited, isAda, type Fate, type Mutant, type Source } from './mutant.js';
 
@@ -67,7 +67,8 @@ export class MutantTrial {
     await this.inParallel(
       [...new Set([...mutants.flatMap((each) => this.reaching(each)), ...unplanned])],
       async (plan) => {
-        const control = storedRecord(known, plan.key)?.result ?? (await this.runs.execute(plan, this.planner));
+        const { record } = await findRecord(this.planner.keptIn(known), plan.key, searchPathOf(plan));
+        const control = record?.result ?? (await this.runs.execute(plan, this.planner));
         if (control.status === 'PASS') this.judges.set(plan, { plan, control });
         else absent.push(control);
       },

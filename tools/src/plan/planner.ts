@@ -1,34 +1,33 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Store } from '../cache/store.js';
 import { libraryFiles } from '../coverage/library-files.js';
 import { BACK_END_TOOLS, chooseMethod } from '../coverage/method.js';
 import type { Method } from '../coverage/model.js';
 import { messageOf, TestError } from '../errors.js';
 import { digestOf, digestOfJson } from '../files/digest.js';
+import { FileDigests } from '../files/file-digests.js';
 import { remember } from '../files/memo.js';
 import { packageRoot } from '../files/paths.js';
 import { decodeText, readIfPresent } from '../files/read.js';
 import { filesUnder } from '../files/walk.js';
 import { Libraries } from '../library/libraries.js';
+import { KeptWork } from '../observe/kept-work.js';
+import { World } from '../observe/world.js';
 import type { Environment } from '../process/run-process.js';
 import type { Status } from '../report/result.js';
 import { hostDiscriminants } from '../suite/discriminants.js';
 import type { RunOptions } from '../suite/run-options.js';
 import { readTestOpt, RUN_NORMALLY, type Control } from '../suite/test-opt.js';
 import type { Workspace } from '../suite/workspace.js';
-import {
-  launcherEnvironment,
-  portableValue,
-  TOOL_VARIABLES,
-  toolEnvironment,
-  variableDigest,
-} from '../toolchain/environment.js';
+import { DeclaredEnvironment, launcherEnvironment, portableValue } from '../toolchain/environment.js';
 import { chosenCompilers, gnat } from '../toolchain/gnat.js';
 import { TOOL_DISCRIMINANTS } from '../toolchain/known-tools.js';
 import { Toolbox, type Tool } from '../toolchain/toolbox.js';
 import type { Entry, Runnable } from './catalogue.js';
 import { gatherInputs, type Inputs } from './inputs.js';
 import { Surroundings } from './surroundings.js';
+import { variablesOf } from './test-variables.js';
 
 /** What a key is made of: a label for each thing that it covers, with that thing's digest. */
 export type KeyParts = Record<string, string>;
@@ -48,12 +47,15 @@ export interface DecidedPlan extends Keyed {
 export interface BuildSite {
   tools: Toolbox;
   libraries: Libraries;
+  declared: DeclaredEnvironment;
 }
 
 export interface RunnablePlan extends Keyed, Inputs, Runnable {
   site: BuildSite;
   control: Control;
   tools: Tool[];
+  /** The variables that its processes get. */
+  env: Environment;
   /** The part of the key that shared work depends on too. */
   toolchainKey: string;
   /** Set when its programs are built instrumented. */
@@ -62,9 +64,13 @@ export interface RunnablePlan extends Keyed, Inputs, Runnable {
 
 export type Plan = DecidedPlan | RunnablePlan;
 
+export const searchPathOf = (plan: Plan): string => ('decided' in plan ? '' : (plan.env.PATH ?? ''));
+
 /** The code that runs, and the versions of the packages that it uses. */
 function codeDigest(): string {
-  const folders = ['dist/bundle', 'libs/probes', 'libs/tasks'].map((folder) => join(packageRoot, folder));
+  const folders = ['dist/bundle', 'libs/keeper', 'libs/probes', 'libs/tasks'].map((folder) =>
+    join(packageRoot, folder),
+  );
   const files = folders.flatMap((folder) => filesUnder(folder).map((path) => join(folder, path)));
   const paths = [join(packageRoot, 'package.json'), ...files];
   return digestOfJson(paths.map((path) => digestOf(readFileSync(path))));
@@ -73,7 +79,7 @@ function codeDigest(): string {
 /** Works out, for any test of a workspace, whether it runs, what it reads and the key of its result. */
 export class Planner {
   private readonly code = codeDigest();
-  private readonly variables = new Map<string, string>();
+  private readonly kept = new Map<Store, KeptWork>();
   private readonly discriminants: Set<string>;
   /** How the run measures coverage, if it does. */
   readonly coverage: Method | undefined;
@@ -84,6 +90,7 @@ export class Planner {
     readonly tools: Toolbox,
     readonly libraries: Libraries,
     readonly surroundings: Surroundings<BuildSite>,
+    readonly world: World,
   ) {
     this.discriminants = new Set([...hostDiscriminants(), ...options.discriminants].map((name) => name.toLowerCase()));
     this.coverage = options.coverage && chooseMethod(options.coverage, tools);
@@ -92,21 +99,31 @@ export class Planner {
   /** `relearn` distrusts what earlier runs found out about the tools. */
   static async open(workspace: Workspace, options: RunOptions, base: Environment, relearn = false): Promise<Planner> {
     const launched = await launcherEnvironment(workspace, base);
+    const world = new World(
+      workspace.root,
+      launched,
+      new FileDigests(join(workspace.stateFolder, 'digests.json'), relearn),
+    );
     const surroundings = new Surroundings(workspace, launched, relearn, async (place): Promise<BuildSite> => {
-      const env = toolEnvironment(workspace, place.env);
-      const tools = new Toolbox(env, place.toolsFile, relearn, workspace.root);
+      const declared = new DeclaredEnvironment(workspace, base, place.env);
+      const tools = new Toolbox(declared.base, { stateFile: place.toolsFile, relearn, world, declared });
       const facts = (await tools.find(gnat))?.facts;
-      const libraries = new Libraries(workspace, env, {
+      const libraries = new Libraries(workspace, declared.whole, {
         source: options.sparklibSource,
         gnatprovePath: tools.which('gnatprove'),
         systemFolders: facts?.projectFolders,
         target: facts?.target,
         view: place.view,
       });
-      return { tools, libraries };
+      return { tools, libraries, declared };
     });
     const { tools, libraries } = await surroundings.ofWorkspace();
-    return new Planner(workspace, options, tools, libraries, surroundings);
+    return new Planner(workspace, options, tools, libraries, surroundings, world);
+  }
+
+  /** The work in a store that is still good for this run. */
+  keptIn(store: Store): KeptWork {
+    return remember(this.kept, store, () => new KeptWork(store, this.world));
   }
 
   /** Why a run must fail whatever its tests give: for each tool that workspace.json requires, and that is absent. */
@@ -176,17 +193,15 @@ export class Planner {
     }
 
     const parts: KeyParts = {};
-    const addVariable = (name: string): void => {
-      const value = site.tools.env[name];
-      if (value === undefined) return;
-      parts[`environment/${name}`] = remember(this.variables, `${name}=${value}`, () =>
-        variableDigest(name, value, workspace),
-      );
+    const addVariables = (variables: Environment): void => {
+      for (const [name, value] of Object.entries(variables))
+        if (value !== undefined) parts[`environment/${name}`] = site.declared.digestOf(name, value);
     };
+    const { env, named } = variablesOf(inputs, tools, site.declared);
     for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
-    [...TOOL_VARIABLES, ...workspace.env].forEach(addVariable);
+    addVariables(site.declared.keyed);
     const toolchainKey = digestOfJson([this.code, parts]);
-    tree?.variables.forEach(addVariable);
+    addVariables(named);
     for (const [name, value] of tree?.projects.projects.flatMap(({ externals }) => [...externals]) ?? []) {
       if (value !== undefined)
         parts[`scenario/${name}`] = digestOf(portableValue(value.replaceAll(client.home, ''), workspace));
@@ -218,7 +233,7 @@ export class Planner {
     for (const path of client.folders) parts[`test/${path}/`] = '';
     for (const { label, file } of tree?.files.values() ?? []) parts[label] = (parts[label] ?? '') + file.digest;
     for (const { label } of tree?.bystanders.values() ?? []) parts[`present/${label}`] = '';
-    return { ...this.keyed(entry, parts), ...inputs, ...runnable, site, control, tools, toolchainKey, coverage };
+    return { ...this.keyed(entry, parts), ...inputs, ...runnable, site, control, tools, env, toolchainKey, coverage };
   }
 
   private keyed(entry: Entry, ownParts: KeyParts): Keyed {

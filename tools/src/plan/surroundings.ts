@@ -6,9 +6,11 @@ import { crateEnvironment } from '../alire/crate-environment.js';
 import type { Crate } from '../alire/manifest.js';
 import { TestError } from '../errors.js';
 import { digestOf } from '../files/digest.js';
+import { FileDigests } from '../files/file-digests.js';
 import { remember } from '../files/memo.js';
 import { DiskView } from '../library/disk-view.js';
 import type { Libraries } from '../library/libraries.js';
+import { World } from '../observe/world.js';
 import type { Environment } from '../process/run-process.js';
 import type { Workspace } from '../suite/workspace.js';
 import { Toolbox } from '../toolchain/toolbox.js';
@@ -45,7 +47,12 @@ export class Surroundings<Equipped extends Equipment> {
   ) {
     const { root } = workspace;
     this.finder = new CrateFinder(workspace);
-    this.asker = { root, env: base, relearn, which: new Toolbox(base, '', true, root).which };
+    this.asker = {
+      root,
+      env: base,
+      relearn,
+      which: new Toolbox(base, { world: new World(root, base, new FileDigests()) }).which,
+    };
   }
 
   /** For the workspace as a whole: those of the crate at its root, if there is one. Its libraries know their own. */

@@ -1,15 +1,11 @@
-import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, fstatSync, openSync, readSync, statfsSync, unlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
-import { endGroup, killMarked, newMark, OWNER_VARIABLE, signalGroup, watchGroup } from './reaper.js';
+import { getSystemErrorName } from 'node:util';
+import { readProcessEvents, type ProcessEvent } from './events.js';
+import { Keeper, type KeeperReply, type KeeperRequest } from './keeper.js';
 
 export const MAX_OUTPUT_MIB = 64;
-const LEAST_FREE_BLOCKS = 64;
-const GRACE_MS = 1000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const KEPT_OF_FLOOD = 2 ** 16;
 
 export type Environment = Record<string, string | undefined>;
 
@@ -20,16 +16,23 @@ export interface Command {
   env: Environment;
   timeoutSeconds?: number;
   input?: string | Uint8Array;
+  outputLimitMib?: number;
+  watch?: KeeperRequest['watch'];
 }
 
 export interface Ending {
   exitCode: number | null;
   signal: NodeJS.Signals | null;
-  /** Set when we ended it, whatever it did then, when it never started, or when its output may have been lost. */
-  stopped?: 'timeout' | 'flood' | 'asked' | 'unstarted' | 'disk full';
+  /**
+   * Set when it never started, or when it was ended, whatever it did then. It was `killed` from outside, or `hindered`
+   * if it was about to do what a watched process cannot.
+   */
+  stopped?: KeeperReply['stopped'] | 'unstarted';
   /** Standard output and standard error, in the order written. For a conversation, standard error alone. */
   output: Buffer;
   seconds: number;
+  /** What it and its descendants did, if it was watched. */
+  events: ProcessEvent[];
 }
 
 /** A process that we talk to through pipes. */
@@ -40,101 +43,58 @@ export interface Conversation {
   stop: () => void;
 }
 
-type Stop = (reason: Ending['stopped']) => void;
-
-/** A nameless file keeps both streams in order, and an orphan that holds it open cannot block us as with a pipe. */
-function openCapture(folder: string): number {
-  const path = join(folder, `nx-ada-${randomUUID()}`);
-  const descriptor = openSync(path, 'ax+', 0o600);
-  unlinkSync(path);
-  return descriptor;
-}
-
-function isFull(folder: string): boolean {
-  return existsSync(folder) && statfsSync(folder).bavail < LEAST_FREE_BLOCKS;
-}
-
-function launch(
-  command: Command,
-  streams: (capture: number) => StdioOptions,
-): { child: ChildProcess; ending: Promise<Ending>; stop: Stop } {
-  const mark = newMark();
-  const folder = command.env.TMPDIR ?? tmpdir();
-  const capture = openCapture(folder);
+async function runUnder(keeper: Keeper, command: Command): Promise<Ending> {
+  const { program, args, cwd, env, timeoutSeconds, input, watch, outputLimitMib = MAX_OUTPUT_MIB } = command;
   const startedAt = performance.now();
-  const child = spawn(command.program, command.args, {
-    cwd: command.cwd,
-    env: { ...command.env, [OWNER_VARIABLE]: mark },
-    stdio: streams(capture),
-    detached: true,
+  const reply = await keeper.run({
+    argv: [program, ...args],
+    cwd,
+    env: Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)),
+    timeoutMs: timeoutSeconds === undefined ? undefined : Math.min(timeoutSeconds * 1000, Number.MAX_SAFE_INTEGER),
+    outputLimit: outputLimitMib * 2 ** 20,
+    input,
+    watch,
   });
-  const group = child.pid;
-  if (group) watchGroup(group);
-  // A child may end without reading its input; its exit status tells what happened.
-  child.stdin?.on('error', () => undefined);
-
-  let stopped: Ending['stopped'];
-  let ended = false;
-  const timers: NodeJS.Timeout[] = [];
-  const stop: Stop = (reason) => {
-    if (!group || stopped || ended) return;
-    stopped = reason;
-    signalGroup(group, reason === 'flood' ? 'SIGKILL' : 'SIGTERM');
-    timers.push(setTimeout(signalGroup, GRACE_MS, group, 'SIGKILL'));
-  };
-  const limit = MAX_OUTPUT_MIB * 2 ** 20;
-  const checkSize = (): void => {
-    if (fstatSync(capture).size > limit) stop('flood');
-  };
-  timers.push(setInterval(checkSize, 50));
-  if (command.timeoutSeconds === 0) stop('timeout');
-  else if (command.timeoutSeconds !== undefined) {
-    timers.push(setTimeout(stop, Math.min(command.timeoutSeconds * 1000, LONGEST_TIMER_MS), 'timeout'));
+  const { status, stopped, errno, output } = reply;
+  const common = { seconds: (performance.now() - startedAt) / 1000, events: readProcessEvents(reply.events) };
+  if (errno !== 0) {
+    const problem = Buffer.from(`spawn ${program} ${getSystemErrorName(-errno)}`);
+    return { ...common, exitCode: null, signal: null, stopped: 'unstarted', output: problem };
   }
-
-  const ending = new Promise<Ending>((resolve) => {
-    const finish = (exitCode: number | null, signal: NodeJS.Signals | null, failure?: Error): void => {
-      if (ended) return;
-      ended = true;
-      const seconds = (performance.now() - startedAt) / 1000;
-      timers.forEach(clearTimeout);
-      if (group) endGroup(group);
-      if (stopped) killMarked(mark);
-      const { size } = fstatSync(capture);
-      if (size > limit) stopped = 'flood';
-      // A program whose last write failed may well exit with 0, and silence would then look like a pass.
-      else if (isFull(folder)) stopped ??= 'disk full';
-      const output = Buffer.allocUnsafe(size > limit ? 2 ** 16 : size);
-      readSync(capture, output, 0, output.length, 0);
-      closeSync(capture);
-      if (failure) resolve({ exitCode, signal, seconds, stopped: 'unstarted', output: Buffer.from(failure.message) });
-      else resolve({ exitCode, signal, seconds, stopped, output });
-    };
-    child.once('exit', finish).once('error', (error) => {
-      finish(null, null, error);
-    });
-  });
-  return { child, ending, stop };
+  const signal = status & 0x7f;
+  return {
+    ...common,
+    exitCode: signal === 0 ? status >> 8 : null,
+    signal:
+      (Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] as NodeJS.Signals | undefined) ??
+      null,
+    stopped,
+    output: stopped === 'flood' ? Buffer.from(output.subarray(0, KEPT_OF_FLOOD)) : output,
+  };
 }
 
-/** Runs a program in a process group of its own, with no shell. Nothing that it starts outlives us. */
-export function runProcess(command: Command): Promise<Ending> {
-  const { input } = command;
-  const { child, ending } = launch(command, (capture) => [input === undefined ? 'ignore' : 'pipe', capture, capture]);
-  child.stdin?.end(input);
+let idle: Keeper[] = [];
+
+/** Runs a program in a session of its own, with no shell. Nothing that it starts outlives it, or us. */
+export async function runProcess(command: Command): Promise<Ending> {
+  idle = idle.filter(({ isAlive }) => isAlive);
+  const keeper = idle.pop() ?? new Keeper(false);
+  const ending = await runUnder(keeper, command);
+  idle.push(keeper);
   return ending;
 }
 
 export function startConversation(command: Command): Conversation {
-  const { child, ending, stop } = launch(command, (capture) => ['pipe', 'pipe', capture]);
-  return {
-    stdin: child.stdin as Writable,
-    stdout: child.stdout as Readable,
-    ending,
-    stop: () => {
-      stop('asked');
-    },
-  };
+  const keeper = new Keeper(true);
+  const { child } = keeper;
+  let isStopped = false;
+  const ending = runUnder(keeper, command).then((ended): Ending => {
+    child.stdin?.end();
+    // A keeper that has only just started dies of the signal.
+    return isStopped && ended.stopped === 'killed' ? { ...ended, stopped: 'asked' } : ended;
+  });
+  const [stdin, stdout] = child.stdio.slice(3) as [Writable, Readable];
+  return { stdin, stdout, ending, stop: () => void (isStopped = child.kill('SIGUSR1')) };
 }
 
 export function succeeded(ending: Ending): boolean {

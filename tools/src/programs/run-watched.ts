@@ -41,7 +41,12 @@ function requireStatus(run: TestRun, ending: Ending, status: ExpectedStatus = 0)
 export async function runWatched(run: TestRun, invocation: Invocation): Promise<string> {
   const { program, args, stdin, status = 0, env, review } = invocation;
   const eventFile = join(probeFolder(run), 'events');
-  const options = { input: inputOf(run, stdin), env: { ...env, NX_ADA_EVENTS: eventFile }, anyStatus: true };
+  const options = {
+    input: inputOf(run, stdin),
+    env: { ...env, NX_ADA_EVENTS: eventFile },
+    anyStatus: true,
+    runsOwnCode: true,
+  };
   writeFile(eventFile, '');
   let ending: Ending;
   let events: ProbeEvent[];

@@ -62,8 +62,6 @@ export interface SourceTree {
   widening: Widening;
   /** Real paths, with `*` and `**`, at which a new or deleted file matters. */
   watched: string[];
-  /** Environment variables that the sources may read. */
-  variables: string[];
   /** Whether a library has a file of this name that was left out. */
   leavesOut: (name: string) => boolean;
 }
@@ -271,7 +269,6 @@ export function collectSourceTree(tree: ProjectTree, widening: Widening = { whol
     embedded: [...included.embedded].sort(),
     widening,
     watched: watched.map((path) => libraries.view.realPath(path)),
-    variables: closure.readsEnvironment ? [...closure.variables] : [],
     leavesOut,
   };
 }

@@ -13,8 +13,6 @@ export class UnitClosure {
   readonly files = new Map<string, ProjectSources>();
   /** Paths, with `*` and `**`, at which a file would join the closure if it appeared. */
   readonly watched = new Set<string>();
-  readonly variables = new Set<string>();
-  readsEnvironment = false;
   private readonly units = new Set<string>();
   private readonly whole = new Set<ProjectSources>();
   private readonly pending: string[] = [];
@@ -81,8 +79,6 @@ export class UnitClosure {
     const facts = factsOf(file);
     for (const name of facts.withs) this.addUnit(name);
     for (const name of linkFactsOf(file).linkedUnits) this.addUnit(name);
-    this.readsEnvironment ||= facts.readsEnvironment;
-    for (const name of facts.variables) this.variables.add(name);
     if (facts.uncertain) for (const sources of this.projects) this.addWhole(sources);
     if (facts.hasStubs && unit !== undefined) for (const sources of this.projects) this.addSubunits(sources, unit);
   }

@@ -58,6 +58,8 @@ export interface TestResult extends Findings {
   key: string;
   /** False when running it again might give another result, so that it must not be reused. */
   repeatable: boolean;
+  /** Stands for what it read beyond its key. */
+  readsKey?: string | undefined;
   failsRun: boolean;
   /** The tools for lack of which it was skipped. */
   missingTools: string[];

@@ -2,12 +2,17 @@ import { join, relative } from 'node:path';
 import type { Store } from '../cache/store.js';
 import { remove } from '../files/write.js';
 import { stage, stageRoots } from '../staging/stage.js';
-import type { Plan, Planner, RunnablePlan } from '../plan/planner.js';
+import { keyOfReads } from '../observe/kept-work.js';
+import { Observation } from '../observe/observation.js';
+import { NO_READS, packReads } from '../observe/reads.js';
+import { allFiles } from '../plan/inputs.js';
+import { searchPathOf, type Plan, type Planner, type RunnablePlan } from '../plan/planner.js';
 import type { BorrowCore } from '../process/scheduler.js';
 import { isFailure, plainResult, type TestIdentity, type TestResult } from '../report/result.js';
 import { finishInterruptedUpdate, SESSIONS_FOLDER } from '../sessions/recorded.js';
 import { subprogramTally } from '../steps/gnatwhy3-calls.js';
 import type { JointProof } from '../steps/joint-proof.js';
+import { SharedWork } from '../steps/shared-work.js';
 import { TestRun } from '../steps/test-run.js';
 import { keepPart, measured } from './coverage/measured.js';
 import { runAndJudge } from './judge.js';
@@ -32,14 +37,19 @@ export function coresFor(plan: Plan, budget: number): number {
   return plan.needs.alone || plan.settings.jobs === 0 ? budget : Math.min(plan.settings.jobs, budget);
 }
 
+export function alwaysRuns({ needs, settings }: RunnablePlan): boolean {
+  return needs.uncached === true || settings.cache === false;
+}
+
 async function run(
   plan: RunnablePlan,
-  { planner, store, scratch, borrowCore = () => undefined, joint }: Executor,
+  executor: Executor,
   progress: (text: string) => void,
+  earlier?: Observation,
 ): Promise<TestRecord> {
+  const { planner, store, scratch, borrowCore = () => undefined, joint } = executor;
   const { options, workspace } = planner;
-  const { tools, libraries } = plan.site;
-  const { entry, client, tree, flags, settings, driver, toolchainKey, parts } = plan;
+  const { entry, client, tree, flags, settings, driver, toolchainKey, parts, env } = plan;
   const cores = options.updateSessions ? options.cores : coresFor(plan, options.cores);
   // With fewer cores than it asked for, the same work takes longer.
   const timeoutSeconds =
@@ -50,28 +60,38 @@ async function run(
   stageRoots(folder).forEach(remove);
   const staged = stage(folder, client, tree);
   const { tempFolder } = scratch;
-  const setting = {
+  const searchPath = searchPathOf(plan);
+  const spellsOut = (path: string): boolean => allFiles(plan).some(({ bytes }) => bytes.includes(path));
+  const observed = new Observation(
+    { world: planner.world, ownFolders: [...staged.roots, tempFolder], searchPath, spellsOut },
+    earlier,
+  );
+  const shared = new SharedWork(planner.keptIn(store), observed, searchPath);
+  const given = {
     options,
     flags,
     client,
-    libraries,
     tree,
-    tools,
     store,
     toolchainKey,
+    env,
     tempFolder,
     cores,
     borrowCore,
     joint,
     timeoutSeconds,
-    progress,
   };
-  const testRun = new TestRun({ ...setting, test: entry.test, stage: staged });
+  const testRun = new TestRun({ ...given, ...plan.site, observed, shared, progress, test: entry.test, stage: staged });
   const { status, message, diff } = await runAndJudge(measured(plan, planner.coverage), testRun);
+  testRun.close();
+  if (observed.wasHindered) return run(plan, executor, progress, observed);
   if (testRun.widerTree) {
-    const wider = await run({ ...plan, tree: testRun.widerTree }, { planner, store, scratch, borrowCore }, progress);
+    const wider = await run({ ...plan, tree: testRun.widerTree }, { ...executor, joint: undefined }, progress, earlier);
     return { ...wider, result: { ...wider.result, repeatable: false } };
   }
+  const doubt = settings.cache === false ? 'its test.yaml has "cache: false"' : observed.doubt;
+  if (doubt !== undefined) testRun.note(`It always runs, because ${testRun.mask(doubt)}.`);
+  const reads = packReads(observed.reads);
   const isKept =
     options.cleanup === 'none' || (options.cleanup === 'passing' && status !== 'PASS' && status !== 'SKIP');
   if (!isKept) staged.roots.forEach(remove);
@@ -82,7 +102,8 @@ async function run(
     diff,
     log: testRun.log,
     seconds: (Date.now() - since) / 1000,
-    repeatable: testRun.repeatable && !plan.needs.uncached && !options.updateSessions,
+    repeatable: testRun.repeatable && doubt === undefined && !alwaysRuns(plan) && !options.updateSessions,
+    readsKey: keyOfReads(reads),
     failsRun: isFailure({ status }) || (status === 'XPASS' && driver.mustFail === true),
     ran: {
       startedAt: since,
@@ -92,7 +113,7 @@ async function run(
       keptIn: isKept ? staged.workDir : undefined,
     },
   };
-  const record = { result, parts, attachments: testRun.attachments };
+  const record = { result, parts, attachments: testRun.attachments, reads };
   if (isKept && options.coverage) keepPart(folder, record);
   return record;
 }
@@ -101,6 +122,10 @@ async function run(
 export async function execute(plan: Plan, executor: Executor, progress: (text: string) => void): Promise<TestRecord> {
   if (!('decided' in plan)) return run(plan, executor, progress);
   const { status, message, missingTools } = plan.decided;
-  const result = { ...plainResult(identityOf(plan, executor.planner.workspace.root), status, message), missingTools };
-  return { result, parts: plan.parts, attachments: {} };
+  const result = {
+    ...plainResult(identityOf(plan, executor.planner.workspace.root), status, message),
+    missingTools,
+    readsKey: keyOfReads(NO_READS),
+  };
+  return { result, parts: plan.parts, attachments: {}, reads: NO_READS };
 }

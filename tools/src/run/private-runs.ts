@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { Store } from '../cache/store.js';
 import { remove } from '../files/write.js';
 import type { Plan, Planner } from '../plan/planner.js';
-import { reapAll } from '../process/reaper.js';
 import type { TestResult } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { Workspace } from '../suite/workspace.js';
@@ -57,7 +56,6 @@ export async function withPrivateRuns<T>(use: (runs: PrivateRuns) => Promise<T>)
   try {
     return await use(new PrivateRuns(folder));
   } finally {
-    await reapAll();
     process.off('exit', cleanUp);
     cleanUp();
   }

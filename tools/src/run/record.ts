@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Store } from '../cache/store.js';
 import { digestOf } from '../files/digest.js';
 import { readIfPresent } from '../files/read.js';
 import { writeAtomically } from '../files/write.js';
+import type { KeptWork } from '../observe/kept-work.js';
 import type { KeyParts } from '../plan/planner.js';
 import type { TestResult } from '../report/result.js';
 import { stateFolderOf } from '../suite/state-folder.js';
@@ -15,6 +15,8 @@ export interface TestRecord {
   result: RecordedResult;
   parts: KeyParts;
   attachments: Record<string, unknown>;
+  /** What it read beyond its key, packed. */
+  reads: string;
 }
 
 /** A file name for a project that is safe in a path and in Nx's globs. */
@@ -65,7 +67,27 @@ export function asCached(result: TestResult): TestResult {
   return { ...result, cached: true, ran: undefined };
 }
 
-export function storedRecord(store: Store, key: string): TestRecord | undefined {
-  const record = store.get('results', key) as TestRecord | undefined;
-  return record && { ...record, result: asCached(record.result) };
+type StoredRecord = Omit<TestRecord, 'reads'>;
+
+/** A test's record, if the store has one whose reads still hold, and the key under which it lies or is to be kept. */
+export async function findRecord(
+  kept: KeptWork,
+  key: string,
+  searchPath: string,
+): Promise<{ place: string; record?: TestRecord }> {
+  const { place, hit } = await kept.find<StoredRecord>('results', key, searchPath);
+  return hit ? { place, record: { ...hit.value, reads: kept.readsAt(hit.readsKey).packed } } : { place };
+}
+
+export const isSameResult = (a: TestResult, b: TestResult): boolean => a.key === b.key && a.readsKey === b.readsKey;
+
+/** The record of a result of this run. */
+export function storedRecordOf(kept: KeptWork, result: TestResult): StoredRecord | undefined {
+  const stored = kept.firstAt('results', result.key) as StoredRecord | undefined;
+  return stored && isSameResult(stored.result, result) ? stored : undefined;
+}
+
+export function keepRecord(kept: KeptWork, place: string, { reads, result, ...rest }: TestRecord): void {
+  const stored: StoredRecord = { result: asCached(result), ...rest };
+  if (isReusable(result)) kept.keep('results', place, stored, kept.keepReads(reads));
 }

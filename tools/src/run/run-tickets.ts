@@ -2,9 +2,9 @@ import { totalmem } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import type { Store } from '../cache/store.js';
 import { messageOf } from '../errors.js';
+import { NO_READS } from '../observe/reads.js';
 import type { Entry } from '../plan/catalogue.js';
 import type { Planner } from '../plan/planner.js';
-import { reapAll } from '../process/reaper.js';
 import { schedule, type BorrowCore, type Job, type Resources } from '../process/scheduler.js';
 import { borrowSlot, takeSlots } from '../process/slot-pool.js';
 import { isFailure, plainResult, type Status, type TestResult } from '../report/result.js';
@@ -13,7 +13,7 @@ import { mustExecute } from '../suite/run-options.js';
 import { execute } from './execute.js';
 import { bySplit, jointResources, runJointly } from './joint-units.js';
 import { changedInputMessage } from './judge.js';
-import { asCached, isReusable, storedRecord, writeRecord, type TestRecord } from './record.js';
+import { asCached, findRecord, keepRecord, writeRecord, type TestRecord } from './record.js';
 import { openScratch } from './scratch.js';
 import type { Ticket } from './tickets.js';
 
@@ -36,7 +36,12 @@ interface Batch extends Execution {
 }
 
 function bareRecord({ test }: Ticket, status: Status, message: string): TestRecord {
-  return { result: { ...plainResult(test, status, message), repeatable: false }, parts: {}, attachments: {} };
+  return {
+    result: { ...plainResult(test, status, message), repeatable: false },
+    parts: {},
+    attachments: {},
+    reads: NO_READS,
+  };
 }
 
 function hasFailuresInARow(results: readonly TestResult[], count: number): boolean {
@@ -109,7 +114,6 @@ async function runAfresh(
   try {
     await schedule(jobs, budget);
   } finally {
-    await reapAll();
     scratch.close();
   }
 }
@@ -118,25 +122,28 @@ async function runAfresh(
 export async function runTickets(tickets: readonly Ticket[], batch: Batch): Promise<TestResult[]> {
   const { planner, store, onEvent } = batch;
   const results: TestResult[] = [];
-  const finish = ({ entry, isLate }: Ticket, record: TestRecord): void => {
+  const work = planner.keptIn(store);
+  const places = new Map<Ticket, string>();
+  const finish = (ticket: Ticket, record: TestRecord): void => {
+    const { entry, isLate } = ticket;
     const { result } = record;
-    const kept = { ...record, result: asCached(result) };
-    writeRecord(planner.workspace.root, entry.project, isLate ? { ...kept, result: { ...kept.result, isLate } } : kept);
+    writeRecord(planner.workspace.root, entry.project, { ...record, result: { ...asCached(result), isLate } });
     // Each is stored as it comes, so that an interruption loses only the tests that it stops.
-    if (isReusable(result) && !result.cached) store.put('results', result.key, kept);
+    if (!result.cached) keepRecord(work, places.get(ticket) ?? result.key, record);
     results.push(result);
     onEvent?.({ type: 'result', root: entry.root, result });
   };
 
-  const mayBeStored = ({ uncached }: Ticket): boolean => !uncached && !mustExecute(planner.options);
+  const sought = tickets.filter(({ uncached }) => !uncached);
   await store.fetch(
     'results',
-    tickets.filter(mayBeStored).map(({ test }) => test.key),
+    sought.map(({ test }) => test.key),
   );
   const pending: Ticket[] = [];
   for (const ticket of tickets) {
-    const stored = mayBeStored(ticket) ? storedRecord(store, ticket.test.key) : undefined;
-    if (stored) finish(ticket, stored);
+    const found = ticket.uncached ? undefined : await findRecord(work, ticket.test.key, ticket.searchPath);
+    if (found) places.set(ticket, found.place);
+    if (found?.record && !mustExecute(planner.options)) finish(ticket, found.record);
     else pending.push(ticket);
   }
   if (pending.length > 0) await runAfresh(pending, batch, finish);

@@ -10,7 +10,7 @@ import type { Workspace } from '../suite/workspace.js';
 import { runTickets, type Execution } from './run-tickets.js';
 import { issueTickets, type Ticket } from './tickets.js';
 
-export function openStore({ noCache, noRemoteCache, storeFolder, storeLimitMib }: RunOptions, env: Environment): Store {
+function openStore({ noCache, noRemoteCache, storeFolder, storeLimitMib }: RunOptions, env: Environment): Store {
   return new Store(noCache ? undefined : storeFolder, storeLimitMib, noRemoteCache ? undefined : CacheServer.of(env));
 }
 
@@ -48,6 +48,21 @@ export class Run {
   /** Fixes the key of each of these tests. */
   plan(entries: readonly Entry[] = this.entries): Promise<Ticket[]> {
     return issueTickets(this.planner, entries);
+  }
+
+  /** For a caller with a cache of its own, which must tell apart the results of one key for different reads. */
+  async lookUp(tickets: readonly Ticket[]): Promise<Ticket[]> {
+    const kept = this.planner.keptIn(this.store);
+    await this.store.fetch(
+      'results',
+      tickets.flatMap(({ test, uncached }) => (uncached ? [] : test.key)),
+    );
+    const placed: Ticket[] = [];
+    for (const ticket of tickets) {
+      const { place, hit } = await kept.find('results', ticket.test.key, ticket.searchPath);
+      placed.push({ ...ticket, found: { place, readsKey: hit?.readsKey } });
+    }
+    return placed;
   }
 
   /** Gives each ticket exactly one result. A ticket may come from another process that opened the same run. */

@@ -40,7 +40,13 @@ export interface Analysis {
 
 const read = (path: string): string => readFileSync(path, 'utf8');
 
-const successWith = (text: string): Ending => ({ exitCode: 0, signal: null, output: Buffer.from(text), seconds: 0 });
+const successWith = (text: string): Ending => ({
+  exitCode: 0,
+  signal: null,
+  output: Buffer.from(text),
+  seconds: 0,
+  events: [],
+});
 
 function readReport(path: string): UnitReport {
   try {

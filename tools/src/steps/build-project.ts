@@ -71,7 +71,9 @@ export async function compileProject(run: TestRun, root: Project, options: Build
   // These choose what is compiled, and not how.
   const choices = ['-c', '-k', '-U', ...(hasSwitchesByMain(root) ? [] : attribute(root, 'main'))];
   const switches = args.filter((argument) => !choices.includes(argument));
-  const shared = shares ? new SharedObjects(store, run.tree, stage, root, [toolchainKey, switches]) : undefined;
+  const shared = shares
+    ? new SharedObjects(run.setting.shared, run.tree, stage, root, [toolchainKey, switches])
+    : undefined;
   forgetOtherBuilds(run, root, args);
   await shared?.lend(sharing === 'quiet');
   const ending = await run.exec(

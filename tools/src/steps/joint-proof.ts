@@ -70,6 +70,8 @@ export class JointProof {
     for (const [name, call] of leader.gnatwhy3Calls) if (files.includes(call.source)) run.gnatwhy3Calls.set(name, call);
     const stems = [...new Set(files.map((file) => parse(file).name))].filter((stem) => this.reports.has(stem));
     if (stems.length === 0 || !this.covers(run, leader)) return undefined;
+    run.observed.inherit(leader.observed.reads);
+    run.observed.doubt ??= leader.observed.doubt;
     // Each project of an aggregate may have a unit of this name.
     for (const stem of stems)
       for (const [index, report] of (this.reports.get(stem) ?? []).entries())

@@ -68,15 +68,14 @@ async function compile(run: TestRun, root: Project, probe: LinkedProbe, folder: 
 
 /** Puts the objects of a probe in its folder, and returns their names. Probes may have units in common. */
 async function provideObjects(run: TestRun, root: Project, probe: LinkedProbe): Promise<string[]> {
-  const { store, toolchainKey } = run.setting;
+  const { shared, toolchainKey } = run.setting;
   const folder = probeFolder(run);
   const names = probe.units.map((unit) => `${basename(unit)}.o`);
   if (names.every((name) => existsSync(join(folder, name)))) return names;
   const key = digestOfJson(['probe', toolchainKey, sourcesOf(probe)]);
-  await store.fetch('objects', [key]);
-  const known = store.get('objects', key) as [string, Uint8Array][] | undefined;
+  const { value: known, keep } = await shared.take<[string, Uint8Array][]>('objects', key);
   const objects = known ?? (await compile(run, root, probe, join(folder, probe.subject)));
-  if (!known) store.put('objects', key, objects);
+  if (!known) keep(objects);
   for (const [name, bytes] of objects) writeFile(join(folder, name), bytes);
   return names;
 }

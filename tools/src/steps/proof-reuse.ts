@@ -50,29 +50,28 @@ interface Lookup {
 /** The proofs of single subprograms in the store, each under its obligation and all else that gnatwhy3 is given. */
 export class ProofReuse {
   private readonly theories = new Map<string, Theories | undefined>();
-  private readonly fresh = new Map<string, ProvedResults>();
+  private readonly fresh: (() => void)[] = [];
 
   constructor(private readonly run: TestRun) {}
 
   async lookUp(request: ProofRequest | undefined, gnatwhy3: string): Promise<Lookup> {
-    const { store } = this.run.setting;
+    const { store, shared } = this.run.setting;
     const identity = request && store.folder !== undefined ? this.identify(request, gnatwhy3) : undefined;
     if (!request || !identity) return {};
     const { key, checkIds, treeDigest } = identity;
-    await store.fetch('answers', [key]);
-    const known = store.get('answers', key) as ProvedResults | undefined;
+    const { value: known, keep } = await shared.take<ProvedResults>('answers', key);
     if (known) return { answer: answerFrom(known, checkIds, request.entity) };
     const offer = (answer: string): void => {
       const proved = provedResults(answer, checkIds);
       // Two subprograms can have one file name. gnatwhy3 may then have proved the other.
-      if (proved && digestOfFile(request.treeFile) === treeDigest) this.fresh.set(key, proved);
+      if (proved && digestOfFile(request.treeFile) === treeDigest) this.fresh.push(() => keep(proved));
     };
     return { offer };
   }
 
   /** Call it once gnatprove has ended, however it did: a proof that was cut short goes on from where it was. */
   keep(): void {
-    for (const [key, proved] of this.fresh) this.run.setting.store.put('answers', key, proved);
+    for (const keep of this.fresh) keep();
   }
 
   private identify(request: ProofRequest, gnatwhy3: string): Identity | undefined {

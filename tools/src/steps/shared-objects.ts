@@ -9,7 +9,6 @@ import {
   projectClosure,
   type Project,
 } from '../ada/project.js';
-import type { Store } from '../cache/store.js';
 import { digestOfJson } from '../files/digest.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent } from '../files/read.js';
@@ -17,6 +16,7 @@ import { writeFile } from '../files/write.js';
 import { referencedFiles } from '../projects/references.js';
 import type { SourceTree } from '../projects/source-tree.js';
 import type { Stage } from '../staging/stage.js';
+import type { Offer, SharedWork } from './shared-work.js';
 
 interface CompiledUnit {
   /** The digest of each staged file that the compiler read, by base name. */
@@ -62,14 +62,16 @@ export function compileConfiguration({ projects: tree, embedded }: SourceTree, r
   ];
 }
 
+type Sought = Candidate & Offer<CompiledUnit>;
+
 /** Lends one build the library objects that an earlier build compiled from the same files in the same way. */
 export class SharedObjects {
   private readonly digests = new Map<string, string>();
-  private readonly missing: Candidate[] = [];
+  private readonly missing: Sought[] = [];
 
   /** `context` covers the compiler, its environment and any switches from the command line. */
   constructor(
-    private readonly store: Store,
+    private readonly shared: SharedWork,
     private readonly tree: SourceTree,
     private readonly stage: Stage,
     private readonly root: Project,
@@ -85,27 +87,24 @@ export class SharedObjects {
     const wanted = this.candidates().filter(({ stem }) => !existsSync(`${stem}.ali`));
     const first = await this.lookUp(wanted);
     // An entry is never replaced, so the same source with other dependencies lies under a key that has those too.
-    const others = first.flatMap(([candidate, unit]) =>
-      unit && !this.fits(unit) ? this.variantOf(candidate, unit) : [],
+    const others = first.flatMap((each) =>
+      each.value && !this.fits(each.value) ? this.variantOf(each, each.value) : [],
     );
-    const settled = first.filter(([, unit]) => !unit || this.fits(unit));
-    for (const [candidate, unit] of [...settled, ...(await this.lookUp(others))]) {
+    const settled = first.filter(({ value }) => !value || this.fits(value));
+    for (const sought of [...settled, ...(await this.lookUp(others))]) {
+      const { value: unit, stem } = sought;
       if (unit && this.fits(unit) && (unit.quiet || !onlyQuiet)) {
-        writeFile(`${candidate.stem}.ali`, unit.ali.replaceAll('\0', this.stage.roots[0]));
-        writeFile(`${candidate.stem}.o`, unit.object);
-      } else this.missing.push(candidate);
+        sought.accept();
+        writeFile(`${stem}.ali`, unit.ali.replaceAll('\0', this.stage.roots[0]));
+        writeFile(`${stem}.o`, unit.object);
+      } else this.missing.push(sought);
     }
   }
 
-  private async lookUp(candidates: readonly Candidate[]): Promise<[Candidate, CompiledUnit | undefined][]> {
-    await this.store.fetch(
-      'objects',
-      candidates.map(({ key }) => key),
+  private lookUp(candidates: readonly Candidate[]): Promise<Sought[]> {
+    return Promise.all(
+      candidates.map(async (each) => ({ ...each, ...(await this.shared.find<CompiledUnit>('objects', each.key)) })),
     );
-    return candidates.map((candidate) => [
-      candidate,
-      this.store.get('objects', candidate.key) as CompiledUnit | undefined,
-    ]);
   }
 
   private fits({ dependencies }: CompiledUnit): boolean {
@@ -118,7 +117,7 @@ export class SharedObjects {
 
   /** Call it only after a build that succeeded. */
   collect(): void {
-    for (const { key, source, stem } of this.missing) {
+    for (const { keep, source, stem } of this.missing) {
       const ali = readIfPresent(`${stem}.ali`)?.toString();
       const { source: compiled, dependencies } = readAli(ali ?? '');
       if (ali === undefined || compiled !== source || !existsSync(`${stem}.o`)) continue;
@@ -133,7 +132,7 @@ export class SharedObjects {
         object: readFileSync(`${stem}.o`),
         quiet: messages.every((text) => text?.length === 0),
       };
-      this.store.put('objects', key, unit);
+      keep(unit);
     }
   }
 

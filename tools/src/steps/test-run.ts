@@ -20,19 +20,22 @@ import {
   type Ending,
   type Environment,
 } from '../process/run-process.js';
+import type { Observation } from '../observe/observation.js';
 import type { BorrowCore } from '../process/scheduler.js';
 import type { Findings } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { TestCase } from '../suite/test-case.js';
 import { faultIn } from '../toolchain/faults.js';
 import type { Toolbox } from '../toolchain/toolbox.js';
+import type { SharedWork } from './shared-work.js';
+import { TestProcesses, type ProcessSetting } from './test-processes.js';
 
 const FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGXFSZ'];
 const MACHINE_FAULT =
   /No space left on device|(Killed|Terminated|Interrupt) signal terminated program|error while loading shared libraries: [^:]+/;
 const MAX_LOGGED_LINE = 4000;
 
-export interface TestSetting {
+export interface TestSetting extends ProcessSetting {
   test: TestCase;
   options: RunOptions;
   flags: Record<string, string[] | undefined>;
@@ -42,10 +45,9 @@ export interface TestSetting {
   stage: Stage;
   tools: Toolbox;
   store: Store;
+  shared: SharedWork;
   /** A digest of nx-ada, the tools and their environment, for the keys of shared work. */
   toolchainKey: string;
-  /** For files that outlive the test but not the run. */
-  tempFolder: string;
   cores: number;
   borrowCore: BorrowCore;
   /** Set when the test's unit has been proved together with others. */
@@ -63,6 +65,8 @@ export interface ExecOptions {
   timeoutSeconds?: number;
   /** Do not fail the test for a non-zero status or a crash. */
   anyStatus?: boolean;
+  /** It is a tool that runs the user's code, such as a shell. A program in the test's copy need not say so. */
+  runsOwnCode?: boolean;
 }
 
 export interface BuildOptions {
@@ -108,8 +112,16 @@ export class TestRun {
   /** How many of the test's own programs have exited by themselves. */
   programsRun = 0;
   private readonly logged: string[] = [];
+  private readonly processes: TestProcesses;
 
-  constructor(readonly setting: TestSetting) {}
+  constructor(readonly setting: TestSetting) {
+    this.processes = new TestProcesses(setting, [...setting.stage.roots, setting.libraries.workspace.root]);
+  }
+
+  /** What the test has read beyond its key. */
+  get observed(): Observation {
+    return this.setting.observed;
+  }
 
   get workDir(): string {
     return this.setting.stage.workDir;
@@ -152,6 +164,7 @@ export class TestRun {
       .replaceAll(stage.roots[1], '<libraries>')
       .replaceAll(stage.workDir, WORKING_DIR)
       .replaceAll(stage.roots[0], '<libraries>')
+      .replaceAll(this.processes.ownTemp ?? tempFolder, '<temp>')
       .replaceAll(tempFolder, '<temp>');
   }
 
@@ -206,9 +219,17 @@ export class TestRun {
     if (fault !== undefined) throw new TestError(fault);
   }
 
-  private command(program: string, args: readonly string[], { input, env, cwd, timeoutSeconds }: ExecOptions): Command {
-    const { tools, tempFolder } = this.setting;
-    const base = { ...tools.env, TMPDIR: tempFolder, PWD: cwd ?? this.workDir, ...env };
+  close(): void {
+    this.processes.close();
+  }
+
+  private isTool(program: string): boolean {
+    return !program.startsWith(this.setting.stage.roots[0]);
+  }
+
+  private command(program: string, args: readonly string[], options: ExecOptions): Command {
+    const { input, env, cwd, timeoutSeconds, runsOwnCode = !this.isTool(program) } = options;
+    const base = { ...this.processes.environment(runsOwnCode), PWD: cwd ?? this.workDir, ...env };
     return {
       program,
       args,
@@ -216,10 +237,12 @@ export class TestRun {
       cwd: cwd ?? this.workDir,
       env: this.instrumenter?.environment(base) ?? base,
       timeoutSeconds: timeoutSeconds ?? this.setting.timeoutSeconds,
+      watch: this.observed.watch,
     };
   }
 
-  private judge({ program, args, timeoutSeconds }: Command, ending: Ending, anyStatus = false): void {
+  private judge(command: Command, ending: Ending, anyStatus = false): void {
+    const { program, args, timeoutSeconds } = command;
     const { exitCode, signal, stopped, output } = ending;
     const name = basename(program);
     this.spent[name] = (this.spent[name] ?? 0) + ending.seconds;
@@ -228,12 +251,12 @@ export class TestRun {
     );
     if (output.length > 0) this.addToLog(output.toString());
     if (exitCode !== 0 || stopped) this.addToLog(`[${stopped ?? signal ?? `exit status ${exitCode ?? ''}`}]`);
-    const isTool = !program.startsWith(this.setting.stage.roots[0]);
+    this.processes.review(command, ending);
+    const isTool = this.isTool(program);
     if (exitCode !== null && !stopped && !isTool) this.programsRun++;
     if (stopped === 'asked') return;
     if (stopped) this.repeatable = false;
-    if (stopped === 'disk full')
-      throw new TestError(`The disk filled up while ${name} ran. Free some space, or set TMPDIR.`);
+    if (stopped === 'killed') throw new TestError(`${name} was killed from outside.`);
     if (stopped === 'timeout') {
       (this.findings.timedOut ??= []).push(name);
       throw new TestFailure(`timeout: ${name} ran for more than ${timeoutSeconds ?? 0} s`);

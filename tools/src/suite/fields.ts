@@ -48,6 +48,7 @@ export const commonFields = {
   driver: text,
   large: boolean.default(false).describe('Run only with the discriminant "large".'),
   timeout: integer(0).optional().describe('Seconds for each process that the test runs.'),
+  cache: boolean.default(true).describe('With false, the test always runs.'),
   jobs: integer(0).default(1).describe('The cores that the test takes. 0 takes them all.'),
   inputs: pathPatterns
     .optional()
@@ -70,6 +71,7 @@ export interface CommonSettings {
   large: boolean;
   timeout?: number | undefined;
   jobs: number;
+  cache?: boolean;
   inputs?: string[] | undefined;
   crate?: string | undefined;
   library?: string | undefined;

@@ -1,18 +1,22 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, mkdtempSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { hasCode, TestError } from '../errors.js';
 import { digestOfJson } from '../files/digest.js';
+import { FileDigests } from '../files/file-digests.js';
 import { changeStampOf } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent, readJsonIfSound, statIfPresent } from '../files/read.js';
 import { filesUnder } from '../files/walk.js';
 import { remove, writeAtomically } from '../files/write.js';
+import { Observation } from '../observe/observation.js';
+import { World } from '../observe/world.js';
 import { runProcess, succeeded, type Environment } from '../process/run-process.js';
-import { TOOL_VARIABLES } from './environment.js';
+import type { DeclaredEnvironment } from './environment.js';
+import { variablesNamedIn } from './named-variables.js';
 
 export const PROBE_TIMEOUT_SECONDS = 120;
+const MAX_SCRIPT_BYTES = 2 ** 16;
 
 export interface Prober {
   /** The tool's own program. */
@@ -49,45 +53,54 @@ export interface Tool<Facts = unknown> {
   /** Of the content of everything that makes up the tool. */
   digest: string;
   stamps: ReadonlyMap<string, string>;
+  /** The caller's variables that those of its programs which are scripts name. */
+  variables: Environment;
 }
 
 interface Hashed {
   stamp: string;
   digest: string;
-  isScript: boolean;
+  size: number;
 }
 
-interface Known {
-  files: Record<string, Hashed | undefined>;
-  probes: Record<string, { fingerprint: string; probe: Probe<unknown> } | undefined>;
+interface KnownProbe {
+  fingerprint: string;
+  probe: Probe<unknown>;
+  /** What the tool read while it answered. A shim may start another release tomorrow. */
+  reads: [label: string, state: string][];
 }
 
-/** Finds, identifies and questions tools. What it learns is kept until one of their files changes. */
+interface ToolboxOptions {
+  /** Where what it learns is kept. With `relearn`, what the file holds is not trusted. */
+  stateFile?: string;
+  relearn?: boolean;
+  /** Relative folders on PATH start at its root. */
+  world?: World;
+  /** Has the variables that a script may ask for, beside those that every process gets. */
+  declared?: DeclaredEnvironment;
+}
+
+/** Finds, identifies and questions tools. What it learns is kept until something that they read changes. */
 export class Toolbox {
   private readonly paths = new Map<string, string | undefined>();
   private readonly tools = new Map<string, Promise<Tool | undefined>>();
-  private readonly known: Known;
-  private learnt = false;
+  private readonly known: Record<string, KnownProbe | undefined>;
+  private readonly world: World;
 
-  /** With `relearn`, what `stateFile` holds is not trusted. Relative folders on PATH start at `cwd`. */
   constructor(
     readonly env: Environment,
-    private readonly stateFile: string,
-    relearn: boolean,
-    private readonly cwd = '.',
+    private readonly options: ToolboxOptions = {},
   ) {
-    this.known = {
-      files: {},
-      probes: {},
-      ...(relearn ? {} : (readJsonIfSound(stateFile) as Partial<Known> | undefined)),
-    };
+    const { stateFile, relearn, world } = options;
+    this.known = { ...(stateFile === undefined || relearn ? {} : (readJsonIfSound(stateFile) as object | undefined)) };
+    this.world = world ?? new World(resolve(), env, new FileDigests());
   }
 
   readonly which = (name: string): string | undefined =>
     remember(this.paths, name, () =>
       (this.env.PATH ?? '')
         .split(delimiter)
-        .map((folder) => resolve(this.cwd, folder, name))
+        .map((folder) => resolve(this.world.root, folder, name))
         .find(isProgram),
     );
 
@@ -104,57 +117,87 @@ export class Toolbox {
   private async identify(spec: ToolSpec): Promise<Tool | undefined> {
     const path = this.which(spec.name);
     if (!path) return undefined;
-    const programs = await this.hashAll([path, ...spec.companions.flatMap((name) => this.which(name) ?? [])]);
-    const variables = ['PATH', ...TOOL_VARIABLES].map((name) => this.env[name]);
-    const fingerprint = digestOfJson([[...programs], variables, spec.probe.toString()]);
-    let known = this.known.probes[spec.name];
-    // A script can start any program, so it is asked every time.
-    if (known?.fingerprint !== fingerprint || [...programs.values()].some(({ isScript }) => isScript)) {
-      known = { fingerprint, probe: await spec.probe({ path, which: this.which, ask: this.ask }) };
-      this.known.probes[spec.name] = known;
-      this.learnt = true;
-    }
-    const { version, facts, files } = known.probe;
-    const all = [...programs, ...(await this.hashAll(files))];
-    if (this.learnt) writeAtomically(this.stateFile, JSON.stringify(this.known));
-    this.learnt = false;
-    const digest = digestOfJson([version, all.map(([file, hashed]) => [basename(file), hashed.digest])]);
-    return {
-      name: spec.name,
-      path,
+    const programs = this.hashAll([path, ...spec.companions.flatMap((name) => this.which(name) ?? [])]);
+    const variables = this.options.declared?.named(variablesOfScripts(programs)) ?? {};
+    const own = Object.entries(variables).filter(([name]) => !(name in this.env));
+    const { version, facts, files } = await this.probe(spec, path, programs, { ...this.env, ...variables });
+    const all = [...programs, ...this.hashAll(files)];
+    this.world.digests.save();
+    const digest = digestOfJson([
       version,
-      facts,
-      digest,
-      stamps: new Map(all.map(([file, { stamp }]) => [file, stamp])),
-    };
+      all.map(([file, hashed]) => [basename(file), hashed.digest]),
+      this.world.portable(JSON.stringify(own)),
+    ]);
+    const stamps = new Map(all.map(([file, { stamp }]) => [file, stamp]));
+    return { name: spec.name, path, version, facts, digest, stamps, variables: Object.fromEntries(own) };
+  }
+
+  private async probe(
+    spec: ToolSpec,
+    path: string,
+    programs: Map<string, Hashed>,
+    env: Environment,
+  ): Promise<Probe<unknown>> {
+    const { world, known, options } = this;
+    const searchPath = env.PATH ?? '';
+    const fingerprint = digestOfJson([[...programs], { ...env, TMPDIR: undefined }, spec.probe.toString()]);
+    const last = known[spec.name];
+    if (last?.fingerprint === fingerprint && world.changedAmong(new Map(last.reads), searchPath).length === 0)
+      return last.probe;
+    const folder = realpathSync(mkdtempSync(join(tmpdir(), 'nx-ada-probe-')));
+    try {
+      const observation = new Observation({ world, ownFolders: [folder], searchPath, spellsOut: () => true });
+      const ask: Prober['ask'] = (program, ...args) =>
+        answerOf(program, args, folder, { ...env, TMPDIR: folder }, observation);
+      const probe = await spec.probe({ path, which: this.which, ask });
+      known[spec.name] =
+        observation.doubt === undefined ? { fingerprint, probe, reads: [...observation.reads] } : undefined;
+      if (options.stateFile !== undefined) writeAtomically(options.stateFile, JSON.stringify(known));
+      return probe;
+    } finally {
+      remove(folder);
+    }
   }
 
   /** The output of a program, or undefined if it failed. */
-  readonly ask = async (program: string, ...args: string[]): Promise<string | undefined> => {
-    const ending = await runProcess({
-      program,
-      args,
-      cwd: tmpdir(),
-      env: this.env,
-      timeoutSeconds: PROBE_TIMEOUT_SECONDS,
-    });
-    return succeeded(ending) ? ending.output.toString() : undefined;
-  };
+  readonly ask = (program: string, ...args: string[]): Promise<string | undefined> =>
+    answerOf(program, args, tmpdir(), this.env);
 
-  private async hashAll(paths: readonly string[]): Promise<Map<string, Hashed>> {
+  private hashAll(paths: readonly string[]): Map<string, Hashed> {
     const all = new Map<string, Hashed>();
     for (const path of paths) {
       const stats = statIfPresent(path);
-      if (!stats?.isFile()) continue;
-      let hashed = this.known.files[path];
-      if (hashed?.stamp !== changeStampOf(stats)) {
-        hashed = this.known.files[path] = { stamp: changeStampOf(stats), ...(await hashFile(path)) };
-        this.learnt = true;
-      }
-      all.set(path, hashed);
+      if (stats?.isFile())
+        all.set(path, { stamp: changeStampOf(stats), digest: this.world.digests.of(path, stats), size: stats.size });
     }
     return all;
   }
+}
+
+async function answerOf(
+  program: string,
+  args: readonly string[],
+  cwd: string,
+  env: Environment,
+  observation?: Observation,
+): Promise<string | undefined> {
+  const ending = await runProcess({
+    program,
+    args,
+    cwd,
+    env,
+    timeoutSeconds: PROBE_TIMEOUT_SECONDS,
+    watch: observation?.watch,
+  });
+  observation?.take(ending.events);
+  if (ending.stopped === 'hindered') return answerOf(program, args, cwd, env);
+  return succeeded(ending) ? ending.output.toString() : undefined;
+}
+
+function variablesOfScripts(programs: ReadonlyMap<string, Hashed>): string[] {
+  return [...programs].flatMap(([path, { digest, size }]) =>
+    size > MAX_SCRIPT_BYTES ? [] : variablesNamedIn({ bytes: readFileSync(path), digest }),
+  );
 }
 
 function isProgram(path: string): boolean {
@@ -165,16 +208,6 @@ function isProgram(path: string): boolean {
     if (hasCode(error, 'EACCES')) return false;
     throw error;
   }
-}
-
-async function hashFile(path: string): Promise<Omit<Hashed, 'stamp'>> {
-  const hash = createHash('sha256');
-  let isScript: boolean | undefined;
-  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 }) as AsyncIterable<Buffer>) {
-    isScript ??= chunk.toString('latin1', 0, 2) === '#!';
-    hash.update(chunk);
-  }
-  return { digest: hash.digest('hex'), isScript: isScript ?? false };
 }
 
 /** A file of the tool that is no longer the one that was hashed. */

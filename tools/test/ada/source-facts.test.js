@@ -58,10 +58,6 @@ test.each([
   ['package body P is procedure Q is separate; end P;', { hasStubs: true, isSubunit: false }],
   ['with A; use A; procedure Main with SPARK_Mode is begin null; end;', { couldBeMain: true }],
   ['procedure Helper (X : Integer) is begin null; end;', { couldBeMain: false }],
-  [
-    'with Ada.Environment_Variables; procedure M is S : String := Value ("MODE") & "a b"; begin null; end;',
-    { readsEnvironment: true, variables: ['MODE'] },
-  ],
 ])('%s', (source, facts) => {
   expect(readSourceFacts(source)).toMatchObject(facts);
 });

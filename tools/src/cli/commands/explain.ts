@@ -1,5 +1,6 @@
 import { Command } from 'commander';
-import type { KeyParts } from '../../plan/planner.js';
+import { NO_READS, unpackReads } from '../../observe/reads.js';
+import { searchPathOf, type KeyParts } from '../../plan/planner.js';
 import { printable } from '../../report/console.js';
 import { readLastRecord } from '../../run/record.js';
 import { selectExactly } from '../../suite/select.js';
@@ -17,13 +18,18 @@ async function explain(name: string, _: unknown, command: Command): Promise<void
   for (const entry of pick(entries, (tests) => selectExactly(tests, [name], 'The argument'))) {
     const plan = await planner.plan(entry);
     const last = readLastRecord(workspace.root, entry.project);
-    const changed = last ? changes(last.parts, plan.parts) : [];
+    const reads = unpackReads(last?.reads ?? NO_READS);
+    const reread = planner.world.changedAmong(reads, searchPathOf(plan)).map((label) => `  changed  ${label}`);
+    const changed = last ? [...changes(last.parts, plan.parts), ...reread] : [];
     const since = `since its last run, which gave ${last?.result.status ?? ''}`;
     const lines = [
       `${entry.test.name} has the key ${plan.key}, which covers:`,
       ...Object.keys(plan.parts)
         .sort()
         .map((label) => `  ${(plan.parts[label] ?? '').slice(0, 8).padEnd(8)} ${label}`),
+      ...(reads.size > 0 ? ['Its last run also read, started or looked for:'] : []),
+      ...[...reads].map(([label, state]) => `  ${state.slice(0, 8).padEnd(8)} ${label}`),
+      ...(last?.result.repeatable === false ? last.result.notes : []),
       ...('decided' in plan ? [`It would not run: ${plan.decided.status}, ${plan.decided.message}`] : []),
       !last
         ? 'It has not run in this workspace.'
@@ -38,7 +44,7 @@ async function explain(name: string, _: unknown, command: Command): Promise<void
 
 export function explainCommand(): Command {
   return withOptions(new Command('explain'))
-    .description("Lists what a test's key covers, and what changed since its last run.")
+    .description("Lists what a test's key covers, what it was seen to read, and what changed since its last run.")
     .argument('<test>', 'its path or name')
     .action(explain);
 }

@@ -19,7 +19,7 @@ async function withoutWorkspace(reason: string): Promise<Sections> {
   const folder = mkdtempSync(join(tmpdir(), 'nx-ada-doctor-'));
   try {
     return {
-      Tools: await toolFindings(new Toolbox(process.env, join(folder, 'tools.json'), true), [], undefined),
+      Tools: await toolFindings(new Toolbox(process.env), [], undefined),
       Workspace: [{ state: 'PROBLEM', subject: 'set-up', text: reason }],
     };
   } finally {

@@ -4,7 +4,7 @@ import type { Environment } from '../../process/run-process.js';
 import { printable } from '../../report/console.js';
 import { stampOf } from '../../report/stamp.js';
 import { loadWorkspace } from '../../suite/workspace.js';
-import { launcherEnvironment, toolEnvironment } from '../../toolchain/environment.js';
+import { DeclaredEnvironment, launcherEnvironment } from '../../toolchain/environment.js';
 import { Toolbox } from '../../toolchain/toolbox.js';
 import { mergeConditions } from '../gnatcov/merge-conditions.js';
 import { mergeParts, type Merged } from '../merge.js';
@@ -33,10 +33,8 @@ async function merge(paths: readonly string[], root: string, base: Environment):
   const merged = mergeParts(folders);
   if (merged.level === 'stmt+mcdc') {
     const workspace = loadWorkspace(root);
-    const env = toolEnvironment(workspace, await launcherEnvironment(workspace, base));
-    const gnatcov = await new Toolbox(env, join(workspace.stateFolder, 'tools.json'), false).require(
-      BACK_END_TOOLS.gnatcov,
-    );
+    const env = new DeclaredEnvironment(workspace, base, await launcherEnvironment(workspace, base)).base;
+    const gnatcov = await new Toolbox(env).require(BACK_END_TOOLS.gnatcov);
     await mergeConditions(folders, merged, { program: gnatcov.path, env });
   }
   return merged;

@@ -49,7 +49,7 @@ export const legacy: Driver<z.output<typeof schema>> = {
   },
 
   async foresee(_, { tools, libraries }) {
-    const support = findSupportLibrary(libraries.workspace.root, tools.env);
+    const support = findSupportLibrary(libraries.workspace.root, libraries.env);
     await tools.require(gnatprove);
     libraries.sparklib();
     await requireLoadable(support, tools);
@@ -57,7 +57,7 @@ export const legacy: Driver<z.output<typeof schema>> = {
 
   async run(_, run) {
     const { tools, libraries, options } = run.setting;
-    const support = findSupportLibrary(libraries.workspace.root, tools.env);
+    const support = findSupportLibrary(libraries.workspace.root, libraries.env);
     const env = {
       ...stageInstallation(run, (await tools.require(gnatprove)).path),
       ...pythonEnvironment(support, tools.env),
@@ -65,7 +65,11 @@ export const legacy: Driver<z.output<typeof schema>> = {
     };
     const script = new GnatproveScript(run, binFolderOf(run));
     await script.write();
-    const ending = await run.exec((await tools.require(python)).path, scriptArguments(run), { env, anyStatus: true });
+    const ending = await run.exec((await tools.require(python)).path, scriptArguments(run), {
+      env,
+      anyStatus: true,
+      runsOwnCode: true,
+    });
     const output = run.text(ending).replaceAll(`${WORKING_DIR}/`, '');
     const [, unmet] =
       /^(?:ModuleNotFoundError|ImportError): (.*)/m.exec(output) ??

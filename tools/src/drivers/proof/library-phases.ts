@@ -13,7 +13,7 @@ import type { TestRun } from '../../steps/test-run.js';
  * Returns what keeps them after an analysis.
  */
 async function reuseLibraryPhases(run: TestRun, root: Project, switches: readonly string[]): Promise<() => void> {
-  const { store, toolchainKey, stage, client } = run.setting;
+  const { shared, toolchainKey, stage, client } = run.setting;
   const { projects: tree, files } = run.tree;
   const libraries = tree.projects.filter(
     (project) => tree.ownerOf(project) === project && project !== root && !isExternallyBuilt(project),
@@ -36,17 +36,17 @@ async function reuseLibraryPhases(run: TestRun, root: Project, switches: readonl
     ),
   ]);
   const folders = separate.map((project) => join(stage.locate(objectFolder(project)), 'gnatprove'));
-  if (folders.length > 0) await store.fetch('phases', [key]);
-  const known = store.get('phases', key) as Bundle[] | undefined;
+  if (folders.length === 0) return () => undefined;
+  const { value: known, keep } = await shared.take<Bundle[]>('phases', key);
   folders.forEach((folder, index) => {
     unbundle(known?.[index] ?? [], folder);
   });
   return () => {
-    if (known || folders.length === 0) return;
+    if (known) return;
     const bundles = folders.map((folder) => bundleFolder(folder));
     // Messages would not be printed a second time, and results must come from this run alone.
     const speaks = bundles.flat().some(({ path, bytes }) => /\.(stdout|stderr|spark)$/.test(path) && bytes.length > 0);
-    if (!speaks) store.put('phases', key, bundles);
+    if (!speaks) keep(bundles);
   };
 }
 

@@ -4,8 +4,8 @@ import { writeAtomically } from '../../files/write.js';
 import { resultLine, summaryLines } from '../../report/console.js';
 import { plainResult, type TestResult } from '../../report/result.js';
 import { finishRun } from '../../run/finish.js';
-import { asCached, isReusable, readLastRecord, readLastResult } from '../../run/record.js';
-import { openStore, Run } from '../../run/run.js';
+import { asCached, isReusable, keepRecord, readLastRecord, readLastResult } from '../../run/record.js';
+import { Run } from '../../run/run.js';
 import type { Ticket } from '../../run/tickets.js';
 import { reportsFolder } from '../../suite/run-options.js';
 import { loadWorkspace, type Workspace } from '../../suite/workspace.js';
@@ -26,27 +26,27 @@ const succeeded = ({ status }: TaskResult): boolean => status === 'success' || s
  * run's key. It has not where `targetDefaults` replace our inputs or outputs, and those tests are run now.
  */
 async function resultsOfHits(workspace: Workspace, { options }: NxRun, hits: readonly Ticket[]): Promise<TestResult[]> {
-  const store = openStore(options, {});
   const results: TestResult[] = [];
-  const doubted: Ticket[] = [];
+  const [doubted, unchecked]: [Ticket[], Ticket[]] = [[], []];
   for (const ticket of hits) {
-    const { entry, test } = ticket;
-    const restored = readLastResult(workspace.root, entry.project);
-    if (restored?.key !== test.key || !isReusable(restored) || restored.isLate) {
-      retireKey(options.storeFolder, test.key);
+    const restored = readLastResult(workspace.root, ticket.entry.project);
+    if (restored?.key !== ticket.test.key || !isReusable(restored) || restored.isLate) {
+      retireKey(options.storeFolder, ticket.test.key);
       doubted.push(ticket);
-      continue;
-    }
-    // The store alone must be enough for `run-tests`, and for a machine that gets a copy of it.
-    const record = store.has('results', test.key) ? undefined : readLastRecord(workspace.root, entry.project);
-    if (record?.result.key === test.key) store.put('results', test.key, record);
-    results.push(asCached(restored));
+    } else if (restored.readsKey === ticket.found?.readsKey) results.push(asCached(restored));
+    else unchecked.push(ticket);
   }
-  if (doubted.length === 0) return results;
+  if (results.length === hits.length) return results;
   const run = await Run.open(workspace, options, process.env);
+  // These came from a cache that only Nx speaks to. Once they are in the store, it checks their reads.
+  for (const { entry, test, found } of unchecked) {
+    const record = found?.readsKey === undefined ? readLastRecord(workspace.root, entry.project) : undefined;
+    if (record?.result.key === test.key) keepRecord(run.planner.keptIn(run.store), found?.place ?? test.key, record);
+  }
   const roots = new Set(doubted.map(({ entry }) => entry.root));
   // They are planned again, as the tasks that they wait for may have written their inputs.
-  return [...results, ...(await run.execute(await run.plan(run.entries.filter(({ root }) => roots.has(root)))))];
+  const again = roots.size === 0 ? [] : await run.plan(run.entries.filter(({ root }) => roots.has(root)));
+  return [...results, ...(await run.execute([...unchecked, ...again]))];
 }
 
 /** Runs after the last task, and gives every test of the run exactly one result. */

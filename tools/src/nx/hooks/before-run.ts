@@ -33,7 +33,7 @@ export async function beforeRun({ id, workspaceRoot, argv }: PreTasksExecutionCo
   const due = argv[2]?.startsWith('affected') ? await dueUnderNx(run, argv[2], sources.flags) : [];
   refuseStaleGraph(workspace, run.entries);
 
-  const tickets = await run.plan();
+  const tickets = await run.lookUp(await run.plan());
   const lease = await publishKeys(workspace, options.storeFolder, tickets, nxPid);
   folder.write({
     options,

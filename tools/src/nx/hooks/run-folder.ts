@@ -9,7 +9,7 @@ import type { TestResult } from '../../report/result.js';
 import type { Ticket } from '../../run/tickets.js';
 import type { RunOptions } from '../../suite/run-options.js';
 import { stateFolderOf } from '../../suite/state-folder.js';
-import { isWithheld } from '../../toolchain/environment.js';
+import { isGuarded } from '../../toolchain/environment.js';
 import { namesInEnvFiles } from '../private/modules.js';
 
 /** Tells executors which run they belong to. */
@@ -31,8 +31,8 @@ export interface NxRun {
 /** Any variable may hold a secret, so only those of the workspace's `.env` files are written with their values. */
 type WrittenRun = NxRun & { variables: [name: string, value?: string][] };
 
-const variables = (withheld: boolean): [string, string | undefined][] =>
-  Object.entries(process.env).filter(([name, value]) => isWithheld(name, value) === withheld);
+const variables = (ofNx: boolean): [string, string | undefined][] =>
+  Object.entries(process.env).filter(([name]) => name.startsWith('NX_') === ofNx);
 
 /** What the processes of one Nx run share. It is removed when the run ends. */
 export class RunFolder {
@@ -53,7 +53,9 @@ export class RunFolder {
     const inFiles = namesInEnvFiles(this.root);
     const written: WrittenRun = {
       ...run,
-      variables: variables(false).map(([name, value]) => (inFiles.has(name) ? [name, value] : [name])),
+      variables: variables(false).map(([name, value]) =>
+        inFiles.has(name) && !isGuarded(name, value) ? [name, value] : [name],
+      ),
     };
     writeAtomically(join(this.path, 'run.json'), JSON.stringify(written), { mode: 0o600 });
   }

@@ -69,7 +69,7 @@ export async function publishKeys(
       : retired.has(key)
         ? readIfPresent(join(retiredFolder(storeFolder), key))?.toString()
         : '';
-    return [keyPath(ticket.entry.project), `${key}${salt ?? ''}\n`] as const;
+    return [keyPath(ticket.entry.project), `${ticket.found?.place ?? key}${salt ?? ''}\n`] as const;
   });
   const lease = await takeLease(workspace, pid, digestOfJson(files));
   for (const [path, content] of files) {

@@ -43,7 +43,7 @@ export async function printToUser(text: string, nxPid: number): Promise<void> {
   if (!isUnderDaemon() || !printAs(nxPid, text)) await new Promise((resolve) => process.stdout.write(text, resolve));
 }
 
-/** Nx leaves an executor running when it is killed. When we exit, the reaper ends every process that we started. */
+/** Nx leaves an executor running when it is killed. When we exit, the keepers end every process that we started. */
 export function exitWithNx(): void {
   const exit = (): never => process.exit(130);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, exit);

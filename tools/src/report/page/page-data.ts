@@ -1,6 +1,6 @@
 import type { Status, TestResult } from '../result.js';
 
-export interface PageTest extends Omit<TestResult, 'key' | 'repeatable' | 'missingTools'> {
+export interface PageTest extends Omit<TestResult, 'key' | 'readsKey' | 'repeatable' | 'missingTools'> {
   group: string;
 }
 

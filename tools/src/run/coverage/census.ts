@@ -6,10 +6,10 @@ import { compileCheck } from '../../drivers/compile-check/compile-check.js';
 import type { Driver } from '../../drivers/driver.js';
 import { UsageError } from '../../errors.js';
 import type { Entry } from '../../plan/catalogue.js';
-import type { Plan, Planner } from '../../plan/planner.js';
+import { searchPathOf, type Plan, type Planner } from '../../plan/planner.js';
 import { gnat } from '../../toolchain/gnat.js';
 import { execute } from '../execute.js';
-import { isReusable, storedRecord, type TestRecord } from '../record.js';
+import { findRecord, keepRecord, type TestRecord } from '../record.js';
 import { openScratch } from '../scratch.js';
 import { CENSUS_DRIVER, partOf } from './measured.js';
 
@@ -38,12 +38,12 @@ function entryOf(library: string, method: Method, { workspace }: Planner): Entry
 }
 
 async function recordOf(plan: Plan, planner: Planner, store: Store): Promise<TestRecord> {
-  await store.fetch('results', [plan.key]);
-  const stored = storedRecord(store, plan.key);
+  const kept = planner.keptIn(store);
+  const { place, record: stored } = await findRecord(kept, plan.key, searchPathOf(plan));
   if (stored) return stored;
   const scratch = openScratch(planner);
   const record = await execute(plan, { planner, store, scratch }, () => undefined).finally(scratch.close);
-  if (isReusable(record.result)) store.put('results', plan.key, record);
+  keepRecord(kept, place, record);
   return record;
 }
 

@@ -22,7 +22,7 @@ export function measured(plan: RunnablePlan, method: Method | undefined): Runnab
   return { ...plan, driver: { ...driver, run } };
 }
 
-export function partOf({ result, attachments }: Omit<TestRecord, 'parts'>): TestPart {
+export function partOf({ result, attachments }: Pick<TestRecord, 'result' | 'attachments'>): TestPart {
   const { name, status, message, failsRun } = result;
   return { name, status, message, failsRun, coverage: attachments[COVERAGE_ATTACHMENT] as Coverage | undefined };
 }

@@ -8,7 +8,7 @@ import { UsageError } from '../../errors.js';
 import type { Entry } from '../../plan/catalogue.js';
 import type { Planner } from '../../plan/planner.js';
 import type { TestResult } from '../../report/result.js';
-import { readLastRecord, storedRecord } from '../record.js';
+import { isSameResult, readLastRecord, storedRecordOf } from '../record.js';
 import { censusOf } from './census.js';
 import { partOf } from './measured.js';
 
@@ -28,7 +28,7 @@ export function* partsOfRun(
   for (const result of results) {
     const last = readLastRecord(planner.workspace.root, projects.get(result.name) ?? '');
     // Another run in this workspace may have replaced it since.
-    const record = last?.result.key === result.key ? last : storedRecord(store, result.key);
+    const record = last && isSameResult(last.result, result) ? last : storedRecordOf(planner.keptIn(store), result);
     if (!record && !result.failsRun) throw new UsageError(`The coverage of ${result.name} is missing. Run it again.`);
     yield partOf({ result, attachments: record?.attachments ?? {} });
   }

@@ -55,7 +55,7 @@ async function describeAda(draft: Draft, env: Environment): Promise<string[]> {
   const added = tests.filter(({ folder }) => !draft.exists(folder));
   for (const { folder, files } of added) writeTest(draft, folder, files);
 
-  const { which } = new Toolbox(env, '', true);
+  const { which } = new Toolbox(env);
   const hasProofs = added.some(({ files }) => 'test.opt' in files);
   const wanted = [...(hasCrates ? ['alr'] : []), ...(hasProofs || libraries.sparklib?.preset ? ['gnatprove'] : [])];
   if (!isDescribed) {

@@ -1,0 +1,28 @@
+/* Loaded into a test's programs, so that the keeper sees which variables they ask for. */
+
+extern char **environ;
+int access(const char *path, int mode);
+int *__errno_location(void);
+
+char *getenv(const char *name) {
+  /* As in events.c. */
+  char signal[256] = "/nx-ada-variable/";
+  unsigned length = 0;
+  for (; name[length]; length++)
+    if (17 + length < sizeof signal - 1) signal[17 + length] = name[length];
+  const int error = *__errno_location();
+  access(signal, 0);
+  *__errno_location() = error;
+
+  for (char **entry = environ; entry && *entry && length > 0; entry++) {
+    unsigned same = 0;
+    while (same < length && (*entry)[same] == name[same]) same++;
+    if (same == length && (*entry)[length] == '=') return *entry + length + 1;
+  }
+  return 0;
+}
+
+char *secure_getenv(const char *name) { return getenv(name); }
+
+/* AddressSanitizer would refuse to run behind another library. */
+const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }

@@ -1,0 +1,102 @@
+import { lstatSync, readdirSync, readlinkSync, statSync, type Stats } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute } from 'node:path';
+import { digestOf, digestOfJson } from '../files/digest.js';
+import type { FileDigests } from '../files/file-digests.js';
+import { remember } from '../files/memo.js';
+import { isWithin } from '../files/paths.js';
+import type { Environment } from '../process/run-process.js';
+import { sharedLibraryPaths } from '../process/shared-libraries.js';
+import { IN_HOME, IN_WORKSPACE, NOT_THERE, splitLabel, type ReadKind, type Reads } from './reads.js';
+
+const STATE_LENGTH = 16;
+
+/** What cannot be reached is as good as absent. */
+export function statOf(kind: ReadKind, path: string): Stats | undefined {
+  try {
+    return (kind === 'link' ? lstatSync : statSync)(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** All that lies outside a test's copy, as one run finds it. A state holds no time and no owner, which a clone lacks. */
+export class World {
+  private readonly home = homedir();
+  private readonly states = new Map<string, string>();
+  private libraries: string[] | undefined;
+  /** The state of a path, by the kind of read and the keeper's stamp. Tests mostly read the same files. */
+  readonly stamped = new Map<string, string>();
+
+  /** `env` is the caller's whole environment. */
+  constructor(
+    readonly root: string,
+    private readonly env: Environment,
+    readonly digests: FileDigests,
+  ) {}
+
+  /** A text without the paths that differ between checkouts and users. */
+  portable(text: string): string {
+    return text.replaceAll(this.root, IN_WORKSPACE).replaceAll(`${this.home}/`, `${IN_HOME}/`);
+  }
+
+  portablePath(path: string): string {
+    if (isWithin(this.root, path)) return IN_WORKSPACE + path.slice(this.root.length);
+    return this.home !== '/' && isWithin(this.home, path) ? IN_HOME + path.slice(this.home.length) : path;
+  }
+
+  localPath(subject: string): string {
+    if (subject.startsWith(IN_WORKSPACE)) return this.root + subject.slice(IN_WORKSPACE.length);
+    return subject.startsWith(IN_HOME) ? this.home + subject.slice(IN_HOME.length) : subject;
+  }
+
+  /** The labels of those reads that would not find the same again. `searchPath` is the test's PATH. */
+  changedAmong(reads: Reads, searchPath: string): string[] {
+    return [...reads].flatMap(([label, state]) => (this.stateOf(label, searchPath) === state ? [] : label));
+  }
+
+  /** As it was when this run first asked. */
+  stateOf(label: string, searchPath: string): string {
+    const [kind, subject] = splitLabel(label);
+    return remember(this.states, kind === 'program' ? `${label}\0${searchPath}` : label, () => {
+      if (kind === 'variable') return this.stateOfText(this.env[subject]);
+      if (kind === 'program') return this.stateOfProgram(subject, searchPath);
+      if (kind === 'library')
+        return this.stateOfText(
+          (this.libraries ??= sharedLibraryPaths()).filter((path) => path.endsWith(`/${subject}`)).join(),
+        );
+      const path = this.localPath(subject);
+      return this.stateOfPath(kind, path, statOf(kind, path));
+    });
+  }
+
+  stateOfPath(kind: ReadKind, path: string, stats: Stats | undefined): string {
+    if (!stats) return NOT_THERE;
+    const mode = (stats.mode & 0o100) === 0 ? '' : '+x';
+    try {
+      if (stats.isSymbolicLink()) return `link ${this.portable(readlinkSync(path))}`;
+      if (stats.isDirectory())
+        return kind === 'folder' ? digestOfJson(namesAndKinds(path)).slice(0, STATE_LENGTH) : 'folder';
+      if (!stats.isFile()) return 'special';
+      return (kind === 'file' ? this.digests.of(path, stats).slice(0, STATE_LENGTH) : `${stats.size} bytes`) + mode;
+    } catch {
+      return 'unreadable';
+    }
+  }
+
+  private stateOfText(text: string | undefined): string {
+    return text === undefined ? NOT_THERE : digestOf(this.portable(text)).slice(0, STATE_LENGTH);
+  }
+
+  private stateOfProgram(name: string, searchPath: string): string {
+    const paths = searchPath.split(delimiter).flatMap((folder) => (isAbsolute(folder) ? `${folder}/${name}` : []));
+    const found = new Set(paths.map((path) => this.stateOfPath('file', path, statOf('file', path))));
+    found.delete(NOT_THERE);
+    return [...found].join() || NOT_THERE;
+  }
+}
+
+function namesAndKinds(folder: string): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  return entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : '')).sort();
+}

@@ -1,0 +1,74 @@
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
+import { arch, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { UsageError } from '../errors.js';
+import { packageRoot } from '../files/paths.js';
+import { remove } from '../files/write.js';
+
+const KEEPER_SOURCES = join(packageRoot, 'libs/keeper');
+const BUILT = join(packageRoot, 'dist/native');
+
+export interface KeeperFiles {
+  folder: string;
+  program: string;
+  /** The library that shows the keeper which variables a program asks for. */
+  getenv: string;
+}
+
+const filesIn = (folder: string): KeeperFiles => ({
+  folder,
+  program: join(folder, 'nx-ada-keeper'),
+  getenv: join(folder, 'getenv.so'),
+});
+
+function compile({ program, getenv }: KeeperFiles): void {
+  const gcc = (...args: string[]): string | undefined => {
+    const { status, error, stderr } = spawnSync('gcc', ['-O1', '-s', ...args], { cwd: KEEPER_SOURCES });
+    return status === 0 ? undefined : (error?.message ?? stderr.toString());
+  };
+  const sources = ['-o', program, 'keeper.c', 'calls.c', 'events.c'];
+  // Linked statically, it also serves the other machines that the package goes to. Some systems cannot do that.
+  const problem =
+    (gcc('-static', ...sources) && gcc(...sources)) ??
+    gcc('-shared', '-fPIC', '-nostdlib', '-fno-stack-protector', '-o', getenv, 'getenv.c');
+  if (problem === undefined) return;
+  throw new UsageError(
+    `nx-ada runs tools under a small C program, which gcc could not compile: ${problem}\n` +
+      'Install gcc and the headers of the C library, as with "apt-get install gcc libc6-dev".',
+  );
+}
+
+/** The build calls this, so that the package has the keeper for the processor that it was built on. */
+export function buildKeeper(): KeeperFiles {
+  mkdirSync(BUILT, { recursive: true });
+  const [draft, files] = [filesIn(mkdtempSync(join(BUILT, 'draft-'))), filesIn(join(BUILT, arch()))];
+  try {
+    compile(draft);
+    mkdirSync(files.folder, { recursive: true });
+    // The program comes last, since concurrent runs take it for the sign that both are there.
+    for (const name of ['getenv', 'program'] as const) renameSync(draft[name], files[name]);
+    return files;
+  } finally {
+    remove(draft.folder);
+  }
+}
+
+function buildOnFirstUse(): KeeperFiles {
+  try {
+    accessSync(join(packageRoot, 'dist'), constants.W_OK);
+  } catch {
+    const files = filesIn(mkdtempSync(join(tmpdir(), 'nx-ada-keeper-')));
+    process.once('exit', () => remove(files.folder));
+    compile(files);
+    return files;
+  }
+  return buildKeeper();
+}
+
+let found: KeeperFiles | undefined;
+
+export function keeperFiles(): KeeperFiles {
+  const shipped = filesIn(join(BUILT, arch()));
+  return (found ??= existsSync(shipped.program) ? shipped : buildOnFirstUse());
+}

@@ -1,0 +1,62 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { TestError } from '../errors.js';
+import { isWithin } from '../files/paths.js';
+import { remove } from '../files/write.js';
+import type { Observation } from '../observe/observation.js';
+import type { Command, Ending, Environment } from '../process/run-process.js';
+import { showingVariables } from '../process/variables.js';
+import type { DeclaredEnvironment } from '../toolchain/environment.js';
+
+export function withheldVariableError(name: string): TestError {
+  return new TestError(
+    `The test asks for the variable ${name}, which is set, but which nx-ada does not pass on. ` +
+      `To let it through, add "env": [${JSON.stringify(name)}] to workspace.json. Or else unset it.`,
+  );
+}
+
+export interface ProcessSetting {
+  /** The variables that the test has declared. */
+  env: Environment;
+  declared: DeclaredEnvironment;
+  observed: Observation;
+  /** For files that outlive the test but not the run. */
+  tempFolder: string;
+}
+
+/** What the processes of one test are given, and what is learnt from watching them. */
+export class TestProcesses {
+  /** The TMPDIR of the user's code, which neither tools nor other tests use. */
+  ownTemp: string | undefined;
+
+  /** A program in `homes` is the user's own. */
+  constructor(
+    private readonly setting: ProcessSetting,
+    private readonly homes: readonly string[],
+  ) {}
+
+  environment(isOwnCode: boolean): Environment {
+    const { env, tempFolder } = this.setting;
+    if (!isOwnCode) return { ...env, TMPDIR: tempFolder };
+    return { ...showingVariables(env), TMPDIR: (this.ownTemp ??= mkdtempSync(join(tempFolder, 't'))) };
+  }
+
+  /** Takes note of what a process read. Throws if its ending does not count. */
+  review({ env }: Command, { events, stopped }: Ending): void {
+    const { observed, declared } = this.setting;
+    observed.take(events);
+    if (stopped === 'hindered') {
+      observed.wasHindered = true;
+      throw new TestError('A process could not go on while it was observed.');
+    }
+    for (const { action, stamp: name, subject: program } of events) {
+      if (action !== 'asks for variable' || !this.homes.some((home) => isWithin(home, program))) continue;
+      if (declared.withholds(name, env)) throw withheldVariableError(name);
+      if (declared.isLoose(name)) observed.addVariable(name);
+    }
+  }
+
+  close(): void {
+    if (this.ownTemp !== undefined) remove(this.ownTemp);
+  }
+}
