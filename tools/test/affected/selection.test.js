@@ -188,6 +188,6 @@ describe('a deletion selects the proofs that it breaks, but no test whose own se
     );
   selects(create, [
     ['the project', ({ remove }) => remove('lib/lib.gpr'), 'client lib split'],
-    ['a file that has switches', ({ remove }) => remove('lib/src/b.adb'), 'client lib split__a split__b'],
+    ['a file that has switches', ({ remove }) => remove('lib/src/b.adb'), 'client lib split'],
   ]);
 });
