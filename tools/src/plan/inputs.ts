@@ -26,8 +26,7 @@ function readClient(test: TestCase, sources: string | undefined, workspaceRoot: 
   const client = new ClientFiles(test.realPath ?? (test.listing ? realpathSync.native(test.folder) : test.folder));
   const isOtherVariants = (name: string): boolean =>
     test.variant !== undefined && /^test\..+\.out$/.test(name) && name !== ownBaselineName(test);
-  const [holdsCases] = test.variant?.case?.top.split('/') ?? [];
-  client.addFolder(client.home, '', (name) => !isOtherVariants(name) && name !== holdsCases, test.listing);
+  client.addFolder(client.home, '', (name) => !isOtherVariants(name) && name !== test.variant?.case?.top, test.listing);
   if (sources === undefined) return client;
   const folder = resolve(client.home, sources);
   if (!isFolder(folder)) {

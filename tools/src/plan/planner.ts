@@ -163,12 +163,14 @@ export class Planner {
     return TOOL_DISCRIMINANTS.includes(tag) || this.workspace.require.includes(tag);
   }
 
-  private readControl({ test }: Entry, { tools }: BuildSite): Control {
+  private readControl({ test }: Entry, { tools, libraries }: BuildSite): Control {
     const bytes = test.listing?.files.includes('test.opt') && readIfPresent(join(test.folder, 'test.opt'));
     if (!bytes) return RUN_NORMALLY;
     const label = join(test.yaml.label, '../test.opt');
     const holds = (tag: string): boolean =>
-      this.discriminants.has(tag) || (this.isTool(tag) && tools.which(tag) !== undefined);
+      this.discriminants.has(tag) ||
+      (this.isTool(tag) && tools.which(tag) !== undefined) ||
+      (tag.endsWith('.gpr') && libraries.searchFolders([]).some((folder) => libraries.view.file(join(folder, tag))));
     const control = readTestOpt(decodeText(bytes, label), label, holds);
     const required = control.lacking.find((tag) => this.workspace.require.includes(tag));
     if (required)

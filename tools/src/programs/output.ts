@@ -42,14 +42,16 @@ export function outputRule(run: TestRun, settings: OutputSettings): OutputRule {
   const { test, client } = run.setting;
   const { mask: masks } = settings;
   const expected = settings.expected && forCase(settings.expected, test);
+  const file = expected ?? caseBaseline(test);
   const usual = baselineName(run);
   const passOver = (why: string): void => {
-    if (usual !== undefined && usual !== expected) run.note(`${usual} is not compared, as ${why}.`);
+    if (usual !== undefined && usual !== file) run.note(`${usual} is not compared, as ${why}.`);
   };
   if (expected !== undefined) {
     requireBaseline(run, expected);
     passOver('"expected" names another file');
-  } else if (isSparklibTest(run) && !test.variant?.case) {
+  } else if (file !== undefined) passOver('each case has its own baseline');
+  else if (isSparklibTest(run)) {
     passOver('a test of SPARKlib must be silent unless it sets "expected"');
     const check = async (output: string): Promise<void> => {
       const diff = await differences('', output, 'program', masks);
@@ -57,7 +59,6 @@ export function outputRule(run: TestRun, settings: OutputSettings): OutputRule {
     };
     return { expectsText: false, check };
   }
-  const file = expected ?? caseBaseline(test);
   return {
     expectsText: /\S/.test(client.files.get(baselineName(run, file) ?? '')?.bytes.toString() ?? ''),
     check: (output) => checkBaseline(run, output, { style: 'program', file, masks, required: expected !== undefined }),

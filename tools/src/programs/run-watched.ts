@@ -47,6 +47,8 @@ export async function runWatched(run: TestRun, invocation: Invocation): Promise<
     anyStatus: true,
     runsOwnCode: true,
   };
+  // A test that expects another status is a test of the failure itself.
+  const judgesSuites = status === 0 || status === 'compare';
   writeFile(eventFile, '');
   let ending: Ending;
   let events: ProbeEvent[];
@@ -57,8 +59,7 @@ export async function runWatched(run: TestRun, invocation: Invocation): Promise<
     // After a timeout too, they tell which routine was running.
     events = readEvents(readFileSync(eventFile));
     suites = routinesIn(events);
-    // A test that expects another status is a test of the failure itself.
-    if (status === 0) recordRoutines(run, suites.routines);
+    if (judgesSuites) recordRoutines(run, suites.routines);
   }
   run.refuseMachineFault(ending);
   review?.(ending);
@@ -67,7 +68,7 @@ export async function runWatched(run: TestRun, invocation: Invocation): Promise<
   const [death] = events.flatMap(({ kind, fields }) => (kind === 'task' ? fields : []));
   if (death !== undefined) throw new TestFailure(run.mask(death));
   requireStatus(run, ending, status);
-  if (status === 0 && !suites.isComplete) throw new TestFailure('the suite stopped before its end');
+  if (judgesSuites && !suites.isComplete) throw new TestFailure('the suite stopped before its end');
   const output = run.text(ending);
   return status === 'compare' ? `${output.replace(/[^\n]$/, '$&\n')}[exit status ${ending.exitCode ?? ''}]\n` : output;
 }

@@ -124,13 +124,15 @@ testWithAunit('a failed routine is in every report, and accept cannot pass it un
     ...SUITE,
     ...suite('suite', 'assert'),
     ...suite('program', 'assert', 'once', 'driver: exec'),
+    ...suite('shown', 'assert', 'once', 'driver: exec\nstatus: compare'),
     ...suite('baseline', 'none'),
+    'tests/suite/test.opt': 'aunit.gpr REQUIRED',
     'tests/baseline/test.out': '',
   });
   const { all } = await workspace.command('run-tests');
   expect(all).toMatch(/FAILED {2}Sums : second\n +checks\/cases.adb:14: 1 < 2 & \\xb0/);
   const results = workspace.results();
-  expect(each(results, 'status')).toEqual({ suite: 'FAIL', program: 'FAIL', baseline: 'ERROR' });
+  expect(each(results, 'status')).toEqual({ suite: 'FAIL', program: 'FAIL', shown: 'FAIL', baseline: 'ERROR' });
   expect(results.suite.counts).toEqual({ passed: 1, failed: 1 });
   const elements = ({ children }, name) => children.filter((child) => child.name === name);
   const [group] = elements(parseXml(workspace.read('out/junit.xml')).root, 'testsuite');

@@ -18,6 +18,7 @@ test('the status is held to what the test expects, and a crash or a missing comm
     ...script('any', 'exit 4', 'status: nonzero'),
     ...script('zero', 'exit 0', 'status: nonzero'),
     ...script('crash', 'kill -SEGV $$', 'status: nonzero'),
+    ...script('inner', "sh -c 'kill -SEGV $$'; exit", 'status: nonzero'),
     ...script('lost', 'no-such-tool', 'status: nonzero\noutput: ignore'),
     ...script('shown', 'printf no; exit 2', 'status: compare', { 'test.out': 'no\n[exit status 2]\n' }),
     ...script('wrong', 'exit 0', 'status: 256'),
@@ -25,6 +26,7 @@ test('the status is held to what the test expects, and a crash or a missing comm
     'tests/absent/test.yaml': 'driver: script\ncommand: [no-such-tool]',
     'tests/empty/test.yaml': 'driver: script\ncommand: []',
     'tests/plain/test.yaml': 'driver: script\ncommand: [./test.yaml]',
+    ...script('lacking', 'false', '', { 'test.opt': 'no_such.gpr REQUIRED needs it' }),
     ...script('idle', 'true', 'scenario: {A: b}'),
   });
   expect(outcomes(await workspace.run())).toEqual({
@@ -33,6 +35,7 @@ test('the status is held to what the test expects, and a crash or a missing comm
     any: 'PASS ',
     zero: 'FAIL exit status 0, where another was expected',
     crash: 'FAIL crashed, with SIGSEGV',
+    inner: 'FAIL a command crashed, with SIGSEGV',
     lost: expect.stringMatching(/^ERROR The script did not find a command: .*no-such-tool/),
     shown: 'PASS ',
     wrong: expect.stringMatching(/^ERROR .*test.yaml:3: status: expected a .*255.*but found "256"/),
@@ -40,6 +43,7 @@ test('the status is held to what the test expects, and a crash or a missing comm
     absent: expect.stringMatching(/^ERROR no-such-tool could not be started/),
     empty: expect.stringMatching(/^ERROR .*command: expected a program/),
     plain: expect.stringMatching(/^ERROR .*is not executable/),
+    lacking: 'SKIP needs it',
     idle: expect.stringMatching(/^ERROR .*test.yaml:3: scenario: it applies to "programs"/),
   });
 });

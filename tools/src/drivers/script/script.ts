@@ -1,7 +1,8 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { constants } from 'node:os';
 import { basename, delimiter, dirname, join, relative, resolve } from 'node:path';
 import type { z } from 'zod';
-import { TestError } from '../../errors.js';
+import { TestError, TestFailure } from '../../errors.js';
 import { isWithin } from '../../files/paths.js';
 import { remove } from '../../files/write.js';
 import type { Ending } from '../../process/run-process.js';
@@ -43,6 +44,13 @@ type Settings = z.output<typeof schema>;
 
 /** A shell's status for a command that it did not find. */
 const NOT_FOUND = 127;
+/** A shell's status for a command that ended with one of these. */
+const CRASHES = new Map(
+  (['SIGILL', 'SIGABRT', 'SIGBUS', 'SIGFPE', 'SIGKILL', 'SIGSEGV'] as const).map((name) => [
+    128 + constants.signals[name],
+    name,
+  ]),
+);
 const NO_MODULE = /^ModuleNotFoundError: (.*)\s*$(?![^])/m;
 
 function link(program: string, path: string): void {
@@ -61,7 +69,14 @@ async function providePrograms(run: TestRun, { programs, assertions }: Settings,
     const paths = await buildMainsOf(run, root, mains, { assertions, isCheckedOtherwise: true });
     for (const [position, each] of mains.entries()) {
       const program = paths[position] ?? '';
-      link(program, join(binFolder, basename(program)));
+      const onPath = join(binFolder, basename(program));
+      if (existsSync(onPath)) {
+        const place = locateKey(run.setting.test.yaml, ['programs', index]);
+        throw new TestError(
+          `${place}: programs: two are named ${basename(program)}. Choose with "main" which to build.`,
+        );
+      }
+      link(program, onPath);
       const usual = resolve(run.workDir, relative(root.folder, programPath(each)));
       if (isWithin(run.workDir, usual) && !run.setting.client.folders.has(relative(run.workDir, usual)))
         link(program, usual);
@@ -69,11 +84,13 @@ async function providePrograms(run: TestRun, { programs, assertions }: Settings,
   }
 }
 
-/** What a script lacks is no fault of the code, and no failure that a test may expect by chance. */
-function refuseMissingTool({ exitCode, output }: Ending, { status }: Settings): void {
+/** Neither what a script lacks nor a crash is a failure that a test may expect by chance. */
+function refuseAccident({ exitCode, output }: Ending, { status }: Settings): void {
   const said = output.toString().trimEnd();
   if (exitCode === NOT_FOUND && status !== NOT_FOUND)
     throw new TestError(`The script did not find a command: ${said.slice(said.lastIndexOf('\n') + 1)}`);
+  const crash = typeof status === 'string' && CRASHES.get(exitCode ?? 0);
+  if (crash) throw new TestFailure(`a command crashed, with ${crash}`);
   const [, module] = (exitCode === 1 && NO_MODULE.exec(said)) || [];
   if (module !== undefined) throw new TestError(`The script needs a Python module that is not installed: ${module}`);
 }
@@ -113,7 +130,7 @@ export const script: Driver<Settings> = {
       stdin: settings.stdin && forCase(settings.stdin, test),
       status: settings.status,
       env: { PATH: [binFolder, tools.env.PATH ?? []].flat().join(delimiter) },
-      review: (ending) => refuseMissingTool(ending, settings),
+      review: (ending) => refuseAccident(ending, settings),
     });
     await rule.check(output);
   },
