@@ -1,4 +1,5 @@
 import { basename, delimiter } from 'node:path';
+import { TestFailure } from '../errors.js';
 import { remember } from '../files/memo.js';
 import { readIfPresent } from '../files/read.js';
 import { CoreShare } from '../process/core-share.js';
@@ -65,11 +66,16 @@ export async function execGnatprove(run: TestRun, args: readonly string[], env: 
   const calls = await intercept(tempFolder, WRAPPER, ['$(command -v gnatwhy3)', '$GNATPROVE_SOCKET', '$PPID'], handle);
   try {
     const widened = args.map((given) => (given === `-j${cores}` ? `-j${share.available}` : given));
-    const PATH = [calls.folder, tools.env.PATH].join(delimiter);
-    return await run.exec(path, widened, { anyStatus: true, env: { ...env, PATH } });
+    const PATH = [calls.folder, run.setting.env.PATH].join(delimiter);
+    const ending = await run.exec(path, widened, { anyStatus: true, env: { ...env, PATH } });
+    reuse.keep();
+    return ending;
+  } catch (error) {
+    // After a timeout the next run goes on from here. After a kill, what the provers read may not be known.
+    if (error instanceof TestFailure) reuse.keep();
+    throw error;
   } finally {
     server.close();
     await calls.close();
-    reuse.keep();
   }
 }

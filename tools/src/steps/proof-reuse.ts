@@ -69,7 +69,7 @@ export class ProofReuse {
     return { offer };
   }
 
-  /** Call it once gnatprove has ended, however it did: a proof that was cut short goes on from where it was. */
+  /** Call it once gnatprove has ended, when all that it read is known. */
   keep(): void {
     for (const keep of this.fresh) keep();
   }

@@ -16,6 +16,7 @@ function playBack(release, treesOf = release) {
   const call = `PATH='${workspace.base}/libexec/spark/bin':$PATH; mkdir -p why3; cp tree.ada why3/q__first.gnat-json
 cp conf.ada why3/why3.conf; switches=$(cat switches.ada)
 (cd why3; spark_semaphore_wrapper ${release === 14 ? 'why3server1' : ''} gnatwhy3 $switches -j 4 --entity 7 "$PWD/q__first.gnat-json" >got 2>&1)
+. ./after.ada
 `;
   workspace.addTools({
     gnatprove: recordedGnatprove(release, '/dev/null').replace('name=$(', () => `${call}name=$(`),
@@ -28,7 +29,14 @@ cp conf.ada why3/why3.conf; switches=$(cat switches.ada)
     'share/spark/theories/ada__model.mlw': '',
   });
   addRecordedProof(workspace, release, 'proved', '', 't');
-  const usual = { tree: before.q__first, answer, conf: '', switches: '--steps 200 --proof-dir ../proof', during: '' };
+  const usual = {
+    tree: before.q__first,
+    answer,
+    conf: '',
+    switches: '--steps 200 --proof-dir ../proof',
+    during: '',
+    after: '',
+  };
   let runs = 0;
   const prove = async (changes = {}, options = {}) => {
     for (const [name, text] of Object.entries({ ...usual, ...changes }))
@@ -86,6 +94,15 @@ test.each([
   const played = playBack(16);
   await played.prove(changes(played));
   expect((await played.prove()).tally).toEqual(PROVED);
+});
+
+test.each([
+  ['runs out of time', 'sleep 60', 'FAIL', REUSED],
+  ['is killed', 'kill -9 $$', 'ERROR', PROVED],
+])('what was proved before gnatprove %s is kept only if its reads are known', async (_, after, status, tally) => {
+  const { prove } = playBack(16);
+  expect((await prove({ after }, { timeoutFactor: 0.01 })).status).toBe(status);
+  expect((await prove()).tally).toEqual(tally);
 });
 
 test('a release that is not known is left to itself', async () => {
