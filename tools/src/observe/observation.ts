@@ -1,5 +1,5 @@
-import type { Stats } from 'node:fs';
-import { basename, delimiter, dirname } from 'node:path';
+import { realpathSync, type Stats } from 'node:fs';
+import { basename, delimiter, dirname, resolve } from 'node:path';
 import { isSettled } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import { A_FOLDER, ABSENT, type ProcessEvent } from '../process/events.js';
@@ -102,8 +102,9 @@ export class Observation {
     for (const [label, state] of reads) this.record(this.inherited, label, state);
   }
 
-  take(events: readonly ProcessEvent[]): void {
-    for (const event of events) {
+  /** `isTool` unless the process ran code of the user's. */
+  take(events: readonly ProcessEvent[], isTool: boolean): void {
+    for (const event of isTool ? this.withoutSearchForCompilers(events) : events) {
       const { action, subject } = event;
       if (action === 'links') this.hasLinks = true;
       else if (action === 'hides') this.doubt = HIDDEN_BY[subject];
@@ -112,6 +113,20 @@ export class Observation {
     const server = foreignServerIn(events);
     if (server !== undefined) this.doubt ??= `it connects to ${server}, a server that it did not start`;
     this.observed.world.digests.save();
+  }
+
+  /** gprconfig looks at every program on PATH. To install one that is no compiler must not undo every proof. */
+  private withoutSearchForCompilers(events: readonly ProcessEvent[]): readonly ProcessEvent[] {
+    const listings = events.filter(({ action }) => action === 'lists');
+    if (listings.length === 0) return events;
+    const present = [...this.searched].filter((folder) => statOf('entry', folder));
+    const folders = new Set([...this.searched, ...present.map((folder) => realpathSync.native(folder))]);
+    if (!listings.some(({ subject }) => folders.has(subject))) return events;
+    this.addPresent('compilers', 'PATH');
+    const isSearch = ({ action, subject }: ProcessEvent): boolean =>
+      (action === 'lists' || action.startsWith('looks')) &&
+      [resolve(subject), dirname(resolve(subject))].some((path) => folders.has(path));
+    return events.filter((event) => !isSearch(event));
   }
 
   private takePath({ action, stamp, subject: path }: ProcessEvent): void {
@@ -137,8 +152,8 @@ export class Observation {
     if (path === LOADER_CACHE) return;
     if (isSharedLibrary(path)) this.addPresent('library', basename(path));
     // Each clone and each user has another PATH. What counts is what a search of it finds.
-    if (this.searched.has(dirname(path))) {
-      this.addPresent('program', basename(path));
+    if (this.searched.has(dirname(path).replace(/\/+$/, ''))) {
+      this.addPresent(kind === 'file' ? 'program' : 'name', basename(path));
       if (stamp === ABSENT) return;
     }
     // The way to the test's copy, and to the workspace, is there in every run.

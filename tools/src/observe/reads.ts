@@ -6,11 +6,13 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
  * - `entry`: whether a path leads to anything, and its kind and size
  * - `link`: the same, but of a link itself
  * - `folder`: the names in a folder
- * - `program`: the programs of this name on PATH
+ * - `program`: what the programs of this name on PATH hold
+ * - `name`: whether PATH has a program of this name
+ * - `compilers`: the names of the compilers on PATH
  * - `library`: where the system's loader finds a shared library of this name
  * - `variable`: the value that the caller gives it
  */
-export type ReadKind = 'file' | 'entry' | 'link' | 'folder' | 'program' | 'library' | 'variable';
+export type ReadKind = 'file' | 'entry' | 'link' | 'folder' | 'program' | 'name' | 'compilers' | 'library' | 'variable';
 
 /** The state in which each thing was found, by its label. */
 export type Reads = ReadonlyMap<string, string>;

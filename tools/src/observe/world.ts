@@ -10,6 +10,9 @@ import { sharedLibraryPaths } from '../process/shared-libraries.js';
 import { IN_HOME, IN_WORKSPACE, NOT_THERE, splitLabel, type ReadKind, type Reads } from './reads.js';
 
 const STATE_LENGTH = 16;
+const ON_PATH: readonly ReadKind[] = ['program', 'name', 'compilers'];
+/** The programs by which gprconfig knows a compiler. */
+const COMPILER = /(^|-)(gnatls|gcc|g\+\+|clang(\+\+)?|gfortran)(-[\d.]+)?$/;
 
 /** What cannot be reached is as good as absent. */
 export function statOf(kind: ReadKind, path: string): Stats | undefined {
@@ -58,16 +61,31 @@ export class World {
   /** As it was when this run first asked. */
   stateOf(label: string, searchPath: string): string {
     const [kind, subject] = splitLabel(label);
-    return remember(this.states, kind === 'program' ? `${label}\0${searchPath}` : label, () => {
-      if (kind === 'variable') return this.stateOfText(this.env[subject]);
-      if (kind === 'program') return this.stateOfProgram(subject, searchPath);
-      if (kind === 'library')
-        return this.stateOfText(
-          (this.libraries ??= sharedLibraryPaths()).filter((path) => path.endsWith(`/${subject}`)).join(),
+    const id = ON_PATH.includes(kind) ? `${label}\0${searchPath}` : label;
+    return remember(this.states, id, () => this.find(kind, subject, searchPath));
+  }
+
+  private find(kind: ReadKind, subject: string, searchPath: string): string {
+    const searched = (): string[] => searchPath.split(delimiter).filter((folder) => isAbsolute(folder));
+    const onPath = (read: ReadKind): string[] =>
+      searched().map((folder) => this.find(read, `${folder}/${subject}`, searchPath));
+    switch (kind) {
+      case 'variable':
+        return this.stateOfText(this.env[subject]);
+      case 'program':
+      case 'name':
+        return (
+          [...new Set(onPath(kind === 'name' ? 'entry' : 'file'))].filter((state) => state !== NOT_THERE).join() ||
+          NOT_THERE
         );
-      const path = this.localPath(subject);
-      return this.stateOfPath(kind, path, statOf(kind, path));
-    });
+      case 'compilers':
+        return this.stateOfText([...new Set(searched().flatMap(compilersIn))].sort().join());
+      case 'library':
+        this.libraries ??= sharedLibraryPaths();
+        return this.stateOfText(this.libraries.filter((path) => path.endsWith(`/${subject}`)).join() || undefined);
+      default:
+        return this.stateOfPath(kind, this.localPath(subject), statOf(kind, this.localPath(subject)));
+    }
   }
 
   stateOfPath(kind: ReadKind, path: string, stats: Stats | undefined): string {
@@ -87,12 +105,13 @@ export class World {
   private stateOfText(text: string | undefined): string {
     return text === undefined ? NOT_THERE : digestOf(this.portable(text)).slice(0, STATE_LENGTH);
   }
+}
 
-  private stateOfProgram(name: string, searchPath: string): string {
-    const paths = searchPath.split(delimiter).flatMap((folder) => (isAbsolute(folder) ? `${folder}/${name}` : []));
-    const found = new Set(paths.map((path) => this.stateOfPath('file', path, statOf('file', path))));
-    found.delete(NOT_THERE);
-    return [...found].join() || NOT_THERE;
+function compilersIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((name) => COMPILER.test(name));
+  } catch {
+    return [];
   }
 }
 

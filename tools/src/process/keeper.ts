@@ -1,4 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { keeperFiles } from './keeper-files.js';
 
@@ -69,6 +70,14 @@ export class Keeper {
     this.child.stdin?.write(encode(request, this.talks));
     (this.child.stdout as Socket | null)?.ref();
     return new Promise((resolve) => (this.settle = resolve));
+  }
+
+  async end(): Promise<void> {
+    const { child } = this;
+    if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+    child.ref();
+    child.stdin?.end();
+    await once(child, 'exit');
   }
 
   private take(chunk: Buffer): void {

@@ -84,12 +84,17 @@ export async function runProcess(command: Command): Promise<Ending> {
   return ending;
 }
 
+/** Until they have ended, the time of all that they ran is missing from what `time` reports for us. */
+export async function endIdleKeepers(): Promise<void> {
+  await Promise.all(idle.splice(0).map((keeper) => keeper.end()));
+}
+
 export function startConversation(command: Command): Conversation {
   const keeper = new Keeper(true);
   const { child } = keeper;
   let isStopped = false;
   const ending = runUnder(keeper, command).then((ended): Ending => {
-    child.stdin?.end();
+    void keeper.end();
     // A keeper that has only just started dies of the signal.
     return isStopped && ended.stopped === 'killed' ? { ...ended, stopped: 'asked' } : ended;
   });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Store } from '../cache/store.js';
 import { remove } from '../files/write.js';
 import type { Plan, Planner } from '../plan/planner.js';
+import { endIdleKeepers } from '../process/run-process.js';
 import type { TestResult } from '../report/result.js';
 import type { RunOptions } from '../suite/run-options.js';
 import type { Workspace } from '../suite/workspace.js';
@@ -56,6 +57,7 @@ export async function withPrivateRuns<T>(use: (runs: PrivateRuns) => Promise<T>)
   try {
     return await use(new PrivateRuns(folder));
   } finally {
+    await endIdleKeepers();
     process.off('exit', cleanUp);
     cleanUp();
   }

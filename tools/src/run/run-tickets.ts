@@ -5,6 +5,7 @@ import { messageOf } from '../errors.js';
 import { NO_READS } from '../observe/reads.js';
 import type { Entry } from '../plan/catalogue.js';
 import type { Planner } from '../plan/planner.js';
+import { endIdleKeepers } from '../process/run-process.js';
 import { schedule, type BorrowCore, type Job, type Resources } from '../process/scheduler.js';
 import { borrowSlot, takeSlots } from '../process/slot-pool.js';
 import { isFailure, plainResult, type Status, type TestResult } from '../report/result.js';
@@ -114,6 +115,7 @@ async function runAfresh(
   try {
     await schedule(jobs, budget);
   } finally {
+    await endIdleKeepers();
     scratch.close();
   }
 }

@@ -44,7 +44,7 @@ export class TestProcesses {
   /** Takes note of what a process read. Throws if its ending does not count. */
   review({ env }: Command, { events, stopped }: Ending): void {
     const { observed, declared } = this.setting;
-    observed.take(events);
+    observed.take(events, env.TMPDIR !== this.ownTemp);
     if (stopped === 'hindered') {
       observed.wasHindered = true;
       throw new TestError('A process could not go on while it was observed.');

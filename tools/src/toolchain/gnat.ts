@@ -19,9 +19,10 @@ export const gnat: ToolSpec<GnatFacts> = {
   name: 'gprbuild',
   companions: ['gprconfig', 'gcc', 'g++', 'gnatls', 'gnatbind', 'as', 'ld'],
   install: 'run "apt-get install gnat gprbuild", or "alr toolchain --select"',
-  async probe({ path, which, ask }) {
+  async probe({ path, which, ask, askUnobserved }) {
+    // It looks at every program on PATH. The compiler that it picks is asked below.
     const configuration = await fileWrittenBy((file) =>
-      ask(which('gprconfig') ?? 'gprconfig', '--batch', '-q', '--config=Ada', '-o', file),
+      askUnobserved(which('gprconfig') ?? 'gprconfig', '--batch', '-q', '--config=Ada', '-o', file),
     );
     const setting = (name: string): string | undefined =>
       new RegExp(`for ${name} *\\("Ada"\\) use "([^"]+)"`).exec(configuration ?? '')?.[1];

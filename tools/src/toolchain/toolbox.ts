@@ -24,6 +24,8 @@ export interface Prober {
   which: (name: string) => string | undefined;
   /** The output of a program, or undefined if it failed. */
   ask: (program: string, ...args: string[]) => Promise<string | undefined>;
+  /** The same, but faster, as what the program reads is not observed. */
+  askUnobserved: Prober['ask'];
 }
 
 export interface Probe<Facts> {
@@ -149,7 +151,7 @@ export class Toolbox {
       const observation = new Observation({ world, ownFolders: [folder], searchPath, spellsOut: () => true });
       const ask: Prober['ask'] = (program, ...args) =>
         answerOf(program, args, folder, { ...env, TMPDIR: folder }, observation);
-      const probe = await spec.probe({ path, which: this.which, ask });
+      const probe = await spec.probe({ path, which: this.which, ask, askUnobserved: this.ask });
       known[spec.name] =
         observation.doubt === undefined ? { fingerprint, probe, reads: [...observation.reads] } : undefined;
       if (options.stateFile !== undefined) writeAtomically(options.stateFile, JSON.stringify(known));
@@ -189,7 +191,7 @@ async function answerOf(
     timeoutSeconds: PROBE_TIMEOUT_SECONDS,
     watch: observation?.watch,
   });
-  observation?.take(ending.events);
+  observation?.take(ending.events, true);
   if (ending.stopped === 'hindered') return answerOf(program, args, cwd, env);
   return succeeded(ending) ? ending.output.toString() : undefined;
 }
