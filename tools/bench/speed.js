@@ -4,13 +4,14 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { NX_VARIABLES } from '#src/nx/generators/nx-settings.js';
+import { offlineAlire } from '../test/support/alire.js';
 import { which } from '../test/support/conditions.js';
 import { removeTempFolders, repository, tempFolder } from '../test/support/folders.js';
 import { TestWorkspace } from '../test/support/workspace.js';
 import { prepareBaseline } from './speed/baseline.js';
 import { inTurn, measure, measureWithCpu } from './speed/measure.js';
 import { againstGnatprove } from './speed/plain-gnatprove.js';
-import { CONFIG, execSuite, plainNxSuite, proofSuite, sparkLibrary, trivialSuite } from './speed/suites.js';
+import { CONFIG, crateSuite, execSuite, plainNxSuite, proofSuite, sparkLibrary, trivialSuite } from './speed/suites.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -24,6 +25,7 @@ const { values, positionals } = parseArgs({
 });
 const rounds = Number(values.rounds);
 const NX = join(repository, 'node_modules/nx/dist/bin/nx.js');
+const NX_ADA = join(repository, 'dist/bundle/nx-ada.js');
 const RUN_TESTS = join(repository, 'dist/bundle/run-tests.js');
 
 /** A workspace whose caches are in a folder of the benchmark's. */
@@ -152,6 +154,22 @@ const SCENARIOS = {
     };
     await inTurn(1, contenders);
     report('No change, 1,000 tests, against 1,000 cached no-op tasks', await inTurn(rounds, contenders));
+  },
+  async crate() {
+    if (!which('alr')) return console.log('A crate: skipped, as alr is not on PATH');
+    const made = new TestWorkspace(crateSuite(22), null);
+    Object.assign(made.env, offlineAlire(made.base));
+    const workspace = isolated(made);
+    await node(workspace, [NX_ADA, 'init']);
+    const contenders = { 'run-tests': () => node(workspace, [RUN_TESTS]), nx: () => node(workspace, RUN_MANY) };
+    await inTurn(1, contenders);
+    const times = Object.entries(await inTurn(rounds, contenders)).map(
+      ([name, seconds]) => `${name} ${seconds.toFixed(2)} s`,
+    );
+    const cached = testsOf(workspace).filter((test) => test.cached);
+    console.log(
+      `No change, an Alire crate with a test crate: ${times.join(', ')}; ${cached.length} tests from the cache`,
+    );
   },
   overhead: () => trivial(1000),
   async scale() {

@@ -1,5 +1,7 @@
 // Generated suites. Unit 0 is reached by tests 0 and 1 alone, which is what the edit scenario changes.
 
+import { crateGpr, manifest, pin } from '../../test/support/alire.js';
+
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const merged = (count, filesOf) => Object.assign({}, ...range(count).map(filesOf));
 const UNITS = 24;
@@ -53,6 +55,27 @@ export function execSuite(tests, generics) {
     };
   };
   return { ...LIBRARY, ...merged(UNITS, (number) => mixer(number, generics)), ...merged(tests, client) };
+}
+
+/** A crate of the same packages, and a nested crate with the programs of `alr test`. */
+export function crateSuite(tests) {
+  const check = (number) => ({
+    [`lib/tests/src/check_${number}.adb`]: `with Unit_${number % UNITS}; use Unit_${number % UNITS};
+procedure Check_${number} is
+   Data : Block (1 .. 8) := (others => 0);
+begin
+   Mix_0 (Data, 1);
+   pragma Assert (Data (1) /= 0);
+end Check_${number};\n`,
+  });
+  return {
+    'lib/alire.toml': manifest('lib'),
+    'lib/lib.gpr': crateGpr('lib'),
+    'lib/tests/alire.toml': manifest('checks', pin('lib', '..')),
+    'lib/tests/checks.gpr': `with "config/checks_list_config.gpr";\n${crateGpr('checks', 'for Main use Checks_List_Config.Test_Files;')}`,
+    ...merged(UNITS, (number) => mixer(number, false)),
+    ...merged(tests, check),
+  };
 }
 
 /** A package of loops to prove, at about ten checks a loop. Its `context` declares `Table`, or imports it. */

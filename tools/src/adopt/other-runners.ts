@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { tablesIn, type Crate } from '../alire/manifest.js';
 import { shellLine } from '../process/quote.js';
 import type { Omission } from './first-test.js';
@@ -19,7 +19,7 @@ function testCommandsOf({ fields }: Crate): string[] {
 export function otherRunners(repository: RepositoryFiles, crates: readonly Crate[]): Omission[] {
   const scripts = pathsMatching(repository, /\.(sh|bash|bats|py|pl)$/).filter(
     (path) =>
-      soundsLikeTest(basename(path)) &&
+      soundsLikeTest(path) &&
       !isForeign(repository, path) &&
       // Those are parts of the test folders, which have a line of their own.
       !repository.folders.get(dirname(path))?.includes('test.yaml'),

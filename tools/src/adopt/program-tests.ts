@@ -39,25 +39,32 @@ function dataPaths({ project, sources }: FoundProject, runs: readonly string[][]
 
 /** Why a program for which nobody has said what to expect is unlikely to run by itself. */
 function obstacleTo(program: FoundProgram): Omit<Omission, 'subject'> | undefined {
+  const giveArguments = { reason: 'it takes arguments', next: 'Add a test that gives it "args".' };
+  if (program.needsArguments) return giveArguments;
   if (program.runsAunit || soundsLikeTest(program.stem)) return undefined;
   if (program.neverEnds)
     return { reason: 'it never ends', next: 'A test with "driver: script" can start and stop it.' };
   if (program.readsInput) return { reason: 'it reads its standard input', next: 'Add a test that gives it "stdin".' };
-  if (program.takesArguments) return { reason: 'it takes arguments', next: 'Add a test that gives it "args".' };
-  return undefined;
+  return program.takesArguments ? giveArguments : undefined;
 }
 
 /** How a program is judged: the keys, and the words for the user. */
 function judgementOf(
   program: FoundProgram,
   expected: string | undefined,
-): [keys: { driver: string; output?: string }, remark: string] {
+): [keys: { driver: string; output?: string; mask?: string[] }, remark: string] {
   const byStatus = { driver: 'exec', output: 'ignore' };
   if (program.runsAunit) return [{ driver: 'aunit' }, 'an AUnit suite'];
   if (expected !== undefined) return [{ driver: 'exec' }, `expects a copy of ${expected}`];
   if (program.isTest && program.judgesItself) return [byStatus, 'judged by its exit status'];
+  // Its verdict is in what it prints, so only its timings may be passed over.
+  if (program.isTest && program.varies && !program.isLarge)
+    return [
+      { driver: 'exec', mask: [' *[0-9]*\\.[0-9]+'] },
+      'fails until its output is accepted; decimal numbers in it may vary',
+    ];
   if (program.isLarge || program.varies) return [byStatus, 'judged by its exit status alone, as its output varies'];
-  return [{ driver: 'exec' }, 'must print nothing, until its output is accepted'];
+  return [{ driver: 'exec' }, 'fails on any output until that is accepted'];
 }
 
 /** A test under `group` for each of the programs that can run by itself. */

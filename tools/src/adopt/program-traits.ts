@@ -13,6 +13,8 @@ export interface ProgramTraits {
   /** It prints, and reads a clock or draws at random. */
   varies: boolean;
   takesArguments: boolean;
+  /** It reads an argument without counting them, or complains of their number. */
+  needsArguments: boolean;
   readsInput: boolean;
   neverEnds: boolean;
 }
@@ -77,6 +79,10 @@ export function traitsOf(root: string, main: InputFile, name: string, units: rea
     judgesItself: setsStatus || asserts,
     varies: withsOf(own).some((unit) => CHANCE.test(unit)) && /\bput(_line)? \(/.test(code),
     takesArguments: /\b(argument \(|argument_count |getopt )/.test(mainCode),
+    needsArguments: mainCode.includes('argument_count ')
+      ? /\bargument_count (\/= [1-9]|< |= 0 )[^;]* then [^;]*; (?!else|end)/.test(mainCode) &&
+        printedTexts(main).some((text) => /usage/i.test(text))
+      : /\bargument \( \d/.test(mainCode),
     readsInput:
       /\b(standard_input|current_input|get_immediate|standin) |\b(get_line|end_of_file) [^(]|\bget_line \( \w+ , \w+ \)|(\bio \. |text_io \. |[;>] |(begin|loop|then|else) )get \( \w+ \) ;/.test(
         mainCode,

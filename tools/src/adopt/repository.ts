@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { isWithin } from '../files/paths.js';
-import { readIfPresent } from '../files/read.js';
+import { namesIn, readIfPresent } from '../files/read.js';
 import { walkFolders } from '../files/walk.js';
 
 const NOT_SOURCES = /^(\..+|node_modules|alire)$/;
@@ -14,10 +14,17 @@ export interface RepositoryFiles {
   folders: Map<string, string[]>;
   /** The folders that are checkouts of other repositories. */
   checkouts: string[];
+  /** The submodules that are not checked out. */
+  hollow: string[];
 }
 
 export function listRepository(root: string): RepositoryFiles {
-  const repository: RepositoryFiles = { root, folders: new Map(), checkouts: [] };
+  const submodules =
+    readIfPresent(join(root, '.gitmodules'))
+      ?.toString()
+      .match(/(?<=^\s*path\s*=\s*)\S.*/gm) ?? [];
+  const hollow = submodules.map((path) => path.trim()).filter((path) => namesIn(join(root, path)).length === 0);
+  const repository: RepositoryFiles = { root, folders: new Map(), checkouts: [], hollow };
   const rules: [folder: string, Ignore][] = [];
   const isIgnored = (path: string): boolean =>
     rules.some(([folder, ignored]) => isWithin(folder, path) && ignored.ignores(`${relative(folder, path)}/`));

@@ -19,8 +19,10 @@ export interface ProjectRoles {
 }
 
 /** Whether the crate at the top of the repository names it as its own. */
-function isPublished(root: string, { crate, project }: FoundProject): boolean {
+function isPublished(root: string, { crate, project, path }: FoundProject): boolean {
   if (crate?.folder !== root) return false;
+  // A manifest may list the project of the tests too, so that "alr build" builds them.
+  if (project.name !== crate.name && soundsLikeTest(path)) return false;
   const listed = crate.fields['project-files'];
   const files = [listed, ...tablesIn(listed).flatMap((table) => Object.values(table))].flat();
   const named = listed === undefined ? [`${crate.name}.gpr`] : files.filter((file) => typeof file === 'string');

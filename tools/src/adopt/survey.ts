@@ -5,6 +5,7 @@ import { sparkClaimOf } from '../ada/spark-mode.js';
 import { foldersUpTo, isCrate, readCrate, tablesIn, type Crate } from '../alire/manifest.js';
 import { TestError } from '../errors.js';
 import type { InputFile } from '../files/input-file.js';
+import { isWithin } from '../files/paths.js';
 import { DiskView, MOUNT_ROOT } from '../library/disk-view.js';
 import type { Environment } from '../process/run-process.js';
 import { isSparkByDefault, ownUnits, type OwnUnit } from '../projects/own-units.js';
@@ -73,8 +74,15 @@ function crossTargetOf({ project, crate }: FoundProject): string | undefined {
   return attribute(project, 'target')[0] ?? needed.find((name) => CROSS_COMPILER.test(name));
 }
 
-function obstacleOf(found: FoundProject): Obstacle | undefined {
+function obstacleOf(found: FoundProject, { root, hollow }: RepositoryFiles): Obstacle | undefined {
   const { project, missing, crate, sources, mains } = found;
+  const places = [...attribute(project, 'source_dirs'), ...missing].map((path) => resolve(project.folder, path));
+  const submodule = hollow.find((folder) => places.some((place) => isWithin(join(root, folder), place)));
+  if (submodule !== undefined)
+    return {
+      reason: `it needs the submodule ${submodule}, which is empty`,
+      next: 'Run "git submodule update --init", remove what init wrote, and run it again.',
+    };
   const target = crossTargetOf(found);
   if (target !== undefined)
     return {
@@ -130,7 +138,7 @@ export async function surveyProjects(
       // A sparklib.gpr only gives the installed SPARKlib a place for its objects.
       if (!found || found.project.name.startsWith('sparklib')) continue;
       if (found.project.isAbstract && !isAggregate(found.project)) continue;
-      const obstacle = obstacleOf(found);
+      const obstacle = obstacleOf(found, repository);
       if (obstacle) omissions.push({ subject: path, ...obstacle });
       else projects.push(found);
     } catch (error) {

@@ -16,7 +16,7 @@ import { hasPreparations, LOCK_FILES, type Crate } from './manifest.js';
 import { DOWNLOADS } from './shadow.js';
 
 /** Raise it when the same question would get another answer. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 export interface Asker {
   root: string;
@@ -84,14 +84,14 @@ function fingerprintOf({ crates, local, downloads, env }: Question, { which }: A
 /** The answer for today's environment, if it still holds. npx and Nx each add to PATH, which alone is no reason to ask. */
 function reuse(kept: Kept | undefined, fingerprint: string, env: Environment): AlireAnswer | undefined {
   if (kept?.fingerprint !== fingerprint || !kept.folders.every((folder) => existsSync(folder))) return undefined;
-  const { generated, given } = kept;
+  const { generated, unmet, given } = kept;
   const variables = { ...kept.variables };
   for (const [name, value] of Object.entries(variables)) {
     const [before, now = ''] = [given[name], env[name]];
     if (name === 'PATH' && before && value.includes(before)) variables.PATH = value.replace(before, () => now);
     else if (before !== env[name]) return undefined;
   }
-  return { variables, generated };
+  return { variables, generated, unmet };
 }
 
 function keep(answer: AlireAnswer, fingerprint: string, env: Environment): Kept {

@@ -7,12 +7,13 @@ import { remove } from '../files/write.js';
 import { shellLine } from '../process/quote.js';
 import { runProcess, succeeded, type Environment } from '../process/run-process.js';
 import type { LocalSettings } from './local-settings.js';
-import { hasPreparations, type Crate } from './manifest.js';
+import { hasPreparations, LOCK_FILE, parseToml, tablesIn, type Crate } from './manifest.js';
 import { DOWNLOADS, layShadow } from './shadow.js';
 import { listingProjectOf } from './test-list.js';
 
 /** It may have a compiler to download. */
 const TIMEOUT_SECONDS = 3600;
+const TOOL = /^(gnat(_\w+|prove|cov(_bin)?|test|doc|format)?|gprbuild)$/;
 
 export interface Question {
   alr: string;
@@ -29,6 +30,8 @@ export interface AlireAnswer {
   variables: Record<string, string>;
   /** The configuration of the crates, by the path at which a build looks for it, with one character for each byte. */
   generated: Record<string, string>;
+  /** The libraries that it could not get. Alire only warns of them. */
+  unmet: string[];
 }
 
 async function runAlire({ alr, crates: [root], env }: Question, shadow: string, args: string[]): Promise<string> {
@@ -93,6 +96,14 @@ function configurationOf(crate: Crate, shadow: string, major: 1 | 2): [path: str
   });
 }
 
+function unmetIn(folder: string): string[] {
+  const path = join(folder, LOCK_FILE);
+  const states = tablesIn(parseToml(readIfPresent(path) ?? Buffer.alloc(0), path));
+  return states.flatMap(({ crate, fulfilment }) =>
+    typeof crate === 'string' && (fulfilment === 'missed' || fulfilment === 'hinted') && !TOOL.test(crate) ? crate : [],
+  );
+}
+
 /** Has Alire fetch a crate's dependencies and generate its configuration, and reads the environment of a build. */
 export async function askAlire(question: Question): Promise<AlireAnswer> {
   const { crates, downloads } = question;
@@ -109,6 +120,7 @@ export async function askAlire(question: Question): Promise<AlireAnswer> {
     return {
       variables: Object.fromEntries(variables.map(([name, value]) => [name, outside(value)])),
       generated: Object.fromEntries(crates.flatMap((crate) => configurationOf(crate, shadow, major))),
+      unmet: unmetIn(shadow + crates[0].folder),
     };
   } finally {
     remove(shadow);

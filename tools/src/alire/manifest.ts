@@ -7,8 +7,9 @@ import { isWithin } from '../files/paths.js';
 import { decodeText } from '../files/read.js';
 
 export const MANIFEST = 'alire.toml';
+export const LOCK_FILE = 'alire/alire.lock';
 /** Alire 1.0 kept the lock file beside the manifest. */
-export const LOCK_FILES = ['alire/alire.lock', 'alire.lock'];
+export const LOCK_FILES = [LOCK_FILE, 'alire.lock'];
 
 /** A folder with an Alire manifest. */
 export interface Crate {

@@ -15,6 +15,7 @@ export interface LibraryChoice {
   /** The compiler's name for this machine. */
   target?: string | undefined;
   view?: DiskView;
+  unmet?: readonly string[];
 }
 
 export interface PlainLibrary {
@@ -25,6 +26,8 @@ export interface PlainLibrary {
 /** The libraries of a workspace as one run selects them. */
 export class Libraries {
   readonly view: DiskView;
+  /** The dependencies that Alire could not get. */
+  readonly unmet: readonly string[];
   /** For each library, the libraries as its own Alire crate shows them. */
   readonly inOwnCrate = new Map<string, Libraries>();
   readonly plain: PlainLibrary[];
@@ -45,6 +48,7 @@ export class Libraries {
     readonly env: Environment,
     private readonly choice: LibraryChoice,
   ) {
+    this.unmet = choice.unmet ?? [];
     this.view = choice.view ?? new DiskView();
     const entries = Object.entries(workspace.libraries);
     this.plain = entries.flatMap(([name, { project }]) =>

@@ -114,6 +114,7 @@ export class Planner {
         systemFolders: facts?.projectFolders,
         target: facts?.target,
         view: place.view,
+        unmet: place.unmet,
       });
       return { tools, libraries, declared };
     });

@@ -20,6 +20,8 @@ export interface Place {
   /** Whole, as `launcherEnvironment` gives it. */
   env: Environment;
   view: DiskView;
+  /** The dependencies that Alire could not get. */
+  unmet: string[];
   /** Where a Toolbox keeps what it learns in this environment. */
   toolsFile: string;
 }
@@ -108,7 +110,8 @@ export class Surroundings<Equipped extends Equipment> {
       const crates = folders.map((folder) => this.finder.withPinned(folder)[0]);
       const { env, generated } = crateEnvironment(crates, answers, this.asker.env);
       const toolsFile = join(stateFolder, alr === undefined ? 'tools.json' : `tools-${digestOf(id).slice(0, 8)}.json`);
-      const equipped = await this.equip({ env, view: this.view.showing(generated), toolsFile });
+      const unmet = answers.flatMap((answer) => answer.unmet);
+      const equipped = await this.equip({ env, unmet, view: this.view.showing(generated), toolsFile });
       this.known.push(equipped);
       return equipped;
     });

@@ -35,6 +35,11 @@ export function widenForMissed(run: TestRun, ending: Ending): void {
   const isLeftOut = (name: string): boolean => run.tree.leavesOut(name.toLowerCase());
   const whole = MISSED_SYMBOL.test(output) || missed.some(isLeftOut);
   if (whole || missed.length > 0) retryIfWider(run, { whole, missed });
+  const { unmet } = run.setting.libraries;
+  if (missed.length === 0 || unmet.length === 0) return;
+  throw new TestError(
+    `A file is missing, and Alire could not get ${unmet.join(', ')}. Mend that, and run "alr update" in the crate.`,
+  );
 }
 
 /** The compiler's own record is the last word on what a build read. All of it must be in the key. */

@@ -74,7 +74,11 @@ test('folders of programs, and of inputs with expected outputs, run against the 
     ),
     expect.stringMatching(/^testsuite\/run-tests.py: it is a script/),
   ]);
-  expect(Object.values(each(await workspace.run(), 'status'))).toEqual(['PASS', 'PASS', 'FAIL']);
+  expect(each(await workspace.run(), 'status')).toEqual({
+    'cases__testsuite-api-main__value': 'PASS',
+    'cases__testsuite-echo-input__a': 'PASS',
+    'cases__testsuite-echo-input__b': 'FAIL',
+  });
   workspace.write({ 'testsuite/echo/b/test.out': 'B\n' });
   rmSync(workspace.path('testsuite/api'), { recursive: true });
   const results = await workspace.run();
@@ -93,6 +97,8 @@ test('it takes no proof or test project for a library, and says why a project or
       'aunit',
       'support/support',
     ]),
+    '.gitmodules': '[submodule "v"]\r\n\tpath = test/vendor\r\n',
+    'test/with_c.gpr': gpr('With_C', 'for Source_Dirs use ("vendor/src"); for Main use ("c.adb");'),
     'test/harness.adb': program('Harness', 'null;', ['AUnit.Run']),
     'test/serve.adb': program('Serve', 'loop delay 1.0; end loop;'),
   });
@@ -102,6 +108,7 @@ test('it takes no proof or test project for a library, and says why a project or
   expect(workspace.has('tests/proof/l')).toBe(false);
   expect(leftOut.map((line) => line.split('. ')[0])).toEqual([
     'all.gpr: it only aggregates other projects',
+    'test/with_c.gpr: it needs the submodule test/vendor, which is empty',
     'gone.adb of test/unit.gpr: the project has no such source',
     'serve.adb of test/unit.gpr: it never ends',
   ]);
@@ -114,6 +121,8 @@ test.each([
   ['Put_Line ("raise Oops; Get_Line;"); -- Set_Exit_Status', { judgesItself: false, readsInput: false }],
   ['Put_Line (Get_Line (File));', { readsInput: false, takesArguments: false }],
   ['Put_Line (Argument (1) & Get_Line);', { readsInput: true, takesArguments: true }],
+  ['if Argument_Count /= 2 then Put_Line ("Usage: a b"); return; end if;', { needsArguments: true }],
+  ['if Argument_Count = 0 then Run_All; else Put_Line ("Usage: " & Argument (1)); end if;', { needsArguments: false }],
   ['for I in 1 .. 2 loop null; end loop;', { neverEnds: false }],
   ['loop exit when Done; end loop;', { neverEnds: false }],
 ])('the traits of a main that does %s', (statements, traits) => {

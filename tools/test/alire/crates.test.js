@@ -113,6 +113,19 @@ test("a crate's pre-build action runs again when a file of the crate changes, an
   expect((await workspace.run()).own.status).toBe('FAIL');
 });
 
+test('a dependency that Alire cannot get is an ERROR of the tests that need it, and doctor names it', async () => {
+  const { workspace } = crates({
+    ...client('needy', 1, '[[depends-on]]\nnowhere = "*"'),
+    ...client('modest', 1, '[[depends-on]]\nnowhere = "*"'),
+    'needy/src/show.adb': program('Show', 'null;', ['Nowhere']),
+  });
+  expect(await workspace.run()).toMatchObject({
+    needy: { status: 'ERROR', message: expect.stringContaining('Alire could not get nowhere') },
+    modest: { status: 'PASS' },
+  });
+  expect((await workspace.command('nx-ada', ['doctor'])).stdout).toMatch(/absent +needy +Alire could not get nowhere/);
+});
+
 test('in a fresh checkout, Nx knows the units that Alire generates', async () => {
   const { workspace } = crates({
     'src/p.ads': 'package P with SPARK_Mode is\n   X : Integer := 0;\nend P;\n',

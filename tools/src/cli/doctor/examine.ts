@@ -9,6 +9,7 @@ import { printable } from '../../report/console.js';
 import { Toolbox } from '../../toolchain/toolbox.js';
 import { openRun } from '../options.js';
 import type { Finding } from './finding.js';
+import { crateFindings } from './crate-findings.js';
 import { libraryFindings, testFindings } from './suite-findings.js';
 import { toolFindings } from './tool-findings.js';
 
@@ -36,6 +37,7 @@ async function inWorkspace(command: Command): Promise<Sections> {
       { state: 'ok', subject: 'root', text: root },
       ...(launcher.length > 0 ? [{ state: 'ok', subject: 'launcher', text: shellLine(launcher) } as const] : []),
     ],
+    Crates: await crateFindings(planner, entries),
     Libraries: libraryFindings(planner.libraries),
     Tests: await testFindings(planner, entries),
   };

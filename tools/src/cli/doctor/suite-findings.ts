@@ -33,7 +33,7 @@ async function obstacleTo({
 }: RunnablePlan): Promise<string | undefined> {
   const [missing] = tree?.projects.missing ?? [];
   if (missing !== undefined)
-    return `There is no ${missing}. Install it, or add it to "libraries" or GPR_PROJECT_PATH, or set a "launcher".`;
+    return `There is no ${missing}. Install it, or add it to alire.toml, "libraries" or GPR_PROJECT_PATH.`;
   try {
     if (needs.tools.includes(gnat)) for (const root of tree?.projects.roots ?? []) await requireToolchain(root, tools);
     await driver.foresee?.(settings, { tree, tools, libraries });
