@@ -26,7 +26,7 @@ export const workspaceSchema = mapping({
     .record(text, librarySchema)
     .default({ sparklib: { preset: 'sparklib', scenario: {} } })
     .describe('The libraries under test, by name.'),
-  launcher: list(text).default([]).describe('A command that sets up the tools, such as ["alr", "exec", "--"].'),
+  launcher: list(text).default([]).describe('A command that sets up the tools, in the place of Alire.'),
   require: list(text).default([]).describe('Tools whose absence fails the run.'),
   provers: list(text).optional().describe("The provers that gnatprove uses, in place of upstream's four."),
   env: list(text).default([]).describe('More environment variables that results depend on.'),
