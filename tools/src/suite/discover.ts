@@ -28,6 +28,8 @@ export const LEGACY_DRIVER = 'legacy';
 const TEST_FILE = 'test.yaml';
 const LIKE_TEST_FILE = /^test\.ya?ml$/i;
 const TEST_MATERIAL = /\.(ad[sb]|gpr|mlw)$/;
+/** Every test.yaml that we write names it. A script's folder may hold no other sign. */
+const OUR_SCHEMA = 'nx-ada/dist/schemas/test.json';
 const HOLDS_NO_TESTS = /(^|\/)(node_modules|\.nx)$/;
 
 const isSlipFor = (word: string, found: string): boolean => distance(found.toLowerCase(), word) <= 2;
@@ -65,7 +67,9 @@ function readAs(workspace: Workspace, path: string, listing: Listing, file?: str
   if (looksLegacy && !path.includes('/')) return { ...test, driver: LEGACY_DRIVER };
   // A test.yaml of some other tool is left alone, but a slip in one of ours must not make a test vanish.
   const isOurs =
-    hasDriverKey(test.yaml) || ((file !== undefined || listing.files.includes('test.opt')) && hasMaterial(listing));
+    hasDriverKey(test.yaml) ||
+    test.yaml.source.includes(OUR_SCHEMA) ||
+    ((file !== undefined || listing.files.includes('test.opt')) && hasMaterial(listing));
   return isOurs ? { ...test, problem: `${label}: no driver is named. Add a line such as "driver: exec".` } : undefined;
 }
 

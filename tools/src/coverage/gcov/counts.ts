@@ -103,7 +103,7 @@ export async function readCounts(
         const source = resolve(folder, file);
         // Most counts are differences of others, so a task that ran on while they were written can make one negative.
         for (const { line_number: line, count } of lines)
-          add(source, line, !isCertain ? Math.max(0, count) : isCertain(file, line) ? Math.max(1, count) : 0);
+          add(source, line, isCertain?.(file, line) === false ? 0 : Math.max(0, count));
       }
     }
   }
