@@ -247,7 +247,7 @@ export class TestRun {
     const name = basename(program);
     this.spent[name] = (this.spent[name] ?? 0) + ending.seconds;
     this.addToLog(
-      `$ ${shellLine([program.startsWith(this.workDir) ? `.${program.slice(this.workDir.length)}` : name, ...args])}`,
+      `$ ${shellLine([program.startsWith(`${this.workDir}/`) ? `.${program.slice(this.workDir.length)}` : name, ...args])}`,
     );
     if (output.length > 0) this.addToLog(output.toString());
     if (exitCode !== 0 || stopped) this.addToLog(`[${stopped ?? signal ?? `exit status ${exitCode ?? ''}`}]`);

@@ -1,20 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { attribute, objectFolder } from '../../ada/project.js';
+import { join } from 'node:path';
+import { objectFolder } from '../../ada/project.js';
 import { TestError, TestFailure } from '../../errors.js';
 import { remove } from '../../files/write.js';
 import { CHECKS_ON } from '../../harness/assertions.js';
 import { lendShippedObjects, runtimeArgs } from '../../harness/shipped.js';
+import { programPath } from '../../programs/locate.js';
 import { buildProject, rootProject } from '../../steps/build-project.js';
 import { DEFAULT_PROJECT } from '../../steps/client-project.js';
 import type { BuildOptions, TestRun } from '../../steps/test-run.js';
 import type { Member } from './group.js';
 
-export function executableOf(run: TestRun, { file, name }: Member): string {
-  const project = rootProject(run);
-  const [folder = objectFolder(project)] = attribute(project, 'exec_dir');
-  const [program = name] = attribute(project, `builder.executable(${file.toLowerCase()})`);
-  return run.setting.stage.locate(resolve(project.folder, folder, program));
+export function executableOf(run: TestRun, { file }: Member): string {
+  return run.setting.stage.locate(programPath({ file, project: rootProject(run) }));
 }
 
 /** The message of a TestFailure, which ends one main and not its group. */
