@@ -58,12 +58,13 @@ function judgementOf(
   if (expected !== undefined) return [{ driver: 'exec' }, `expects a copy of ${expected}`];
   if (program.isTest && program.judgesItself) return [byStatus, 'judged by its exit status'];
   // Its verdict is in what it prints, so only its timings may be passed over.
-  if (program.isTest && program.varies && !program.isLarge)
+  const varies = program.isBenchmark || program.varies;
+  if (varies && (program.printsVerdict || (program.isTest && !program.isBenchmark)))
     return [
       { driver: 'exec', mask: [' *[0-9]*\\.[0-9]+'] },
       'fails until its output is accepted; decimal numbers in it may vary',
     ];
-  if (program.isLarge || program.varies) return [byStatus, 'judged by its exit status alone, as its output varies'];
+  if (varies) return [byStatus, 'judged by its exit status alone, as its output varies'];
   return [{ driver: 'exec' }, 'fails on any output until that is accepted'];
 }
 
@@ -94,7 +95,7 @@ export function programTests(root: string, group: string, all: readonly FoundPro
       project: fromTest(found.project.path),
       main,
       // Checks would distort what a benchmark measures.
-      assertions: !isLarge || driver === 'aunit',
+      assertions: !program.isBenchmark || driver === 'aunit',
       ...judgement,
       ...(isLarge && { large: true }),
       ...(data.length > 0 && { data }),

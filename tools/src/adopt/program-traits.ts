@@ -10,6 +10,8 @@ export interface ProgramTraits {
   runsAunit: boolean;
   /** Its exit status says whether it passed. */
   judgesItself: boolean;
+  /** It has a text to print that tells of a failure. */
+  printsVerdict: boolean;
   /** It prints, and reads a clock or draws at random. */
   varies: boolean;
   takesArguments: boolean;
@@ -71,11 +73,12 @@ export function traitsOf(root: string, main: InputFile, name: string, units: rea
     /\b(set_exit_status|os_exit) /.test(code) ||
     withsOf(own).some((unit) => RUNNERS.test(unit)) ||
     /^((with|use|pragma) [^;]*; )*function /.test(mainCode);
+  const printsVerdict = own.flatMap(printedTexts).some((text) => PRINTED_VERDICT.test(text));
   // A program that prints its failures may well end with 0 after them.
-  const asserts =
-    /\b(assert\w* \(|raise \w)/.test(code) && !own.flatMap(printedTexts).some((text) => PRINTED_VERDICT.test(text));
+  const asserts = /\b(assert\w* \(|raise \w)/.test(code) && !printsVerdict;
   return {
     runsAunit: withsOf(reached).includes('aunit.run'),
+    printsVerdict,
     judgesItself: setsStatus || asserts,
     varies: withsOf(own).some((unit) => CHANCE.test(unit)) && /\bput(_line)? \(/.test(code),
     takesArguments: /\b(argument \(|argument_count |getopt )/.test(mainCode),

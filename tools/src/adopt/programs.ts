@@ -6,7 +6,8 @@ import { soundsLikeTest } from './repository.js';
 import type { FoundProject } from './survey.js';
 
 /** Such programs run for long. */
-const MEASURES = /bench|perf(?!ect|orm(?!ance))|speed|stress|fuzz/i;
+const MEASURES = /bench|perf(?!ect|orm(?!ance))|speed/i;
+const STRAINS = /stress|fuzz/i;
 
 /** A main of one of the repository's projects. */
 export interface FoundProgram extends Partial<ProgramTraits> {
@@ -14,6 +15,7 @@ export interface FoundProgram extends Partial<ProgramTraits> {
   main: string;
   stem: string;
   isLarge: boolean;
+  isBenchmark: boolean;
   /** Its name or its place says that it is a test. */
   isTest: boolean;
 }
@@ -40,7 +42,14 @@ export function findPrograms(
         omissions.push({ subject: `${main || 'a main'} of ${found.path}`, reason, next });
       const isTest =
         soundsLikeTest(found.path) || soundsLikeTest(source?.input.origin?.path.slice(root.length) ?? main);
-      const program = { found, main, stem, isTest, isLarge: MEASURES.test(main) };
+      const program = {
+        found,
+        main,
+        stem,
+        isTest,
+        isBenchmark: MEASURES.test(main),
+        isLarge: MEASURES.test(main) || STRAINS.test(main),
+      };
       if (source && canBeMain(source.input))
         programs.push({ ...program, ...traitsOf(root, source.input, source.name, found.units) });
       else if (source) omit('it is no main procedure', 'Take it out of Main.');

@@ -10,6 +10,7 @@ import { writeAtomically } from '../files/write.js';
 import { lock } from '../process/lock.js';
 import type { Environment } from '../process/run-process.js';
 import { keepStateOutOfGit, stateFolderOf } from '../suite/state-folder.js';
+import type { Workspace } from '../suite/workspace.js';
 import { askAlire, type AlireAnswer, type Question } from './ask.js';
 import { readLocalSettings } from './local-settings.js';
 import { hasPreparations, LOCK_FILES, type Crate } from './manifest.js';
@@ -103,6 +104,11 @@ function keep(answer: AlireAnswer, fingerprint: string, env: Environment): Kept 
     given: Object.fromEntries(Object.keys(answer.variables).map((name) => [name, env[name]])),
     folders: named.filter(isFolder),
   };
+}
+
+/** The `alr` to ask, if any. A launcher has the last word on the environment. */
+export function alireFor({ launcher }: Workspace, { which }: Asker): string | undefined {
+  return launcher.length === 0 ? which('alr') : undefined;
 }
 
 /** Alire's answer for a crate and those that it pins. It is kept until something that it rests on changes. */

@@ -34,13 +34,27 @@ export interface AlireAnswer {
   unmet: string[];
 }
 
-async function runAlire({ alr, crates: [root], env }: Question, shadow: string, args: string[]): Promise<string> {
+/** Alire refuses to give a variable a second value, as it would in a shadow for a caller that it has started itself. */
+function withoutAlirePaths({ env, crates }: Question): Environment {
+  const isFromAlire = (name: string, value = ''): boolean =>
+    name.endsWith('_ALIRE_PREFIX') ||
+    (!name.endsWith('PATH') && name !== 'HOME' && crates.some(({ folder }) => value.includes(folder)));
+  return env.ALIRE === undefined
+    ? env
+    : Object.fromEntries(Object.entries(env).filter((pair) => !isFromAlire(...pair)));
+}
+
+async function runAlire(question: Question, shadow: string, args: string[]): Promise<string> {
+  const {
+    alr,
+    crates: [root],
+  } = question;
   const cwd = shadow + root.folder;
   const ending = await runProcess({
     program: alr,
     args,
     cwd,
-    env: { ...env, PWD: cwd },
+    env: { ...withoutAlirePaths(question), PWD: cwd },
     timeoutSeconds: TIMEOUT_SECONDS,
   });
   const printed = ending.output.toString();

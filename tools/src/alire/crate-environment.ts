@@ -1,8 +1,11 @@
 import { delimiter, join } from 'node:path';
 import { inputOf, type InputFile } from '../files/input-file.js';
 import type { Environment } from '../process/run-process.js';
+import type { Workspace } from '../suite/workspace.js';
+import { Toolbox } from '../toolchain/toolbox.js';
+import { alireFor, answerFor } from './answers.js';
 import type { AlireAnswer } from './ask.js';
-import { hasPreparations, LOCK_FILES, MANIFEST, type Crate } from './manifest.js';
+import { hasPreparations, isCrate, LOCK_FILES, MANIFEST, withPinnedCrates, type Crate } from './manifest.js';
 import { testListOf } from './test-list.js';
 
 /** What a build finds in one crate, or in several that know nothing of each other. */
@@ -39,6 +42,14 @@ export function crateEnvironment(
     env: { ...base, ...joinVariables(answers) },
     generated: new Map(texts.map(([path, text]) => [path, inputOf(Buffer.from(text, 'latin1'))])),
   };
+}
+
+/** `env` as the crate at the top of the workspace changes it, for a tool that runs outside any test. */
+export async function topCrateEnvironment(workspace: Workspace, env: Environment): Promise<Environment> {
+  const { root } = workspace;
+  const asker = { root, env, relearn: false, which: new Toolbox(env).which };
+  const alr = isCrate(root) ? alireFor(workspace, asker) : undefined;
+  return alr === undefined ? env : { ...env, ...(await answerFor(alr, withPinnedCrates(root), asker)).variables };
 }
 
 /** The paths, with `*` and `**`, at which a change may change what Alire makes of a crate. */

@@ -105,7 +105,8 @@ export class Planner {
       new FileDigests(join(workspace.stateFolder, 'digests.json'), relearn),
     );
     const surroundings = new Surroundings(workspace, launched, relearn, async (place): Promise<BuildSite> => {
-      const declared = new DeclaredEnvironment(workspace, base, place.env);
+      const own = Object.fromEntries(Object.entries(base).filter(([name]) => !place.setByAlire.includes(name)));
+      const declared = new DeclaredEnvironment(workspace, own, place.env);
       const tools = new Toolbox(declared.base, { stateFile: place.toolsFile, relearn, world, declared });
       const facts = (await tools.find(gnat))?.facts;
       const libraries = new Libraries(workspace, declared.whole, {

@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { answerFor, type Asker } from '../alire/answers.js';
+import { alireFor, answerFor, type Asker } from '../alire/answers.js';
 import type { AlireAnswer } from '../alire/ask.js';
 import { CrateFinder } from '../alire/crate-finder.js';
 import { crateEnvironment } from '../alire/crate-environment.js';
@@ -19,6 +19,8 @@ import type { Entry } from './catalogue.js';
 export interface Place {
   /** Whole, as `launcherEnvironment` gives it. */
   env: Environment;
+  /** The variables that Alire sets, whether or not the caller had the same values. */
+  setByAlire: string[];
   view: DiskView;
   /** The dependencies that Alire could not get. */
   unmet: string[];
@@ -96,11 +98,10 @@ export class Surroundings<Equipped extends Equipment> {
   }
 
   inCrates(folders: readonly string[]): Promise<Equipped> {
-    const { root, stateFolder, launcher } = this.workspace;
+    const { root, stateFolder } = this.workspace;
     const id = folders.map((folder) => `${relative(root, folder)}/`).join('\0');
     return remember(this.equipped, id, async () => {
-      // A launcher has the last word on the environment.
-      const alr = folders.length > 0 && launcher.length === 0 ? this.asker.which('alr') : undefined;
+      const alr = folders.length > 0 ? alireFor(this.workspace, this.asker) : undefined;
       const answers: AlireAnswer[] = [];
       if (alr !== undefined)
         for (const folder of folders)
@@ -111,7 +112,8 @@ export class Surroundings<Equipped extends Equipment> {
       const { env, generated } = crateEnvironment(crates, answers, this.asker.env);
       const toolsFile = join(stateFolder, alr === undefined ? 'tools.json' : `tools-${digestOf(id).slice(0, 8)}.json`);
       const unmet = answers.flatMap((answer) => answer.unmet);
-      const equipped = await this.equip({ env, unmet, view: this.view.showing(generated), toolsFile });
+      const setByAlire = answers.flatMap(({ variables }) => Object.keys(variables));
+      const equipped = await this.equip({ env, setByAlire, unmet, view: this.view.showing(generated), toolsFile });
       this.known.push(equipped);
       return equipped;
     });

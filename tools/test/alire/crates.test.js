@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { crateGpr, manifest, pin, useAlire } from '../support/alire.js';
 import { which } from '../support/conditions.js';
-import { writeFiles } from '../support/folders.js';
+import { repository, writeFiles } from '../support/folders.js';
 import { program } from '../support/projects.js';
 import { each, ranAfresh, TestWorkspace } from '../support/workspace.js';
 
@@ -124,6 +124,21 @@ test('a dependency that Alire cannot get is an ERROR of the tests that need it, 
     modest: { status: 'PASS' },
   });
   expect((await workspace.command('nx-ada', ['doctor'])).stdout).toMatch(/absent +needy +Alire could not get nowhere/);
+});
+
+test("a crate's variables and externals reach its tests, also in a run that Alire itself started", async () => {
+  const sets = '[environment]\nPLACE.set = "${CRATE_ROOT}/x"\nWORD.set = "on"\n[gpr-set-externals]\nPART = "src"';
+  const { workspace } = crates({
+    'alire.toml': manifest('lib', `${SIZE}\n${sets}`),
+    'lib.gpr': crateGpr('lib', 'for Source_Dirs use (external ("PART"), "config");'),
+    't/own/test.yaml': 'driver: script\ncommand: [sh, -c, "echo $WORD ${PLACE#*/workspace}"]',
+    't/own/test.out': 'on /x\n',
+  });
+  const runTests = [process.execPath, join(repository, 'dist/bundle/run-tests.js'), '--with-libraries'];
+  for (const [first, ...args] of [['alr', '-n', 'exec', '--', ...runTests], runTests]) {
+    await workspace.start(first, args);
+    expect(each(workspace.results(), 'status')).toEqual({ own: 'PASS', lib: 'PASS' });
+  }
 });
 
 test('in a fresh checkout, Nx knows the units that Alire generates', async () => {

@@ -1,3 +1,4 @@
+import { topCrateEnvironment } from '../../alire/crate-environment.js';
 import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import type { Environment } from '../../process/run-process.js';
@@ -33,7 +34,8 @@ async function merge(paths: readonly string[], root: string, base: Environment):
   const merged = mergeParts(folders);
   if (merged.level === 'stmt+mcdc') {
     const workspace = loadWorkspace(root);
-    const env = new DeclaredEnvironment(workspace, base, await launcherEnvironment(workspace, base)).base;
+    const launched = await topCrateEnvironment(workspace, await launcherEnvironment(workspace, base));
+    const env = new DeclaredEnvironment(workspace, base, launched).base;
     const gnatcov = await new Toolbox(env).require(BACK_END_TOOLS.gnatcov);
     await mergeConditions(folders, merged, { program: gnatcov.path, env });
   }
