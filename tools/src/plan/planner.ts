@@ -229,6 +229,8 @@ export class Planner {
       tree?.projects.usesSparklib,
       tree?.unswitched,
       this.libraries.plain.length === 0,
+      // What the test reads is checked against these.
+      [workspace.inputs, workspace.unread],
     ]);
     for (const [path, { digest, executable }] of client.files)
       parts[`test/${path}`] = executable ? `${digest}+x` : digest;

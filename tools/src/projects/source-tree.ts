@@ -39,6 +39,8 @@ export interface Widening {
   whole: boolean;
   /** Paths, as the tool wrote them. */
   missed: string[];
+  /** The user's files that this has added to those of the key. */
+  gained: string[];
 }
 
 /**
@@ -217,7 +219,10 @@ function summitsOf(project: Project): string[] {
   return written.flatMap((path) => summitOf(isAbsolute(path) ? path : `${project.folder}/${path}`) ?? []);
 }
 
-export function collectSourceTree(tree: ProjectTree, widening: Widening = { whole: false, missed: [] }): SourceTree {
+export function collectSourceTree(
+  tree: ProjectTree,
+  widening: Widening = { whole: false, missed: [], gained: [] },
+): SourceTree {
   const { client, libraries, projects } = tree;
   const all = projects.map((project) => tree.sourcesOf(project));
   const copied = all.filter(({ project }) => !isInstalled(tree, project));

@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import { judgeReads } from '../affected/unforeseen-reads.js';
 import type { Store } from '../cache/store.js';
 import { remove } from '../files/write.js';
 import { stage, stageRoots } from '../staging/stage.js';
@@ -10,12 +11,13 @@ import { searchPathOf, type Plan, type Planner, type RunnablePlan } from '../pla
 import type { BorrowCore } from '../process/scheduler.js';
 import { isFailure, plainResult, type TestIdentity, type TestResult } from '../report/result.js';
 import { finishInterruptedUpdate, SESSIONS_FOLDER } from '../sessions/recorded.js';
+import { observeWidening } from '../steps/closure-gaps.js';
 import { subprogramTally } from '../steps/gnatwhy3-calls.js';
 import type { JointProof } from '../steps/joint-proof.js';
 import { SharedWork } from '../steps/shared-work.js';
 import { TestRun } from '../steps/test-run.js';
 import { keepPart, measured } from './coverage/measured.js';
-import { runAndJudge } from './judge.js';
+import { runAndJudge, type Verdict } from './judge.js';
 import { fileNameOf, type TestRecord } from './record.js';
 import type { Scratch } from './scratch.js';
 
@@ -82,13 +84,16 @@ async function run(
     timeoutSeconds,
   };
   const testRun = new TestRun({ ...given, ...plan.site, observed, shared, progress, test: entry.test, stage: staged });
-  const { status, message, diff } = await runAndJudge(measured(plan, planner.coverage), testRun);
+  const verdict = await runAndJudge(measured(plan, planner.coverage), testRun);
   testRun.close();
   if (observed.wasHindered) return run(plan, executor, progress, observed);
-  if (testRun.widerTree) {
-    const wider = await run({ ...plan, tree: testRun.widerTree }, { ...executor, joint: undefined }, progress, earlier);
-    return { ...wider, result: { ...wider.result, repeatable: false } };
-  }
+  if (testRun.widerTree)
+    return run({ ...plan, tree: testRun.widerTree }, { ...executor, joint: undefined }, progress, earlier);
+  const isGreen = verdict.status === 'PASS' || verdict.status === 'XFAIL';
+  const unforeseen = isGreen ? await judgeReads(planner, entry, testRun) : undefined;
+  const { status, message, diff }: Verdict =
+    unforeseen === undefined ? verdict : { status: 'ERROR', message: unforeseen };
+  observeWidening(testRun);
   const doubt = settings.cache === false ? 'its test.yaml has "cache: false"' : observed.doubt;
   if (doubt !== undefined) testRun.note(`It always runs, because ${testRun.mask(doubt)}.`);
   const reads = packReads(observed.reads);

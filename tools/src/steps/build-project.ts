@@ -7,7 +7,7 @@ import { refuseEscapes } from '../staging/escapes.js';
 import { hasSwitchesByMain, SharedObjects } from './shared-objects.js';
 import type { Ending, Environment } from '../process/run-process.js';
 import { gnat, hasWarnings } from '../toolchain/gnat.js';
-import { widenForMissed, refuseUnhashedHeaders, refuseUnhashedSources } from './closure-gaps.js';
+import { widenForMissed, refuseUnhashedSources } from './closure-gaps.js';
 import { forgetOtherBuilds, objectFolders } from './earlier-builds.js';
 import type { BuildOptions, TestRun } from './test-run.js';
 
@@ -94,7 +94,6 @@ export async function compileProject(run: TestRun, root: Project, options: Build
   if (ending.exitCode !== 0) run.findings.failedBuild = { hasWarnings: hasWarnings(ending.output.toString()) };
   run.requireSuccess(ending);
   refuseUnhashedSources(run, filesBuilt(run, root, '.ali'), [root]);
-  refuseUnhashedHeaders(run, filesBuilt(run, root, '.d'));
   shared?.collect();
   return ending;
 }

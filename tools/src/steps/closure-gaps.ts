@@ -1,26 +1,34 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
-import { isRuntimeSource, readAli } from '../ada/ali.js';
+import { readAli } from '../ada/ali.js';
 import { projectClosure } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { isWithin } from '../files/paths.js';
 import type { Ending } from '../process/run-process.js';
-import { collectSourceTree, type Widening } from '../projects/source-tree.js';
+import { collectSourceTree } from '../projects/source-tree.js';
 import type { TestRun } from './test-run.js';
 
 const MISSED_FILE = /^.*(not found|no such file|can(not|'t) (find|open)|does not exist).*$/gim;
 const MISSED_SYMBOL = /undefined (reference|symbol)/;
 
 /** Ends this attempt at the test, and asks for another, if the wider tree has anything that this one lacks. */
-function retryIfWider(run: TestRun, { whole, missed }: Widening): void {
+function retryIfWider(run: TestRun, whole: boolean, missed: readonly string[]): void {
   const { projects, files, widening } = run.tree;
-  const wider = collectSourceTree(projects, {
-    whole: whole || widening.whole,
-    missed: [...widening.missed, ...missed],
-  });
+  const asked = { ...widening, whole: whole || widening.whole, missed: [...widening.missed, ...missed] };
+  const wider = collectSourceTree(projects, asked);
   if (wider.files.size === files.size) return;
-  run.widerTree = wider;
+  const gained = [...wider.files].flatMap(([path, { file }]) => (files.has(path) ? [] : (file.origin?.path ?? [])));
+  run.widerTree = { ...wider, widening: { ...asked, gained: [...widening.gained, ...gained] } };
   throw new TestError('The build needs more files than were staged.');
+}
+
+/** What a widened tree has gained is staged, and yet not in the key. A new file beside it might be staged too. */
+export function observeWidening({ setting: { tree, observed, libraries } }: TestRun): void {
+  if (!tree || tree.widening.gained.length === 0) return;
+  const { gained } = tree.widening;
+  for (const path of gained) observed.addFile(resolve(path));
+  const folders = [...tree.sourceFolders.map((path) => libraries.view.realPath(path)), ...gained.map(dirname)];
+  for (const folder of new Set(folders)) observed.addListing(resolve(folder));
 }
 
 /** A tool that misses a file or a symbol which the user's tree has was given too little: that is no fault of the code. */
@@ -34,7 +42,7 @@ export function widenForMissed(run: TestRun, ending: Ending): void {
   });
   const isLeftOut = (name: string): boolean => run.tree.leavesOut(name.toLowerCase());
   const whole = MISSED_SYMBOL.test(output) || missed.some(isLeftOut);
-  if (whole || missed.length > 0) retryIfWider(run, { whole, missed });
+  if (whole || missed.length > 0) retryIfWider(run, whole, missed);
   const { unmet } = run.setting.libraries;
   if (missed.length === 0 || unmet.length === 0) return;
   throw new TestError(
@@ -42,7 +50,7 @@ export function widenForMissed(run: TestRun, ending: Ending): void {
   );
 }
 
-/** The compiler's own record is the last word on what a build read. All of it must be in the key. */
+/** A source that is staged only because a project names it is not in the key, so the compiler may not have read it. */
 export function refuseUnhashedSources(run: TestRun, alis: readonly string[], roots = run.tree.projects.roots): void {
   const [unseen] = projectClosure(roots).flatMap(({ missing }) => missing);
   if (unseen !== undefined) {
@@ -50,38 +58,12 @@ export function refuseUnhashedSources(run: TestRun, alis: readonly string[], roo
       `The tools found ${unseen} where nx-ada does not look, so a change to it would go unnoticed. Put its folder in GPR_PROJECT_PATH.`,
     );
   }
-  const { client } = run.setting;
-  const hashed = new Set([...client.files.keys(), ...run.tree.files.keys()].map((path) => basename(path)));
-  for (const ali of alis.filter((file) => !basename(file).startsWith('b__'))) {
-    const gap = readAli(readFileSync(ali, 'utf8')).dependencies.find((path) => {
-      const source = basename(path);
-      return !hashed.has(source) && !isRuntimeSource(source) && !run.generated.has(source) && !/\.tmp$/i.test(source);
-    });
-    if (gap) {
-      retryIfWider(run, { whole: true, missed: [] });
-      throw new TestError(
-        `The compiler read ${gap}, which belongs to no project of the test, so a change to it would go unnoticed. ` +
-          'Put its folder in Source_Dirs.',
-      );
-    }
-  }
-}
-
-/** The same for other languages, from the rules that the compiler writes for make. The system's headers are left out. */
-export function refuseUnhashedHeaders(
-  { setting: { stage, libraries }, tree }: TestRun,
-  rules: readonly string[],
-): void {
-  for (const file of rules) {
-    const gap = (readFileSync(file, 'utf8').match(/(?:\\ |[^\s\\])+/g) ?? [])
-      .map((word) => resolve(dirname(file), word.replaceAll('\\ ', ' ')))
-      .filter((path) => isWithin(libraries.workspace.root, path) && stage.roots.every((root) => !isWithin(root, path)))
-      .find((path) => !tree.files.has(path) && !tree.projects.client.at(path));
-    if (gap) {
-      throw new TestError(
-        `The compiler read ${gap}, which no project of the test leads to, so a change to it would go unnoticed. ` +
-          'Name its folder with -I in the project.',
-      );
-    }
-  }
+  const bystanders = new Set([...run.tree.bystanders.keys()].map((path) => basename(path)));
+  for (const path of [...run.setting.client.files.keys(), ...run.tree.files.keys()]) bystanders.delete(basename(path));
+  const read = (bystanders.size > 0 ? alis : [])
+    .flatMap((ali) => readAli(readFileSync(ali, 'utf8')).dependencies)
+    .filter((path) => bystanders.has(basename(path)));
+  if (read.length === 0) return;
+  retryIfWider(run, true, read);
+  throw new TestError(`The compiler read ${read[0] ?? ''}, which is no source of a project. Make it one.`);
 }

@@ -93,8 +93,6 @@ export class TestRun {
   readonly attachments: Record<string, unknown> = {};
   /** Steps that change the user's files. They run only once the inputs are known not to have changed. */
   readonly updates: (() => Promise<void>)[] = [];
-  /** The base names of the sources that the driver wrote with `generate`. */
-  readonly generated = new Set<string>();
   /** The seconds that its processes took, by the name of the program. */
   readonly spent: Record<string, number> = {};
   /** Each subprogram that gnatprove had proved, with the source of its unit. */
@@ -140,7 +138,6 @@ export class TestRun {
   /** Writes a source that follows from the test's inputs into the working directory. */
   generate(path: string, content: string): void {
     writeFile(join(this.workDir, path), content);
-    this.generated.add(basename(path));
   }
 
   /** Has the summary say something, once. */

@@ -191,3 +191,33 @@ describe('a deletion selects the proofs that it breaks, but no test whose own se
     ['a file that has switches', ({ remove }) => remove('lib/src/b.adb'), 'client lib split'],
   ]);
 });
+
+test('a test that reads a file which would not select it is an ERROR, until it has the line that it is given', async () => {
+  const reader = (name, command, more = '') => ({
+    [`tests/${name}/test.yaml`]: `driver: script\noutput: ignore\ncommand: [sh, check.sh]\n${more}`,
+    [`tests/${name}/check.sh`]: `cd "$TOP" && ${command}`,
+  });
+  const workspace = new TestWorkspace(
+    {
+      '.gitignore': 'node_modules\n.nx\nout\nbuilt.txt\n',
+      ...Object.fromEntries(['vectors/a.txt', 'vectors/b.bin', 'built.txt', 'NEWS.md'].map((path) => [path, 'x'])),
+      ...reader('open', 'cat vectors/*'),
+      ...reader('ignored', 'cat built.txt', 'inputs: []'),
+      ...reader('narrow', 'cat vectors/*', 'inputs: [../../vectors/*.txt]'),
+      ...reader('neighbour', 'cat tests/open/check.sh NEWS.md'),
+    },
+    { libraries: {}, env: ['TOP'] },
+  );
+  workspace.env.TOP = workspace.root;
+  await workspace.commit();
+  const results = await workspace.run();
+  expect(each(results, 'status')).toEqual({ open: 'PASS', ignored: 'PASS', narrow: 'ERROR', neighbour: 'ERROR' });
+  expect(results.narrow.message).toMatch('narrow/test.yaml: inputs: ["../../vectors/*.txt", "../../vectors/b.bin"]');
+  for (const name of ['narrow', 'neighbour']) {
+    const path = `tests/${name}/test.yaml`;
+    workspace.write({ [path]: workspace.read(path).replace(/(inputs.*)?$/, /inputs: .*/.exec(results[name].message)) });
+  }
+  expect(new Set(Object.values(each(await workspace.run(), 'status')))).toEqual(new Set(['PASS']));
+  workspace.write({ 'workspace.json': JSON.stringify({ libraries: {}, env: ['TOP'], unread: ['vectors'] }) });
+  expect((await workspace.run()).open.status).toBe('ERROR');
+});

@@ -147,10 +147,10 @@ test('no way of writing a path makes a build write among the files of the user',
   expect(readdirSync(workspace.path('libs'))).toEqual(['joined.gpr', 'listed.gpr', 'more', 'src']);
 });
 
-test('a header or a project that the tools find by themselves gives an ERROR, not a pass', async () => {
+test('a header that the tools find by themselves counts, and a project that they find gives an ERROR', async () => {
   const workspace = new TestWorkspace({
     ...checks('header', 'True'),
-    'tests/header/test.gpr': client('for Languages use ("Ada", "C");', []),
+    'tests/header/test.gpr': client(`for Languages use ("Ada", "C"); ${ASSERTS}`, []),
     'tests/header/one.c': '#include <one.h>\nint one = ONE;\n',
     'include/one.h': '#define ONE 1\n',
     ...checks('project', 'True'),
@@ -160,9 +160,11 @@ test('a header or a project that the tools find by themselves gives an ERROR, no
   workspace.env.CPATH = workspace.path('include');
   workspace.addTools({ gprbuild: wrapped('gprbuild', `export GPR_PROJECT_PATH='${workspace.path('include')}'`) });
   expect(each(await workspace.run(), 'message')).toEqual({
-    header: expect.stringContaining(`The compiler read ${workspace.path('include/one.h')}`),
+    header: '',
     project: expect.stringContaining('The tools found unseen.gpr'),
   });
+  workspace.write({ 'include/one.h': '#error changed\n' });
+  expect((await workspace.run()).header.status).toBe('FAIL');
 });
 
 test('a key covers what a switch, a driver, a run-time library or a variable leads to', async () => {

@@ -126,7 +126,11 @@ test('a closure that proves too narrow is widened, and the files that it gains c
     'libs/b/tables/one.tbl': '#define ONE 1',
     ...checks('header', 'Q.Value = 1', ['Q']),
   });
-  expect(failures(await workspace.run())).toEqual([]);
+  await workspace.commit();
+  const first = await workspace.run();
+  expect(failures(first)).toEqual([]);
+  expect(first.symbol.notes).toEqual([expect.stringContaining('inputs: ["../../libs/a/src/inner.adb",')]);
+  expect(each(await workspace.run(), 'cached')).toEqual({ symbol: true, header: true });
   workspace.write({ ...unit('libs/a/src', 'Inner', 2), 'libs/b/tables/one.tbl': '#include "absent.tbl"' });
   expect(await workspace.run()).toMatchObject({
     symbol: { status: 'FAIL', log: expect.stringContaining('ASSERT') },

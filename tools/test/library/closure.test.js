@@ -71,7 +71,7 @@ test('an added body and a deleted unit are noticed', async () => {
   expect((await workspace.run()).t.status).toBe('FAIL');
 });
 
-test('a source that the compiler read from outside the key gives an ERROR, not a pass', async () => {
+test('a source that the compiler finds outside every project counts too', async () => {
   const workspace = new TestWorkspace({
     'hidden/limits.ads': 'package Limits is Most : constant := 1; end Limits;',
     ...checks('t', 'Limits.Most = 1', ['Limits']),
@@ -79,8 +79,7 @@ test('a source that the compiler read from outside the key gives an ERROR, not a
   workspace.env.ADA_INCLUDE_PATH = workspace.env.ADA_OBJECTS_PATH = workspace.path('hidden');
   await workspace.start('gcc', ['-c', 'limits.ads'], { cwd: workspace.path('hidden') });
   await workspace.start('chmod', ['a-w', 'hidden/limits.ali']);
-  expect((await workspace.run()).t).toMatchObject({
-    status: 'ERROR',
-    message: expect.stringContaining('The compiler read limits.ads'),
-  });
+  expect((await workspace.run()).t.status).toBe('PASS');
+  workspace.edit('hidden/limits.ads', ':= 1', ':= 2');
+  expect((await workspace.run()).t.status).toBe('FAIL');
 });

@@ -1,9 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { projectClosure } from '../../ada/project.js';
 import { TestError, TestFailure } from '../../errors.js';
 import { namesIn } from '../../files/read.js';
-import { filesUnder } from '../../files/walk.js';
 import { writeFile } from '../../files/write.js';
 import type { Ending, Environment } from '../../process/run-process.js';
 import { compileProject, projectArgs } from '../../steps/build-project.js';
@@ -15,7 +13,7 @@ import { uniteBuilds } from '../merge.js';
 import type { Method } from '../model.js';
 import { consolidate } from './consolidate.js';
 import { IdleProgram } from './idle-program.js';
-import { instrument, instrumentedFolder } from './instrument.js';
+import { instrument } from './instrument.js';
 import { INSTRUMENTED_BUILD, runtimeFor, runtimeKindArgs, type Runtime } from './runtime.js';
 import { packBuild, packFile, type Instrumented } from './traced-builds.js';
 
@@ -77,15 +75,13 @@ export class Gnatcov implements BackEnd {
   private async buildInstrumented(build: Build): Promise<Ending> {
     const { run, folder } = this;
     const { root, options } = build;
-    const { prefix } = await this.setUp();
+    await this.setUp();
     await this.instrument(build, projectArgs(run, root));
     if (!this.isInstrumented) return compileProject(run, root, { ...options, sharing: 'none' });
     run.generate(
       join(FOLDER, 'spark.adc'),
       IGNORED_PRAGMAS.map((name) => `pragma Ignore_Pragma (${name});\n`).join(''),
     );
-    const written = projectClosure([root]).flatMap((project) => namesIn(instrumentedFolder(run, project)));
-    for (const name of [...written, ...filesUnder(prefix)]) run.generated.add(basename(name));
     const args = [
       ...INSTRUMENTED_BUILD,
       ...runtimeKindArgs(root),

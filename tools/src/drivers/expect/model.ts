@@ -62,6 +62,5 @@ export function swapInModel(run: TestRun): void {
     if (oldBody !== undefined && !model.has(body)) remove(oldBody);
     const beside = staged.get(name.replace(/\.adb$/, '.ads'));
     writeFile(staged.get(name) ?? join(beside === undefined ? run.workDir : join(beside, '..'), name), bytes);
-    run.generated.add(name);
   }
 }
