@@ -31,6 +31,9 @@ const KINDS: Partial<Record<ProcessEvent['action'], ReadKind>> = {
   removes: 'link',
 };
 
+/** gnatprove makes it anew for itself. It is there while gnatprove runs, which is when stored proofs are looked up. */
+const GNATPROVE_SEMAPHORE = '/dev/shm/sem.why3server';
+
 export interface Observed {
   world: World;
   /** The test's copy and our scratch files, which its key covers. */
@@ -130,7 +133,7 @@ export class Observation {
   }
 
   private takePath({ action, stamp, subject: path }: ProcessEvent): void {
-    if (this.isMade(path)) return;
+    if (this.isMade(path) || path.startsWith(GNATPROVE_SEMAPHORE)) return;
     if (path.includes('\ufffd')) this.doubt ??= `it uses ${path}, whose name is not UTF-8`;
     const kind = KINDS[action];
     if (kind && this.altered.has(path)) this.doubt ??= `it changes ${path}, which it also reads`;

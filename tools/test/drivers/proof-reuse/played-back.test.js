@@ -105,6 +105,17 @@ test.each([
   expect((await prove()).tally).toEqual(tally);
 });
 
+test("gnatprove's own semaphore is no input", async () => {
+  const { prove } = playBack(14);
+  const semaphore = `/dev/shm/sem.why3server-test-${process.pid}`;
+  try {
+    await prove({ after: `rm -f ${semaphore}; : >${semaphore}` });
+    expect((await prove()).tally).toEqual(REUSED);
+  } finally {
+    rmSync(semaphore, { force: true });
+  }
+});
+
 test('a release that is not known is left to itself', async () => {
   const { tally, left } = await playBack(12, 14).prove();
   expect([tally, left('got')]).toEqual([undefined, 'not intercepted\n']);
