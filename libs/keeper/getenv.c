@@ -1,10 +1,11 @@
-/* Loaded into a test's programs, so that the keeper sees which variables they ask for. */
+/* Loaded or linked into a test's programs, so that the keeper sees which variables they ask for.
+   It gives way to a program's own definitions. */
 
 extern char **environ;
 int access(const char *path, int mode);
 int *__errno_location(void);
 
-char *getenv(const char *name) {
+__attribute__((weak)) char *getenv(const char *name) {
   /* As in events.c. */
   char signal[256] = "/nx-ada-variable/";
   unsigned length = 0;
@@ -22,7 +23,7 @@ char *getenv(const char *name) {
   return 0;
 }
 
-char *secure_getenv(const char *name) { return getenv(name); }
+__attribute__((weak)) char *secure_getenv(const char *name) { return getenv(name); }
 
 /* AddressSanitizer would refuse to run behind another library. */
-const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
+__attribute__((weak)) const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }

@@ -14,15 +14,18 @@ export interface KeeperFiles {
   program: string;
   /** The library that shows the keeper which variables a program asks for. */
   getenv: string;
+  /** The same as an object, for a program that loads no library. */
+  getenvObject: string;
 }
 
 const filesIn = (folder: string): KeeperFiles => ({
   folder,
   program: join(folder, 'nx-ada-keeper'),
   getenv: join(folder, 'getenv.so'),
+  getenvObject: join(folder, 'getenv.o'),
 });
 
-function compile({ program, getenv }: KeeperFiles): void {
+function compile({ program, getenv, getenvObject }: KeeperFiles): void {
   const gcc = (...args: string[]): string | undefined => {
     const { status, error, stderr } = spawnSync('gcc', ['-O1', '-s', ...args], { cwd: KEEPER_SOURCES });
     return status === 0 ? undefined : (error?.message ?? stderr.toString());
@@ -31,7 +34,8 @@ function compile({ program, getenv }: KeeperFiles): void {
   // Linked statically, it also serves the other machines that the package goes to. Some systems cannot do that.
   const problem =
     (gcc('-static', ...sources) && gcc(...sources)) ??
-    gcc('-shared', '-fPIC', '-nostdlib', '-fno-stack-protector', '-o', getenv, 'getenv.c');
+    gcc('-c', '-fPIC', '-fno-stack-protector', '-o', getenvObject, 'getenv.c') ??
+    gcc('-shared', '-nostdlib', '-o', getenv, getenvObject);
   if (problem === undefined) return;
   throw new UsageError(
     `nx-ada runs tools under a small C program, which gcc could not compile: ${problem}\n` +
@@ -46,8 +50,8 @@ export function buildKeeper(): KeeperFiles {
   try {
     compile(draft);
     mkdirSync(files.folder, { recursive: true });
-    // The program comes last, since concurrent runs take it for the sign that both are there.
-    for (const name of ['getenv', 'program'] as const) renameSync(draft[name], files[name]);
+    // The program comes last, since concurrent runs take it for the sign that all are there.
+    for (const name of ['getenv', 'getenvObject', 'program'] as const) renameSync(draft[name], files[name]);
     return files;
   } finally {
     remove(draft.folder);

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
-import { attribute, isExternallyBuilt, projectClosure, type Project } from '../ada/project.js';
+import { attributesLike, attribute, isExternallyBuilt, projectClosure, type Project } from '../ada/project.js';
 import { sourceText } from '../ada/tokens.js';
 import { TestError } from '../errors.js';
+import { keeperFiles } from '../process/keeper-files.js';
 import { probeArgs, type LinkedProbe } from '../steps/probes.js';
 import type { TestRun } from '../steps/test-run.js';
 import { filesOfTest } from './test-files.js';
@@ -60,9 +61,16 @@ function aunitProbe(reads: Map<string, Buffer>): LinkedProbe {
   };
 }
 
-/** The linker's arguments with which the programs of `root` report a task's death and AUnit's routines. */
-export function watcherArgs(run: TestRun, root: Project): Promise<string[]> {
+/** A static program loads no library, so it gets as an object what shows the variables that it asks for. */
+function getenvArgs({ setting: { client }, tree }: TestRun, root: Project): string[] {
+  const isNative = attributesLike(root, /^(target$|runtime)/).length === 0;
+  const texts = [...client.files.values(), ...[...tree.files.values()].map(({ file }) => file)];
+  return isNative && texts.some(({ bytes }) => bytes.includes('"-static')) ? [keeperFiles().getenvObject] : [];
+}
+
+/** The linker's arguments with which the programs of `root` report a task's death, AUnit's routines and variables. */
+export async function watcherArgs(run: TestRun, root: Project): Promise<string[]> {
   const aunit = aunitSources(run, root);
   const probes = [...(mayHaveTasks(run, root) ? [TASK_PROBE] : []), ...(aunit ? [aunitProbe(aunit)] : [])];
-  return probeArgs(run, root, probes);
+  return [...(await probeArgs(run, root, probes)), ...getenvArgs(run, root)];
 }

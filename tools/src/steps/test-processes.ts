@@ -1,4 +1,4 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { TestError } from '../errors.js';
 import { isWithin } from '../files/paths.js';
@@ -7,6 +7,8 @@ import type { Observation } from '../observe/observation.js';
 import type { Command, Ending, Environment } from '../process/run-process.js';
 import { showingVariables } from '../process/variables.js';
 import type { DeclaredEnvironment } from '../toolchain/environment.js';
+
+const LEAST_FREE_BLOCKS = 64;
 
 export function withheldVariableError(name: string): TestError {
   return new TestError(
@@ -44,11 +46,15 @@ export class TestProcesses {
   /** Takes note of what a process read. Throws if its ending does not count. */
   review({ env }: Command, { events, stopped }: Ending): void {
     const { observed, declared } = this.setting;
-    observed.take(events, env.TMPDIR !== this.ownTemp);
+    const isOwnCode = env.TMPDIR === this.ownTemp;
+    observed.take(events, !isOwnCode);
     if (stopped === 'hindered') {
       observed.wasHindered = true;
       throw new TestError('A process could not go on while it was observed.');
     }
+    // A program whose last write failed may well exit with 0, and what its probes lost would then look like a pass.
+    if (isOwnCode && statfsSync(this.setting.tempFolder).bavail < LEAST_FREE_BLOCKS)
+      throw new TestError('The disk filled up while the test ran. Free some space, or set TMPDIR.');
     for (const { action, stamp: name, subject: program } of events) {
       if (action !== 'asks for variable' || !this.homes.some((home) => isWithin(home, program))) continue;
       if (declared.withholds(name, env)) throw withheldVariableError(name);

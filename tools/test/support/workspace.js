@@ -114,7 +114,7 @@ export class TestWorkspace {
   async commit() {
     if (!this.has('.git')) await this.git('init', '-q', '-b', 'main');
     await this.git('add', '-A');
-    await this.git('commit', '-q', '-m', 'state');
+    await this.git('commit', '-q', '--allow-empty', '-m', 'state');
   }
 
   /** The tests of out/results.json, by name. */

@@ -1,0 +1,9 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+/** Compiles C text into a program, or with `-c` into an object. */
+export function compileC(output, source, ...switches) {
+  mkdirSync(dirname(output), { recursive: true });
+  execFileSync('gcc', ['-w', '-x', 'c', '-', '-o', output, ...switches], { input: source });
+}
