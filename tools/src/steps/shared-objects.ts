@@ -16,7 +16,7 @@ import { writeFile } from '../files/write.js';
 import { referencedFiles } from '../projects/references.js';
 import type { SourceTree } from '../projects/source-tree.js';
 import type { Stage } from '../staging/stage.js';
-import type { Offer, SharedWork } from './shared-work.js';
+import type { StoredWork, SharedWork } from './shared-work.js';
 
 interface CompiledUnit {
   /** The digest of each staged file that the compiler read, by base name. */
@@ -62,7 +62,7 @@ export function compileConfiguration({ projects: tree, embedded }: SourceTree, r
   ];
 }
 
-type Sought = Candidate & Offer<CompiledUnit>;
+type Sought = Candidate & StoredWork<CompiledUnit>;
 
 /** Lends one build the library objects that an earlier build compiled from the same files in the same way. */
 export class SharedObjects {

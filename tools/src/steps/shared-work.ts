@@ -6,7 +6,7 @@ import { packReads, type Reads } from '../observe/reads.js';
 /** A build that compiles also links, but what only the linker reads has no bearing on an object. */
 const FOR_THE_LINKER = /\.[ao]$/;
 
-export interface Offer<T> {
+export interface StoredWork<T> {
   /** What an earlier test made, from reads that still hold. */
   value: T | undefined;
   /** Call it on using the value. The test then depends on those reads too. */
@@ -26,7 +26,7 @@ export class SharedWork {
     private readonly searchPath: string,
   ) {}
 
-  async find<T>(shelf: Shelf, key: string): Promise<Offer<T>> {
+  async find<T>(shelf: Shelf, key: string): Promise<StoredWork<T>> {
     const { kept, observed, inherited } = this;
     const { place, hit } = await kept.find<T>(shelf, key, this.searchPath);
     return {
@@ -43,7 +43,7 @@ export class SharedWork {
   }
 
   /** For work that is used whenever it is found. */
-  async take<T>(shelf: Shelf, key: string): Promise<Offer<T>> {
+  async take<T>(shelf: Shelf, key: string): Promise<StoredWork<T>> {
     const offer = await this.find<T>(shelf, key);
     offer.accept();
     return offer;
