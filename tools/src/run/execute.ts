@@ -85,7 +85,7 @@ async function run(
   };
   const testRun = new TestRun({ ...given, ...plan.site, observed, shared, progress, test: entry.test, stage: staged });
   const verdict = await runAndJudge(measured(plan, planner.coverage), testRun);
-  testRun.close();
+  await testRun.close();
   if (observed.wasHindered) return run(plan, executor, progress, observed);
   if (testRun.widerTree)
     return run({ ...plan, tree: testRun.widerTree }, { ...executor, joint: undefined }, progress, earlier);

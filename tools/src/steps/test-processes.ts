@@ -48,6 +48,7 @@ export class TestProcesses {
     const { observed, declared } = this.setting;
     const isOwnCode = env.TMPDIR === this.ownTemp;
     observed.take(events, !isOwnCode);
+    if (stopped === 'killed') observed.doubt ??= 'the record of what it read may have been lost';
     if (stopped === 'hindered') {
       observed.wasHindered = true;
       throw new TestError('A process could not go on while it was observed.');

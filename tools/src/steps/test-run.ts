@@ -111,6 +111,7 @@ export class TestRun {
   programsRun = 0;
   private readonly logged: string[] = [];
   private readonly processes: TestProcesses;
+  private readonly unfinished = new Set<Conversation>();
 
   constructor(readonly setting: TestSetting) {
     this.processes = new TestProcesses(setting, [...setting.stage.roots, setting.libraries.workspace.root]);
@@ -186,8 +187,10 @@ export class TestRun {
   ): Conversation & { finish: () => Promise<Ending> } {
     const command = this.command(program, args, options);
     const conversation = startConversation(command);
+    this.unfinished.add(conversation);
     const finish = async (): Promise<Ending> => {
       const ending = await conversation.ending;
+      this.unfinished.delete(conversation);
       this.judge(command, ending, options.anyStatus);
       return ending;
     };
@@ -216,7 +219,12 @@ export class TestRun {
     if (fault !== undefined) throw new TestError(fault);
   }
 
-  close(): void {
+  /** A driver that gave up half way may have left a process, whose reads count all the same. */
+  async close(): Promise<void> {
+    for (const conversation of this.unfinished) {
+      conversation.stop();
+      this.observed.take((await conversation.ending).events, false);
+    }
     this.processes.close();
   }
 

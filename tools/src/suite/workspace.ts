@@ -29,7 +29,7 @@ export const workspaceSchema = mapping({
   launcher: list(text).default([]).describe('A command that sets up the tools, in the place of Alire.'),
   require: list(text).default([]).describe('Tools whose absence fails the run.'),
   provers: list(text).optional().describe("The provers that gnatprove uses, in place of upstream's four."),
-  env: list(text).default([]).describe('More environment variables that results depend on.'),
+  env: list(text).default([]).describe('More environment variables that tests get, and that results depend on.'),
   inputs: pathPatterns.optional().describe('Files that affect every test, such as those that the launcher reads.'),
   unread: pathPatterns.default([]).describe('Files that no test reads, so that a change to them affects none.'),
 });

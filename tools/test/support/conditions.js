@@ -16,7 +16,7 @@ export const testWithSharedData = (...args) => (existsSync(sharedData) ? test : 
 export const testWithTool = (tool) => (which(tool) ? test : test.skip);
 
 /** `test`, or `test.skip` where Debian's AUnit is not installed. */
-export const testWithAunit = existsSync('/usr/share/gpr/aunit.gpr') ? test : test.skip;
+export const testWithAunit = (...args) => (existsSync('/usr/share/gpr/aunit.gpr') ? test : test.skip)(...args);
 
 /** `test`, or `test.skip` where the compiler is older than this release. */
 export const testFromGnat = (release) =>
