@@ -14,7 +14,7 @@ const expression = (text: string): string => `\${{ ${text} }}`;
 const SHARDS = '.nx/ada/shards';
 const IS_PULL_REQUEST = "github.event_name == 'pull_request'";
 const IS_NIGHTLY = "github.event_name == 'schedule'";
-const THIS_RUN = `${expression('github.run_id')}-${expression('github.run_attempt')}`;
+const RUN = expression('github.run_id');
 
 /** A key is never overwritten, so each run saves under a new one, and the newest with the prefix is restored. */
 function cacheStep(action: 'restore' | 'save', path: string, prefix: string, condition?: string): string {
@@ -23,13 +23,13 @@ function cacheStep(action: 'restore' | 'save', path: string, prefix: string, con
     condition && `if: ${condition}`,
     'with:',
     `  path: ${path}`,
-    `  key: ${prefix}-${THIS_RUN}`,
+    `  key: ${prefix.endsWith(RUN) ? prefix : `${prefix}-${RUN}`}-${expression('github.run_attempt')}`,
     action === 'restore' && `  restore-keys: ${prefix}-`,
   ]);
 }
 
 /** Carries a shard's store to the last job, with the times by which the store is trimmed. An artifact would lose those. */
-const partOf = (shard: string | number): string => `nx-ada-part-${shard}-${expression('github.run_id')}`;
+const partOf = (shard: string | number): string => `nx-ada-part-${shard}-${RUN}`;
 
 function uploadStep(name: string, path: string): string {
   return indented(2, [
