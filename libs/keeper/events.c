@@ -18,6 +18,7 @@
 enum { MAX_EVENTS = 200000, LONG_PATH = 2 * PATH_MAX + 2, PAGE = 4096 };
 /* As in getenv.c. */
 static const char VARIABLES[] = "/nx-ada-variable/";
+static const char OWN_CWD[] = "/proc/self/cwd", OWN_ROOT[] = "/proc/self/root";
 
 struct buffer events;
 static void *seen;
@@ -25,17 +26,26 @@ static int count;
 static char **own;
 static bool follows_links;
 
+static int compare_texts(const void *a, const void *b) { return strcmp(a, b); }
+
 void begin_events(char **own_folders, bool has_links) {
   tdestroy(seen, free);
-  seen = NULL, count = 0, events.length = 0, own = own_folders, follows_links = has_links;
+  seen = NULL;
+  count = 0;
+  events.length = 0;
+  own = own_folders;
+  follows_links = has_links;
 }
 
 void add_event(char kind, const char *stamp, const char *subject) {
   if (kind == 'Y') follows_links = true;
-  if (count >= MAX_EVENTS) kind = 'U', stamp = "", subject = "many";
   char *event;
-  if (asprintf(&event, "%c%s %s", kind, stamp, subject) < 0) exit(1);
-  if (*(char **)tsearch(event, &seen, (__compar_fn_t)strcmp) != event) return free(event);
+  if ((count < MAX_EVENTS ? asprintf(&event, "%c%s %s", kind, stamp, subject) : asprintf(&event, "U many")) < 0) exit(1);
+  const bool is_new = *(char **)tsearch(event, &seen, compare_texts) == event;
+  if (!is_new) {
+    free(event);
+    return;
+  }
   count++;
   append(&events, event, strlen(event) + 1);
 }
@@ -46,7 +56,7 @@ bool read_memory(pid_t pid, unsigned long address, void *into, size_t length) {
   return false;
 }
 
-/* A page at a time, since the next one may not be there. */
+/* Never across the end of a page, since the next one may not be there. */
 static bool read_string(pid_t pid, unsigned long address, char text[PATH_MAX + PAGE]) {
   for (size_t have = 0, more; have < PATH_MAX; have += more) {
     more = PAGE - (address + have) % PAGE;
@@ -93,8 +103,12 @@ static void resolve(char path[LONG_PATH]) {
 
 static bool absolute(pid_t pid, int folder, const char *given, char path[LONG_PATH]) {
   /* These name something else when we look at them. */
-  if (is_within("/proc/self/cwd", given)) folder = AT_FDCWD, given += given[14] ? 15 : 14;
-  else if (is_within("/proc/self/root", given)) given += 15;
+  if (is_within(OWN_ROOT, given)) given += strlen(OWN_ROOT);
+  else if (is_within(OWN_CWD, given)) {
+    folder = AT_FDCWD;
+    given += strlen(OWN_CWD);
+    given += strspn(given, "/");
+  }
   if (given[0] == '/') return strcpy(path, given);
   if (!name_of(pid, folder, path) || path[0] != '/') return false;
   if (given[0]) strcat(strcat(path, path[1] ? "/" : ""), given);
@@ -123,7 +137,10 @@ static void note(char kind, char path[LONG_PATH]) {
 void note_path(pid_t pid, char kind, int folder, unsigned long address) {
   char path[LONG_PATH], program[PATH_MAX] = "", link[64];
   if (!path_at(pid, folder, address, path)) return;
-  if (strncmp(path, VARIABLES, strlen(VARIABLES)) != 0) return note(kind, path);
+  if (strncmp(path, VARIABLES, strlen(VARIABLES)) != 0) {
+    note(kind, path);
+    return;
+  }
   snprintf(link, sizeof link, "/proc/%d/exe", pid);
   const char *name = path + strlen(VARIABLES);
   if (readlink(link, program, sizeof program - 1) > 0 && !strchr(name, ' ')) add_event('V', name, program);

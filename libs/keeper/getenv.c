@@ -1,16 +1,20 @@
 /* Loaded or linked into a test's programs, so that the keeper sees which variables they ask for.
    It gives way to a program's own definitions. */
 
+/* The keeper takes a look at this path for the question. As in events.c. */
+#define PREFIX "/nx-ada-variable/"
+
+/* Declared here, so that any C library will do. */
 extern char **environ;
 int access(const char *path, int mode);
 int *__errno_location(void);
 
 __attribute__((weak)) char *getenv(const char *name) {
-  /* As in events.c. */
-  char signal[256] = "/nx-ada-variable/";
+  char signal[256] = PREFIX;
+  const unsigned start = sizeof PREFIX - 1;
   unsigned length = 0;
   for (; name[length]; length++)
-    if (17 + length < sizeof signal - 1) signal[17 + length] = name[length];
+    if (start + length < sizeof signal - 1) signal[start + length] = name[length];
   const int error = *__errno_location();
   access(signal, 0);
   *__errno_location() = error;

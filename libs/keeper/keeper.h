@@ -12,6 +12,25 @@ struct buffer {
 
 void append(struct buffer *buffer, const void *bytes, size_t length);
 
+/* A command that has been started. A stream that is closed is -1. */
+struct command {
+  pid_t pid;
+  long long timeout_ms;
+  int output, input, signals;
+  /* Becomes readable when the command has ended. */
+  int ended;
+  const char *unsent;
+  size_t unsent_length, output_limit;
+  struct buffer printed;
+  /* Why we ended it, if we did. */
+  const char *stopped;
+  /* nx-ada has gone. */
+  bool is_abandoned;
+};
+
+void *serve_streams(void *command);
+bool take_output(struct command *command);
+
 /* What one command's processes have done, as NUL-terminated events. See tools/src/process/events.ts. */
 extern struct buffer events;
 

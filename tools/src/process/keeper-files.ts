@@ -30,7 +30,7 @@ function compile({ program, getenv, getenvObject }: KeeperFiles): void {
     const { status, error, stderr } = spawnSync('gcc', ['-O1', '-s', ...args], { cwd: KEEPER_SOURCES });
     return status === 0 ? undefined : (error?.message ?? stderr.toString());
   };
-  const sources = ['-o', program, 'keeper.c', 'calls.c', 'events.c'];
+  const sources = ['-o', program, '-pthread', 'keeper.c', 'streams.c', 'calls.c', 'events.c'];
   // Linked statically, it also serves the other machines that the package goes to. Some systems cannot do that.
   const problem =
     (gcc('-static', ...sources) && gcc(...sources)) ??
