@@ -18,6 +18,7 @@ export interface BuildSubject {
 /** Tells which crates a test is built in. */
 export class CrateFinder {
   private readonly around = new Map<string, string[]>();
+  private readonly found = new WeakMap<BuildSubject, Map<string, string[]>>();
   private readonly pinned = new Map<string, [Crate, ...Crate[]]>();
 
   constructor(private readonly workspace: Workspace) {}
@@ -36,6 +37,11 @@ export class CrateFinder {
    * so it gets the crate around it and those of all libraries.
    */
   of(folder: string, subject: BuildSubject): string[] {
+    const byFolder = remember(this.found, subject, () => new Map<string, string[]>());
+    return remember(byFolder, folder, () => this.find(folder, subject));
+  }
+
+  private find(folder: string, subject: BuildSubject): string[] {
     const own = this.projectFolders(folder, subject).flatMap((each) => this.crateAround(each));
     const all = [
       ...this.named(folder, subject),
@@ -77,7 +83,7 @@ export class CrateFinder {
   /** Where the projects lie that the test names, but for its own. */
   private projectFolders(folder: string, { library, project, runs = [], programs = [] }: BuildSubject): string[] {
     const named = [project, ...[...runs, ...programs].map((each) => each.project)].flatMap((path) =>
-      path === undefined ? [] : dirname(resolve(folder, path)),
+      path?.includes('/') ? dirname(resolve(folder, path)) : [],
     );
     return [
       ...named.filter((each) => !isWithin(folder, each)),

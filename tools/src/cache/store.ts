@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, utimesSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { digestOf } from '../files/digest.js';
@@ -10,6 +10,8 @@ export type Shelf = 'results' | 'objects' | 'answers' | 'phases' | 'reads';
 const SHELVES: Shelf[] = ['results', 'objects', 'answers', 'phases', 'reads'];
 const DIGEST_LENGTH = digestOf('').length;
 const DEFAULT_LIMIT_MIB = 2048;
+/** An entry that was used this recently is not marked again. */
+const USE_RESOLUTION_MS = 600_000;
 
 /**
  * Work kept across tests and runs, as one plain folder that can be copied between machines. Entries are written
@@ -36,11 +38,12 @@ export class Store {
   get(shelf: Shelf, key: string): unknown {
     if (!this.folder) return undefined;
     try {
-      const path = join(this.folder, shelf, key);
-      const content = contentOf(key, readIfPresent(path));
+      const path = `${this.folder}/${shelf}/${key}`;
+      const stats = statIfPresent(path);
+      const content = stats && contentOf(key, readFileSync(path));
       if (!content) return undefined;
       const value: unknown = deserialize(content);
-      markUsed(path);
+      if (Date.now() - stats.mtimeMs > USE_RESOLUTION_MS) markUsed(path);
       return value;
     } catch {
       return undefined;

@@ -79,6 +79,7 @@ function codeDigest(): string {
 /** Works out, for any test of a workspace, whether it runs, what it reads and the key of its result. */
 export class Planner {
   private readonly code = codeDigest();
+  private readonly digests = new Map<string, string>();
   private readonly kept = new Map<Store, KeptWork>();
   private readonly discriminants: Set<string>;
   /** How the run measures coverage, if it does. */
@@ -204,7 +205,7 @@ export class Planner {
     const { env, named } = variablesOf(inputs, tools, site.declared);
     for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
     addVariables(site.declared.keyed);
-    const toolchainKey = digestOfJson([this.code, parts]);
+    const toolchainKey = this.sharedDigest([this.code, parts]);
     addVariables(named);
     for (const [name, value] of tree?.projects.projects.flatMap(({ externals }) => [...externals]) ?? []) {
       if (value !== undefined)
@@ -222,7 +223,7 @@ export class Planner {
       ]);
     for (const [name, values] of Object.entries(flags)) parts[`option/${name}`] = digestOfJson(values);
     // These come from files that are hashed below, but were read a moment earlier.
-    parts.settings = digestOfJson([
+    parts.settings = this.sharedDigest([
       runnable.settings,
       entry.test.variant,
       control,
@@ -240,6 +241,12 @@ export class Planner {
     for (const { label, file } of tree?.files.values() ?? []) parts[label] = (parts[label] ?? '') + file.digest;
     for (const { label } of tree?.bystanders.values() ?? []) parts[`present/${label}`] = '';
     return { ...this.keyed(entry, parts), ...inputs, ...runnable, site, control, tools, env, toolchainKey, coverage };
+  }
+
+  /** For a value that many tests have in common. */
+  private sharedDigest(value: unknown): string {
+    const text = JSON.stringify(value);
+    return remember(this.digests, text, () => digestOf(text));
   }
 
   private keyed(entry: Entry, ownParts: KeyParts): Keyed {
