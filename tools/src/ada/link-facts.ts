@@ -13,6 +13,8 @@ export interface LinkFacts {
   embedded: string[];
   /** It embeds a file whose name is worked out. */
   embedsUnknown: boolean;
+  /** It names a symbol by more than one literal. */
+  linksUnknown: boolean;
 }
 
 /** What a source in C, C++, Fortran or assembly names. */
@@ -20,9 +22,20 @@ export interface ForeignFacts {
   /** Included, embedded or asked after, in any preprocessor branch. */
   includes: string[];
   linkedUnits: string[];
+  /** A macro works out the name of a file. */
+  includesUnknown: boolean;
+  /** A macro pastes names together, which may be those of Ada symbols. */
+  linksUnknown: boolean;
 }
 
-const NONE: LinkFacts = { exports: false, linkedUnits: [], linkerOptions: [], embedded: [], embedsUnknown: false };
+const NONE: LinkFacts = {
+  exports: false,
+  linkedUnits: [],
+  linkerOptions: [],
+  embedded: [],
+  embedsUnknown: false,
+  linksUnknown: false,
+};
 const WORTH_READING = /export|import|linker_|machine_attribute|external_initialization|\.inc(bin|lude)/i;
 export const EXPORTING_WORDS = [
   ...['export', 'export_function', 'export_procedure', 'export_object', 'export_valued_procedure'],
@@ -30,6 +43,9 @@ export const EXPORTING_WORDS = [
 ];
 const ADA_SYMBOL = /\b(?:_ada_([a-z]\w*)|([a-z][a-z\d]*(?:_[a-z\d]+)*__\w+))/g;
 const ASSEMBLER_FILE = /\.(?:incbin|include)\s*\\?"([^"\\\n]+)/g;
+const UNKNOWN_ASSEMBLER_FILE = /\.incbin(?!\s*\\?"[^"\\\n]+\\?")/;
+const UNKNOWN_INCLUDE = /^\s*#\s*(?:include(?:_next)?|embed)\s+\w/m;
+const PASTING = /\w\s*##\s*\w/;
 const INCLUDES = [
   // A macro that stands for a quoted name may be what a computed #include takes.
   /#\s*(?:include(?:_next)?|import|embed|define\s+\w+)\s*["<]([^">\s][^">\n]*)[">]/g,
@@ -62,11 +78,27 @@ function optionsIn(tokens: readonly Token[]): string[] {
   return text.split(' ').filter(Boolean);
 }
 
+/** Whether a symbol's name starts at `at`: after `External_Name =>`, or as a later argument of `pragma Import`. */
+function startsSymbol(tokens: readonly Token[], at: number): boolean {
+  const before = (count: number): string => tokens[at - count]?.value ?? '';
+  if (before(1) === '=>') return before(2) === 'external_name' || before(2) === 'link_name';
+  return before(1) === ',' && before(6) === 'import' && before(7) === 'pragma' && tokens[at + 1]?.text !== '=>';
+}
+
+const namesUnknownSymbol = (tokens: readonly Token[]): boolean =>
+  tokens.some(({ kind }, at) => startsSymbol(tokens, at) && (kind !== 'string' || tokens[at + 1]?.text === '&'));
+
 export function readLinkFacts(source: string): LinkFacts {
   if (!WORTH_READING.test(source)) return NONE;
   const tokens = tokenize(source);
   const strings = stringsIn(tokens).join('\n');
-  const facts = { ...NONE, linkedUnits: unitsOfSymbols(strings), embedded: namesIn(strings, ASSEMBLER_FILE) };
+  const facts = {
+    ...NONE,
+    linkedUnits: unitsOfSymbols(strings),
+    embedded: namesIn(strings, ASSEMBLER_FILE),
+    embedsUnknown: UNKNOWN_ASSEMBLER_FILE.test(strings),
+    linksUnknown: namesUnknownSymbol(tokens),
+  };
   for (const [at, { kind, value }] of tokens.entries()) {
     if (kind !== 'word' || !['pragma', 'with', ','].includes(tokens[at - 1]?.value ?? '')) continue;
     facts.exports ||= EXPORTING_WORDS.includes(value);
@@ -89,6 +121,8 @@ export function readForeignFacts(source: string): ForeignFacts {
   return {
     includes: [...new Set(INCLUDES.flatMap((pattern) => namesIn(text, pattern)))],
     linkedUnits: unitsOfSymbols(text),
+    includesUnknown: UNKNOWN_INCLUDE.test(text) || UNKNOWN_ASSEMBLER_FILE.test(text),
+    linksUnknown: PASTING.test(text),
   };
 }
 

@@ -53,3 +53,11 @@ export async function pathsInGit(folder: string): Promise<string[]> {
   if (top === undefined) return [];
   return [...(await gitLines(top, 'ls-files', '-z')), ...(await untrackedIn(top))].map((path) => resolve(top, path));
 }
+
+/** Whether git would pass over a file or a folder that appeared at this path. */
+export function isIgnoredByGit(folder: string, path: string): Promise<boolean> {
+  return gitLines(folder, 'check-ignore', '--', path, `${path}/`).then(
+    () => true,
+    () => false,
+  );
+}

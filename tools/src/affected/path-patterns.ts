@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, extname, resolve, sep } from 'node:path';
 import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
@@ -11,9 +12,16 @@ function expressionOf(pattern: string): RegExp {
 }
 
 /** The part of a pattern before the first name that has a `*`. */
-export function fixedPartOf(pattern: string): string {
+function fixedPartOf(pattern: string): string {
   const at = pattern.indexOf('*');
   return at < 0 ? pattern : dirname(pattern.slice(0, at + 1));
+}
+
+/** A pattern or a path, without the links in as much of it as exists. */
+export function realPatternOf(pattern: string): string {
+  let present = fixedPartOf(pattern);
+  while (!existsSync(present)) present = dirname(present);
+  return present === sep ? pattern : realpathSync.native(present) + pattern.slice(present.length);
 }
 
 /** The patterns for what a user has written, where a folder stands for all that is in it. */

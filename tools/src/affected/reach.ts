@@ -1,5 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
 import { proofFolder } from '../ada/project.js';
 import { driverOf } from '../drivers/table.js';
 import { remember } from '../files/memo.js';
@@ -11,7 +10,7 @@ import type { SourceTree } from '../projects/source-tree.js';
 import { readSettings } from '../suite/test-yaml.js';
 import type { Workspace } from '../suite/workspace.js';
 import { TOOL_VARIABLES } from '../toolchain/environment.js';
-import { fixedPartOf } from './path-patterns.js';
+import { realPatternOf } from './path-patterns.js';
 import { WatchedPaths, type AnySurroundings } from './watched-paths.js';
 
 /** They set variables, or choose the release of nx-ada. */
@@ -115,8 +114,9 @@ export class Reaches {
     const librarySources = tree ? librarySourcesOf(tree) : [];
     const lent = (inputs?.client.origins.slice(1) ?? []).flatMap((each) => [`${each}/**/*.ads`, `${each}/**/*.adb`]);
     const real = (some: string[]): string[] => some.flatMap(this.withRealPath);
+    const ofTree = tree ? [...absentPathsOf(tree), ...(tree.mayGain.sources ? librarySources : [])] : [];
     return {
-      watched: real([...patterns, ...this.forEveryTest, ...ofTools, ...(tree ? absentPathsOf(tree) : [])]),
+      watched: real([...patterns, ...this.forEveryTest, ...ofTools, ...ofTree]),
       librarySources: real(librarySources),
       forTools: real(tree ? [...librarySources, ...projectFilesOf(tree), ...lent, ...manifests] : []),
       beyond: !inputs && hasSoundSettings(entry) ? 'anything' : this.beyondOf(entry, tree),
@@ -126,6 +126,7 @@ export class Reaches {
   private beyondOf({ runnable }: Entry, tree: SourceTree | undefined): Reach['beyond'] {
     if (!runnable) return 'nothing';
     if (!runnable.driver.runsOnlyTools && runnable.settings.inputs === undefined) return tree ? 'data' : 'sources';
+    if (tree?.mayGain.files) return 'data';
     // What a launcher reads decides the environment of every test. Of Alire's files we know.
     const [launcher] = this.workspace.launcher;
     const isOpen = launcher !== undefined && basename(launcher) !== 'alr' && this.workspace.inputs === undefined;
@@ -134,10 +135,5 @@ export class Reaches {
 
   /** Git names a file by its real path, and the link that leads to it by its own. */
   private readonly withRealPath = (pattern: string): string[] =>
-    remember(this.realPatterns, pattern, () => {
-      let present = fixedPartOf(pattern);
-      while (!existsSync(present)) present = dirname(present);
-      const real = realpathSync.native(present);
-      return real === present || present === sep ? [pattern] : [pattern, real + pattern.slice(present.length)];
-    });
+    remember(this.realPatterns, pattern, () => [...new Set([pattern, realPatternOf(pattern)])]);
 }

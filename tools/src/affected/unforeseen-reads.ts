@@ -1,16 +1,17 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isWithin } from '../files/paths.js';
-import { splitLabel } from '../observe/reads.js';
+import { NOT_THERE, splitLabel, type ReadKind } from '../observe/reads.js';
 import { readCatalogue, type Entry } from '../plan/catalogue.js';
 import type { Planner } from '../plan/planner.js';
 import { fewOf } from '../report/console.js';
 import type { TestRun } from '../steps/test-run.js';
-import { pathsInGit } from './changes.js';
-import { withFoldersAround } from './path-patterns.js';
+import { isIgnoredByGit, pathsInGit } from './changes.js';
+import { realPatternOf, withFoldersAround } from './path-patterns.js';
 import { SuiteMap } from './suite-map.js';
 
 const OF_NX = ['node_modules', '.nx', '.git'];
+const OF_PATHS: readonly ReadKind[] = ['file', 'folder', 'entry', 'link'];
 /** From this many files of one folder on, the advice names the folder. */
 const MANY_FILES = 3;
 
@@ -18,24 +19,37 @@ const MANY_FILES = 3;
 class ReadChecker {
   private inGit?: Promise<{ paths: Set<string>; folders: Set<string> }>;
   private map?: Promise<SuiteMap>;
+  /** The top of the repository, if there is one. */
+  private readonly top: string | undefined;
 
-  constructor(private readonly planner: Planner) {}
+  constructor(private readonly planner: Planner) {
+    this.top = withFoldersAround(planner.workspace.root).find((folder) => existsSync(join(folder, '.git')));
+  }
 
-  async unforeseenAmong({ root }: Entry, read: readonly string[]): Promise<string[]> {
+  async unforeseenAmong({ root, runnable }: Entry, read: readonly string[]): Promise<string[]> {
+    const { top } = this;
     const { workspace, surroundings, libraries } = this.planner;
-    const own = read
-      .filter((path) => isWithin(workspace.root, path) && existsSync(path))
-      .filter((path) => !OF_NX.some((name) => isWithin(join(workspace.root, name), path)))
-      .map((path) => realpathSync.native(path));
+    if (top === undefined) return [];
+    // A repository around the workspace may be a home folder, with the tools' own installation in it.
+    const bounds = runnable?.driver.runsOnlyTools ? workspace.root : top;
+    const ofNx = [workspace.root, top].flatMap((folder) => OF_NX.map((name) => join(folder, name)));
+    const own = read.filter((path) => isWithin(bounds, path) && !ofNx.some((folder) => isWithin(folder, path)));
     if (own.length === 0) return [];
     const { paths, folders } = await (this.inGit ??= pathsInGit(workspace.root).then((all) => ({
       paths: new Set(all),
       folders: new Set(all.flatMap(withFoldersAround)),
     })));
-    const shown = own.filter((path) => folders.has(path) || withFoldersAround(path).some((each) => paths.has(each)));
-    if (shown.length === 0) return [];
+    const isShown = (path: string): boolean =>
+      folders.has(path) || withFoldersAround(path).some((each) => paths.has(each));
+    const candidates = [...new Set(own.map(realPatternOf))].filter(
+      (path) => isWithin(top, path) && (isShown(path) || !existsSync(path)),
+    );
+    if (candidates.length === 0) return [];
     const map = await (this.map ??= SuiteMap.of(workspace, surroundings, readCatalogue(libraries)));
-    return [...new Set(shown)].filter((path) => !map.affectedBy({ paths: [path], exporters: [] })(root)).sort();
+    const unforeseen: string[] = [];
+    for (const path of candidates.filter((each) => !map.affectedBy({ paths: [each], exporters: [] })(root)))
+      if (isShown(path) || !(await isIgnoredByGit(top, path))) unforeseen.push(path);
+    return unforeseen.sort();
   }
 }
 
@@ -59,20 +73,30 @@ function adviceFor({ workspace }: Planner, { test, runnable }: Entry, paths: rea
     ? `workspace.json: "inputs": [${list(workspace.inputs, workspace.root)}]`
     : `${test.yaml.label}: inputs: [${list(runnable?.settings.inputs, test.folder)}]`;
   const shown = fewOf(paths.map((path) => relative(workspace.root, path) || '.'));
-  return `"affected" would not select the test for a change to ${shown}, which it reads. Put this line in ${line}`;
+  return `"affected" would not select the test for a change to ${shown}, which it reads or looks for. Put this line in ${line}`;
+}
+
+/** Whether a file that appeared, changed or went at the path of a read could alter the result. */
+function isAtStake(kind: ReadKind, state: string, path: string, { runnable }: Entry): boolean {
+  if ((kind === 'file' || kind === 'folder') && state !== NOT_THERE) return true;
+  // The tools look in many places, and the closure watches those at which they would find something that counts.
+  if (runnable?.driver.runsOnlyTools) return false;
+  // To make a file is to look at its link first, and what a test makes is no input.
+  return state === NOT_THERE ? kind !== 'link' && !existsSync(path) : state !== 'folder';
 }
 
 /**
- * Why a test may not pass: one that reads files which do not select it would stay green on a branch that changes them.
- * What a widened build has gained is only noted, as it is the closure that was wrong, and not the test.
+ * Why a test may not pass: one that depends on files which do not select it would stay green on a branch that changes them.
+ * What a widened build has gained mostly selects it already, as the tree's `mayGain` foresees it.
  */
 export async function judgeReads(planner: Planner, entry: Entry, run: TestRun): Promise<string | undefined> {
   const { tree, observed } = run.setting;
-  const gained = await unforeseenAmong(planner, entry, tree?.widening.gained ?? []);
-  if (gained.length > 0) run.note(adviceFor(planner, entry, gained));
-  const read = [...observed.reads.keys()]
-    .map(splitLabel)
-    .flatMap(([kind, subject]) => (kind === 'file' || kind === 'folder' ? planner.world.localPath(subject) : []));
-  const unforeseen = await unforeseenAmong(planner, entry, read);
+  const gained = tree && !tree.widening.wasInVain ? tree.widening.gained : [];
+  const read = [...observed.reads].flatMap(([label, state]) => {
+    const [kind, subject] = splitLabel(label);
+    const path = planner.world.localPath(subject);
+    return OF_PATHS.includes(kind) && isAtStake(kind, state, path, entry) ? path : [];
+  });
+  const unforeseen = await unforeseenAmong(planner, entry, [...gained, ...read]);
   return unforeseen.length > 0 ? adviceFor(planner, entry, unforeseen) : undefined;
 }

@@ -28,6 +28,8 @@ export class IncludedFiles {
   readonly waypoints = new Set<string>();
   /** Whether a relative path leads into the client or out of it. */
   crossesClient = false;
+  /** Whether a source works out the name of a file, or of a symbol, so that only the tools can tell what it needs. */
+  readonly worksOut = { files: false, symbols: false };
   private readonly tried = new Map<string, InputFile | undefined>();
   private readonly scanned = new Set<string>();
   private readonly searched: string[];
@@ -45,7 +47,9 @@ export class IncludedFiles {
 
   /** What an Ada source of `project` embeds or gives to the linker. */
   addNamedBy(path: string, file: InputFile, project: Project): void {
-    const { embedded, embedsUnknown, linkerOptions } = linkFactsOf(file);
+    const { embedded, embedsUnknown, linkerOptions, linksUnknown } = linkFactsOf(file);
+    this.worksOut.files ||= embedsUnknown;
+    this.worksOut.symbols ||= linksUnknown;
     if (embedded.length + linkerOptions.length === 0 && !embedsUnknown) return;
     // The compiler looks beside the source, and the assembler where it runs.
     const folders = [dirname(path), objectFolder(this.tree.ownerOf(project))];
@@ -119,7 +123,9 @@ export class IncludedFiles {
   private scan(path: string, file: InputFile | undefined, project: Project): void {
     if (!file || this.scanned.has(path)) return;
     this.scanned.add(path);
-    const { includes, linkedUnits } = foreignFactsOf(file);
+    const { includes, linkedUnits, includesUnknown, linksUnknown } = foreignFactsOf(file);
+    this.worksOut.files ||= includesUnknown;
+    this.worksOut.symbols ||= linksUnknown;
     for (const unit of linkedUnits) this.linkedUnits.add(unit);
     this.includeAll(dirname(path), includes, project);
   }

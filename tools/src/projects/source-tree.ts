@@ -41,6 +41,8 @@ export interface Widening {
   missed: string[];
   /** The user's files that this has added to those of the key. */
   gained: string[];
+  /** The link failed with every source too, so what was gained did not decide the result. */
+  wasInVain?: boolean;
 }
 
 /**
@@ -62,6 +64,8 @@ export interface SourceTree {
   /** The names and digests of the files that a library's objects may hold, and that the compiler keeps no record of. */
   embedded: string[];
   widening: Widening;
+  /** What a widening can be foreseen to gain: any source of its projects, or files from anywhere. */
+  mayGain: { sources: boolean; files: boolean };
   /** Real paths, with `*` and `**`, at which a new or deleted file matters. */
   watched: string[];
   /** Whether a library has a file of this name that was left out. */
@@ -273,6 +277,11 @@ export function collectSourceTree(
     crossesClient: included.crossesClient,
     embedded: [...included.embedded].sort(),
     widening,
+    mayGain: {
+      // Only a library gives the linker a unit that no with clause leads to.
+      sources: included.worksOut.symbols && copied.some(({ project }) => isLinkedWhole(tree, project)),
+      files: included.worksOut.files,
+    },
     watched: watched.map((path) => libraries.view.realPath(path)),
     leavesOut,
   };

@@ -43,6 +43,7 @@ export function widenForMissed(run: TestRun, ending: Ending): void {
   const isLeftOut = (name: string): boolean => run.tree.leavesOut(name.toLowerCase());
   const whole = MISSED_SYMBOL.test(output) || missed.some(isLeftOut);
   if (whole || missed.length > 0) retryIfWider(run, whole, missed);
+  if (MISSED_SYMBOL.test(output)) run.tree.widening.wasInVain = true;
   const { unmet } = run.setting.libraries;
   if (missed.length === 0 || unmet.length === 0) return;
   throw new TestError(

@@ -17,10 +17,29 @@ test('embedded files, linker options and the units of Ada symbols are found', ()
     exports: false,
     embedded: ['../a.bin'],
     embedsUnknown: false,
+    linksUnknown: false,
     linkerOptions: ['-L../lib', '-lxy'],
     linkedUnits: ['top.child.f', 'alone'],
   });
   expect(readLinkFacts('B : String with External_Initialization => "d/" & N;').embedsUnknown).toBe(true);
+});
+
+test('a name that is worked out is told from one that is written', () => {
+  const ada = (text) => ['linksUnknown', 'embedsUnknown'].filter((fact) => readLinkFacts(text)[fact]).join();
+  const foreign = (text) => ['linksUnknown', 'includesUnknown'].filter((fact) => readForeignFacts(text)[fact]).join();
+  const rows = [
+    [ada, 'pragma Import (C, F, "a_" & "_f");', 'linksUnknown'],
+    [ada, 'pragma Import (C, F, Name);', 'linksUnknown'],
+    [ada, 'procedure F with Import, Link_Name => Prefix & "f";', 'linksUnknown'],
+    [ada, 'pragma Import (C, F, External_Name => "f"); pragma Import (C, G); X : T;', ''],
+    [ada, 'Asm (".incbin """ & Name & """");', 'embedsUnknown'],
+    [ada, 'Asm (".incbin ""a.bin""");', ''],
+    [foreign, '# include CONFIG_FILE', 'includesUnknown'],
+    [foreign, 'asm (".incbin \\"" FILE "\\"");', 'includesUnknown'],
+    [foreign, '#define OF(unit) unit ## __value', 'linksUnknown'],
+    [foreign, '#include <a.h>\n#define LOG(...) f (0, ##__VA_ARGS__)\nasm (".incbin \\"a\\"");', ''],
+  ];
+  for (const [read, text, facts] of rows) expect([text, read(text)]).toEqual([text, facts]);
 });
 
 test('every file that foreign text names is found, however the lines are spaced and ended', () => {

@@ -159,6 +159,24 @@ test('nx affected also runs what Nx cannot see, but not what its flags leave out
   expect(each(workspace.results(), 'status')).toEqual({ a: 'FAIL' });
 });
 
+test('nx affected fails if it would leave out a task that waits for an affected test', async () => {
+  const workspace = new TestWorkspace({
+    'tests/a/test.yaml': 'driver: script\noutput: ignore\ncommand: [sh, check.sh]',
+    'tests/a/check.sh': '',
+    'app/project.json': JSON.stringify({
+      name: 'app',
+      targets: { ship: { command: 'echo shipped', dependsOn: [{ projects: ['a'], target: 'test' }] } },
+    }),
+  });
+  await workspace.commit();
+  workspace.write({ 'vectors/a.txt': '' });
+  const unseen = await workspace.nx(['affected', '-t', 'ship']);
+  expect([unseen.exitCode, unseen.all]).toEqual([1, expect.stringContaining('"run-tests --affected", and then')]);
+  workspace.write({ 'app/new.txt': '' });
+  const seen = await workspace.nx(['affected', '-t', 'ship']);
+  expect([seen.exitCode, each(workspace.results(), 'status')]).toEqual([0, { a: 'PASS' }]);
+});
+
 test('a declared path matches itself and all under it, and a change to a folder around it touches it', () => {
   const names = fc.array(fc.stringMatching(/^[a-c+($ .]{0,3}[a-c]$/), { minLength: 1, maxLength: 4 });
   const property = fc.property(names, names, fc.nat(), (parts, below, at) => {
@@ -199,10 +217,11 @@ test('a test that reads a file which would not select it is an ERROR, until it h
   });
   const workspace = new TestWorkspace(
     {
-      '.gitignore': 'node_modules\n.nx\nout\nbuilt.txt\n',
+      '.gitignore': 'node_modules\n.nx\nout\nbuilt.txt\ncache/\n',
       ...Object.fromEntries(['vectors/a.txt', 'vectors/b.bin', 'built.txt', 'NEWS.md'].map((path) => [path, 'x'])),
       ...reader('open', 'cat vectors/*'),
-      ...reader('ignored', 'cat built.txt', 'inputs: []'),
+      ...reader('ignored', 'cat built.txt && ! test -e cache && rm "$(mktemp -p .)"', 'inputs: []'),
+      ...reader('seeker', '! test -e local.cfg && test -s NEWS.md', 'inputs: []'),
       ...reader('narrow', 'cat vectors/*', 'inputs: [../../vectors/*.txt]'),
       ...reader('neighbour', 'cat tests/open/check.sh NEWS.md'),
     },
@@ -211,9 +230,16 @@ test('a test that reads a file which would not select it is an ERROR, until it h
   workspace.env.TOP = workspace.root;
   await workspace.commit();
   const results = await workspace.run();
-  expect(each(results, 'status')).toEqual({ open: 'PASS', ignored: 'PASS', narrow: 'ERROR', neighbour: 'ERROR' });
+  expect(each(results, 'status')).toEqual({
+    open: 'PASS',
+    ignored: 'PASS',
+    narrow: 'ERROR',
+    neighbour: 'ERROR',
+    seeker: 'ERROR',
+  });
+  expect(results.seeker.message).toMatch('inputs: ["../../NEWS.md", "../../local.cfg"]');
   expect(results.narrow.message).toMatch('narrow/test.yaml: inputs: ["../../vectors/*.txt", "../../vectors/b.bin"]');
-  for (const name of ['narrow', 'neighbour']) {
+  for (const name of ['narrow', 'neighbour', 'seeker']) {
     const path = `tests/${name}/test.yaml`;
     workspace.write({ [path]: workspace.read(path).replace(/(inputs.*)?$/, /inputs: .*/.exec(results[name].message)) });
   }

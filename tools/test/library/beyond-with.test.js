@@ -1,6 +1,7 @@
 // What a build needs that no with clause leads to.
 
 import { symlinkSync } from 'node:fs';
+import { affectedSince } from '#src/nx/affected-projects.js';
 import { checks, unit } from '../support/ada.js';
 import { gpr, libraryGpr } from '../support/projects.js';
 import { each, TestWorkspace } from '../support/workspace.js';
@@ -119,19 +120,21 @@ test('a closure that proves too narrow is widened, and the files that it gains c
     'libs/a/a.gpr': libraryGpr('A'),
     'libs/a/src/p.ads': imports('P', '"inner_" & "_value"'),
     ...unit('libs/a/src', 'Inner', 1),
-    ...checks('symbol', 'P.Value = 1', ['P']),
+    ...checks('symbol', 'P.Value = 1', ['P'], 'inputs: []'),
     'libs/b/b.gpr': gpr('B', MIXED),
     'libs/b/src/q.ads': imports('Q', '"f"'),
     'libs/b/src/f.c': '#define TEXT(x) #x\n#include TEXT(../tables/one.tbl)\nint f (void) { return ONE; }',
     'libs/b/tables/one.tbl': '#define ONE 1',
-    ...checks('header', 'Q.Value = 1', ['Q']),
+    ...checks('header', 'Q.Value = 1', ['Q'], 'inputs: []'),
   });
   await workspace.commit();
   const first = await workspace.run();
   expect(failures(first)).toEqual([]);
-  expect(first.symbol.notes).toEqual([expect.stringContaining('inputs: ["../../libs/a/src/inner.adb",')]);
   expect(each(await workspace.run(), 'cached')).toEqual({ symbol: true, header: true });
   workspace.write({ ...unit('libs/a/src', 'Inner', 2), 'libs/b/tables/one.tbl': '#include "absent.tbl"' });
+  const run = await workspace.open();
+  const { affected } = await affectedSince(run, run.entries, 'main');
+  expect(affected.map(({ test }) => test.name).sort()).toEqual(['a', 'b', 'header', 'symbol']);
   expect(await workspace.run()).toMatchObject({
     symbol: { status: 'FAIL', log: expect.stringContaining('ASSERT') },
     header: { status: 'FAIL', log: expect.stringContaining('absent.tbl: No such file') },

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { ProjectGraph } from '@nx/devkit';
+import type { ProjectGraph, TaskGraph } from '@nx/devkit';
 import { readIfPresent } from '../../files/read.js';
 import { isReadOnly, stateFolderOf } from '../../suite/state-folder.js';
 
@@ -30,17 +30,42 @@ export function namesInEnvFiles(workspaceRoot: string): Set<string> {
   return new Set(texts.join('\n').match(/(?<=^\s*(?:export\s+)?)[\w.-]+(?=\s*[=:])/gm));
 }
 
-/** The roots of the projects that patterns such as those of `--exclude` mean, in the graph that Nx has just built. */
-export function projectRootsMatching(patterns: string[]): string[] {
-  if (patterns.length === 0) return [];
+/** The graph that Nx has just built. */
+function projectGraph(): ProjectGraph {
   const { readCachedProjectGraph } = requireFromDevkit('nx/src/project-graph/project-graph') as {
     readCachedProjectGraph: () => ProjectGraph;
   };
+  return readCachedProjectGraph();
+}
+
+/** The roots of the projects that patterns such as those of `--exclude` mean. */
+export function projectRootsMatching(patterns: string[]): string[] {
+  if (patterns.length === 0) return [];
   const { findMatchingProjects } = requireFromDevkit('nx/src/utils/find-matching-projects') as {
     findMatchingProjects: (patterns: string[], nodes: ProjectGraph['nodes']) => string[];
   };
-  const { nodes } = readCachedProjectGraph();
+  const { nodes } = projectGraph();
   return findMatchingProjects(patterns, nodes).flatMap((name) => nodes[name]?.data.root ?? []);
+}
+
+/** The roots of the tests that other plugins' tasks of these targets wait for, each with one such target. */
+export function awaitedRoots(targets: readonly string[], excludedRoots: ReadonlySet<string>): Map<string, string> {
+  const graph = projectGraph();
+  const isOurs = (project: string, target: string): boolean =>
+    graph.nodes[project]?.data.targets?.[target]?.executor?.startsWith('nx-ada:') ?? false;
+  const awaited = new Map<string, string>();
+  for (const target of targets) {
+    const projects = Object.values(graph.nodes)
+      .filter(({ name, data }) => data.targets?.[target] && !isOurs(name, target) && !excludedRoots.has(data.root))
+      .map(({ name }) => name);
+    if (projects.length === 0) continue;
+    const { createTaskGraph } = requireFromDevkit('nx/src/tasks-runner/create-task-graph') as {
+      createTaskGraph: (...args: [ProjectGraph, object, string[], string[], undefined, object]) => TaskGraph;
+    };
+    for (const task of Object.values(createTaskGraph(graph, {}, projects, [target], undefined, {}).tasks))
+      if (isOurs(task.target.project, task.target.target)) awaited.set(task.projectRoot ?? '', target);
+  }
+  return awaited;
 }
 
 /** The `nx` command of a workspace, as a script for Node. */
