@@ -18,7 +18,7 @@ const LAYERS = [
   ['plan', 'options'],
   ['affected'],
   ['run', 'adopt'],
-  ['nx', 'perf', 'mutate'],
+  ['nx', 'perf', 'mutate', 'watch'],
   ['cli'],
 ];
 

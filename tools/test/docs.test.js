@@ -9,6 +9,7 @@ const LEFT_OUT = [
   [/^nx( affected| run| run-many)$|^nx-ada (case|perf|merge|mutate)$|^run-tests (-o|--durations)$/, 'only names'],
   [/^([A-Z_]+=\d+ )?npm (test|run (build|lint|format|jest))/, 'these build and run this suite'],
   [/^npm run example/, 'nx/example.test.js'],
+  [/nx-ada watch/, 'watch/watch.test.js'],
   [/^npm install/, 'nx/install.test.js'],
   [/nginx|\/var\/cache/, 'docs/cache-server.test.js'],
   [/^node tools\/bench\/|^npm run bench/, 'measurements, which need minutes on a quiet machine'],

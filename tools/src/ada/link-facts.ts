@@ -1,5 +1,5 @@
 import type { InputFile } from '../files/input-file.js';
-import { remember } from '../files/memo.js';
+import { LastingMemo, remember } from '../files/memo.js';
 import { sourceText, tokenize, type Token } from './tokens.js';
 
 /** What ties an Ada source to units and files that no `with` clause names. */
@@ -126,8 +126,8 @@ export function readForeignFacts(source: string): ForeignFacts {
   };
 }
 
-const ofAda = new Map<string, LinkFacts>();
-const ofForeign = new Map<string, ForeignFacts>();
+const ofAda = new LastingMemo<string, LinkFacts>();
+const ofForeign = new LastingMemo<string, ForeignFacts>();
 
 export function linkFactsOf(file: InputFile): LinkFacts {
   return remember(ofAda, file.digest, () => readLinkFacts(sourceText(file.bytes)));

@@ -1,5 +1,5 @@
 import type { InputFile } from '../files/input-file.js';
-import { remember } from '../files/memo.js';
+import { LastingMemo, remember } from '../files/memo.js';
 import { skipTo, UNIT_WORDS } from './declarations.js';
 import { TokenCursor } from './token-cursor.js';
 import { sourceText, tokenize } from './tokens.js';
@@ -156,7 +156,7 @@ class UnitReader {
   }
 }
 
-const known = new Map<string, ProgramUnit | undefined>();
+const known = new LastingMemo<string, ProgramUnit | undefined>();
 
 /** The outermost unit of a source, with those that it holds. */
 export function libraryItemOf(file: InputFile): ProgramUnit | undefined {

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { TestError } from '../errors.js';
 import type { InputFile } from '../files/input-file.js';
-import { remember } from '../files/memo.js';
+import { LastingMemo, remember } from '../files/memo.js';
 import { readDeclarations, readStrings } from './project-declarations.js';
 import type { ProjectScope } from './project-expression.js';
 import { attribute, attributesLike, isPattern, lineage, projectFileName, type Project } from './project.js';
@@ -34,7 +34,7 @@ interface Context {
   projects: Map<string, Project>;
 }
 
-const tokensByDigest = new Map<string, Token[]>();
+const tokensByDigest = new LastingMemo<string, Token[]>();
 
 /**
  * Evaluates project files as far as is needed to know which files they read. It passes over what it does not

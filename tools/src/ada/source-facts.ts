@@ -1,5 +1,5 @@
 import type { InputFile } from '../files/input-file.js';
-import { remember } from '../files/memo.js';
+import { LastingMemo, remember } from '../files/memo.js';
 import { TokenCursor } from './token-cursor.js';
 import { sourceText, tokenize } from './tokens.js';
 import { readWithClause } from './with-clause.js';
@@ -50,7 +50,7 @@ export function readSourceFacts(source: string): SourceFacts {
   return facts;
 }
 
-const known = new Map<string, SourceFacts>();
+const known = new LastingMemo<string, SourceFacts>();
 
 export function factsOf(file: InputFile): SourceFacts {
   return remember(known, file.digest, () => readSourceFacts(sourceText(file.bytes)));

@@ -1,5 +1,5 @@
 import type { InputFile } from '../files/input-file.js';
-import { remember } from '../files/memo.js';
+import { LastingMemo, remember } from '../files/memo.js';
 import { TokenCursor } from './token-cursor.js';
 import { sourceText, tokenize } from './tokens.js';
 
@@ -35,7 +35,7 @@ function readClaim(source: string): SparkClaim {
   };
 }
 
-const known = new Map<string, SparkClaim>();
+const known = new LastingMemo<string, SparkClaim>();
 
 export function sparkClaimOf(file: InputFile): SparkClaim {
   return remember(known, file.digest, () => readClaim(sourceText(file.bytes)));

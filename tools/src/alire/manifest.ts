@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse, TomlError, type TomlTable } from 'smol-toml';
 import { TestError } from '../errors.js';
 import { readInput, type InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
-import { decodeText } from '../files/read.js';
+import { decodeText, statIfPresent } from '../files/read.js';
 
 export const MANIFEST = 'alire.toml';
 export const LOCK_FILE = 'alire/alire.lock';
@@ -60,7 +59,7 @@ export function readCrate(folder: string): Crate {
 }
 
 export function isCrate(folder: string): boolean {
-  return existsSync(join(folder, MANIFEST));
+  return statIfPresent(join(folder, MANIFEST)) !== undefined;
 }
 
 /** The folder and those above it, as far as the workspace goes. A folder outside the workspace stands alone. */

@@ -14,16 +14,33 @@ interface LiveOptions {
 /** Prints results in upstream's form as they arrive and, on a terminal, a line that shows what is still running. */
 export class LiveReport {
   private readonly running = new Map<string, { since: number; text: string | undefined }>();
-  private readonly ticker: NodeJS.Timeout | undefined;
+  private ticker: NodeJS.Timeout | undefined;
   private done = 0;
 
   constructor(
-    private readonly total: number,
-    private readonly conditions: RunOptions,
+    private total: number,
+    private conditions: RunOptions,
     private readonly options: LiveOptions,
   ) {
     this.print([`INFO     Found ${total} tests`]);
-    this.ticker = process.stderr.isTTY ? setInterval(() => this.print([]), 500).unref() : undefined;
+    this.tick();
+  }
+
+  /** For `watch`: another round begins, with this many results to come. */
+  restart(total: number, conditions: RunOptions): void {
+    this.total = total;
+    this.conditions = conditions;
+    this.done = 0;
+    this.running.clear();
+    this.print(['', `INFO     Running ${total} tests`]);
+    this.tick();
+  }
+
+  /** For `watch`: nothing more comes until the next round. */
+  pause(lines: readonly string[]): void {
+    clearInterval(this.ticker);
+    this.total = 0;
+    this.print([...lines, 'INFO     Waiting for changes']);
   }
 
   readonly onEvent = (event: RunEvent): void => {
@@ -57,6 +74,11 @@ export class LiveReport {
       ...statusLines(results),
       ...problems.map((problem) => `ERROR    ${printable(problem)}`),
     ]);
+  }
+
+  private tick(): void {
+    clearInterval(this.ticker);
+    this.ticker = process.stderr.isTTY ? setInterval(() => this.print([]), 500).unref() : undefined;
   }
 
   private print(lines: readonly string[]): void {

@@ -20,10 +20,16 @@ export function throwingOnExit(command: Command): Command {
   return command;
 }
 
+let interrupt = (): void => process.exit(EXIT.interrupted);
+
+/** For a command that winds up by itself. npx passes Ctrl-C on, so `windUp` may be called twice. */
+export function onInterruption(windUp: () => void): void {
+  interrupt = windUp;
+}
+
 /** Runs a command that throws on exit. A mistake of the user's is one message and status 2, never a stack trace. */
 export async function main(program: Command): Promise<void> {
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-    process.once(signal, () => process.exit(EXIT.interrupted));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => interrupt());
   try {
     await program.parseAsync(withSwitchValues(process.argv));
   } catch (error) {

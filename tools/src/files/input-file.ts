@@ -1,6 +1,7 @@
 import { readFileSync, statSync, type Stats } from 'node:fs';
 import { TestError } from '../errors.js';
 import { digestOf } from './digest.js';
+import { announceLook } from './looks.js';
 import { readIfPresent, statIfPresent } from './read.js';
 
 const MAX_INPUT_MIB = 256;
@@ -37,6 +38,7 @@ function keep(path: string, file: InputFile): void {
 }
 
 export function readInput(path: string): InputFile {
+  announceLook(path);
   const stats = statSync(path);
   const stamp = changeStampOf(stats);
   const known = kept.get(path);

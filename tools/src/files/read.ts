@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, TestError } from '../errors.js';
+import { announceLook } from './looks.js';
 
 const ABSENT = ['ENOENT', 'ENOTDIR', 'ELOOP'];
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -20,6 +21,7 @@ export function readIfPresent(path: string): Buffer | undefined {
 
 /** Follows links. A link that leads nowhere counts as absent. */
 export function statIfPresent(path: string): Stats | undefined {
+  announceLook(path);
   return unlessAbsent(() => statSync(path, { throwIfNoEntry: false }));
 }
 
@@ -28,6 +30,7 @@ export function isFolder(path: string): boolean {
 }
 
 export function entriesOf(folder: string): Dirent[] {
+  announceLook(folder, true);
   return unlessAbsent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 

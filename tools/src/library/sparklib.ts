@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { TestError } from '../errors.js';
 import { inputOf, readInput, type InputFile } from '../files/input-file.js';
-import { isFolder, namesIn, readIfPresent } from '../files/read.js';
+import { isFolder, namesIn, readIfPresent, statIfPresent } from '../files/read.js';
 import { rewriteForBodyMode } from './body-mode.js';
 import { MOUNT_ROOT, type DiskView, type FileReader } from './disk-view.js';
 
@@ -29,7 +28,7 @@ export function sparklibAt(folder: string): Sparklib | undefined {
   for (const [root, projects, sources] of shapes) {
     const projectFolder = resolve(root, projects);
     const sourceFolder = join(root, sources);
-    const parent = PARENTS.find((name) => existsSync(join(projectFolder, `${name}.gpr`)));
+    const parent = PARENTS.find((name) => statIfPresent(join(projectFolder, `${name}.gpr`)));
     if (!parent || !isFolder(sourceFolder)) continue;
     const readsVariable = namesIn(projectFolder)
       .filter((name) => /^sparklib.*\.gpr$/.test(name))
@@ -57,7 +56,7 @@ export function selectSparklib(
 export function readInBodyMode(sourceFolder: string): (path: string, read?: FileReader) => InputFile {
   const executableRoot = join(sourceFolder, 'spark__exec.ads');
   return (path, read = readInput) => {
-    const isRoot = basename(path) === 'spark.ads' && dirname(path) !== sourceFolder && existsSync(executableRoot);
+    const isRoot = basename(path) === 'spark.ads' && dirname(path) !== sourceFolder && statIfPresent(executableRoot);
     const file = read(isRoot ? executableRoot : path);
     return inputOf(rewriteForBodyMode(file.bytes), file);
   };

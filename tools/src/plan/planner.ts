@@ -66,7 +66,9 @@ export type Plan = DecidedPlan | RunnablePlan;
 
 export const searchPathOf = (plan: Plan): string => ('decided' in plan ? '' : (plan.env.PATH ?? ''));
 
-/** The code that runs, and the versions of the packages that it uses. */
+let loadedCode: string | undefined;
+
+/** The code that runs, and the versions of the packages that it uses. An upgrade does not change what is loaded. */
 function codeDigest(): string {
   const folders = ['dist/bundle', 'libs/keeper', 'libs/probes', 'libs/tasks'].map((folder) =>
     join(packageRoot, folder),
@@ -78,7 +80,7 @@ function codeDigest(): string {
 
 /** Works out, for any test of a workspace, whether it runs, what it reads and the key of its result. */
 export class Planner {
-  private readonly code = codeDigest();
+  private readonly code = (loadedCode ??= codeDigest());
   private readonly digests = new Map<string, string>();
   private readonly kept = new Map<Store, KeptWork>();
   private readonly discriminants: Set<string>;

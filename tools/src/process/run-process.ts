@@ -18,6 +18,8 @@ export interface Command {
   input?: string | Uint8Array;
   outputLimitMib?: number;
   watch?: KeeperRequest['watch'];
+  /** Has it `killed`. */
+  signal?: AbortSignal | undefined;
 }
 
 export interface Ending {
@@ -46,6 +48,12 @@ export interface Conversation {
 async function runUnder(keeper: Keeper, command: Command): Promise<Ending> {
   const { program, args, cwd, env, timeoutSeconds, input, watch, outputLimitMib = MAX_OUTPUT_MIB } = command;
   const startedAt = performance.now();
+  const kill = (): void => {
+    // The signal may come too late for this command, and must not meet the next one.
+    keeper.isAlive = false;
+    keeper.child.kill();
+  };
+  command.signal?.addEventListener('abort', kill);
   const reply = await keeper.run({
     argv: [program, ...args],
     cwd,
@@ -55,6 +63,7 @@ async function runUnder(keeper: Keeper, command: Command): Promise<Ending> {
     input,
     watch,
   });
+  command.signal?.removeEventListener('abort', kill);
   const { status, stopped, errno, output } = reply;
   const common = { seconds: (performance.now() - startedAt) / 1000, events: readProcessEvents(reply.events) };
   if (errno !== 0) {
@@ -77,10 +86,12 @@ let idle: Keeper[] = [];
 
 /** Runs a program in a session of its own, with no shell. Nothing that it starts outlives it, or us. */
 export async function runProcess(command: Command): Promise<Ending> {
+  command.signal?.throwIfAborted();
   idle = idle.filter(({ isAlive }) => isAlive);
   const keeper = idle.pop() ?? new Keeper(false);
   const ending = await runUnder(keeper, command);
-  idle.push(keeper);
+  if (keeper.isAlive) idle.push(keeper);
+  else await keeper.end();
   return ending;
 }
 
@@ -90,6 +101,7 @@ export async function endIdleKeepers(): Promise<void> {
 }
 
 export function startConversation(command: Command): Conversation {
+  command.signal?.throwIfAborted();
   const keeper = new Keeper(true);
   const { child } = keeper;
   let isStopped = false;

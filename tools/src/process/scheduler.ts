@@ -11,6 +11,8 @@ export interface Job extends Resources {
   expectedSeconds?: number;
   /** Of two jobs that are otherwise alike, the heavier starts first. */
   weight?: number;
+  /** Starts before all that are not. */
+  isUrgent?: boolean;
   run: (borrowCore: BorrowCore) => Promise<void>;
   /** Jobs that wait for this one to end. */
   followers?: Job[];
@@ -60,7 +62,13 @@ export async function schedule(jobs: readonly Job[], budget: Resources): Promise
         cores: Math.min(job.cores, budget.cores),
         memoryMb: Math.min(job.memoryMb, budget.memoryMb),
       });
-    queue.sort((a, b) => durationOf(b) - durationOf(a) || b.cores - a.cores || (b.weight ?? 0) - (a.weight ?? 0));
+    queue.sort(
+      (a, b) =>
+        Number(b.isUrgent ?? 0) - Number(a.isUrgent ?? 0) ||
+        durationOf(b) - durationOf(a) ||
+        b.cores - a.cores ||
+        (b.weight ?? 0) - (a.weight ?? 0),
+    );
   };
   enqueue(jobs);
   const free = { ...budget };

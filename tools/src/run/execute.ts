@@ -27,6 +27,7 @@ export interface Executor {
   scratch: Scratch;
   borrowCore?: BorrowCore;
   joint?: JointProof | undefined;
+  signal?: AbortSignal | undefined;
 }
 
 export function identityOf({ entry: { test }, key }: Plan, workspaceRoot: string): TestIdentity {
@@ -49,7 +50,7 @@ async function run(
   progress: (text: string) => void,
   earlier?: Observation,
 ): Promise<TestRecord> {
-  const { planner, store, scratch, borrowCore = () => undefined, joint } = executor;
+  const { planner, store, scratch, borrowCore = () => undefined, joint, signal } = executor;
   const { options, workspace } = planner;
   const { entry, client, tree, flags, settings, driver, toolchainKey, parts, env } = plan;
   const cores = options.updateSessions ? options.cores : coresFor(plan, options.cores);
@@ -81,6 +82,7 @@ async function run(
     cores,
     borrowCore,
     joint,
+    signal,
     timeoutSeconds,
   };
   const testRun = new TestRun({ ...given, ...plan.site, observed, shared, progress, test: entry.test, stage: staged });

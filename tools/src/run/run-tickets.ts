@@ -21,13 +21,15 @@ import type { Ticket } from './tickets.js';
 export type RunEvent =
   | { type: 'started'; name: string }
   | { type: 'progress'; name: string; text: string }
-  | { type: 'result'; root: string; result: TestResult }
+  | { type: 'result'; root: string; result: TestResult; reads?: string }
   | { type: 'warning'; text: string };
 
 export interface Execution {
   onEvent?: (event: RunEvent) => void;
   /** Set when other processes run tests of the same run: where they share the cores, and the results of all so far. */
   others?: { slotFolder: string; results: () => TestResult[] } | undefined;
+  /** Cancels a ticket: its processes are ended, and it gets no result and leaves no record. */
+  signalOf?: (ticket: Ticket) => AbortSignal | undefined;
 }
 
 interface Batch extends Execution {
@@ -55,7 +57,7 @@ async function runAfresh(
   batch: Batch,
   finish: (ticket: Ticket, record: TestRecord) => void,
 ): Promise<void> {
-  const { planner, store, entryOf, others, onEvent } = batch;
+  const { planner, store, entryOf, others, onEvent, signalOf } = batch;
   const { options } = planner;
   // Each tool starts as a fork of this process, at a cost that grows with its memory.
   setFlagsFromString('--semi-space-growth-factor=1');
@@ -63,6 +65,7 @@ async function runAfresh(
   const budget: Resources = { cores: options.cores, memoryMb };
   const scratch = openScratch(planner);
   const own: TestResult[] = [];
+  const isCancelled = (ticket: Ticket): boolean => signalOf?.(ticket)?.aborted === true;
   const attempt = async (ticket: Ticket, borrowCore: BorrowCore, joint?: JointProof): Promise<TestRecord> => {
     const most = options.maxConsecutiveFailures;
     if (most > 0 && hasFailuresInARow(others?.results() ?? own, most))
@@ -73,7 +76,7 @@ async function runAfresh(
     const entry = entryOf(ticket);
     const plan = entry && (await planner.plan(entry));
     if (plan?.key !== key) return bareRecord(ticket, 'ERROR', changedInputMessage('An input of the test'));
-    return execute(plan, { planner, store, scratch, borrowCore, joint }, (text) =>
+    return execute(plan, { planner, store, scratch, borrowCore, joint, signal: signalOf?.(ticket) }, (text) =>
       onEvent?.({ type: 'progress', name, text }),
     );
   };
@@ -84,8 +87,11 @@ async function runAfresh(
       0,
     ),
     weight: of.reduce((sum, { weight }) => sum + weight, 0),
+    isUrgent: of.some(({ isUrgent }) => isUrgent),
     async run(borrowHere) {
+      if (of.some(isCancelled)) return;
       const release = others && (await takeSlots(others.slotFolder, wanted, budget));
+      if (of.some(isCancelled)) return release?.();
       return work(others ? borrowSlot(others.slotFolder, budget, borrowHere) : borrowHere).finally(release);
     },
   });
@@ -105,7 +111,8 @@ async function runAfresh(
     const together = job(wanted, units, (borrowCore) => {
       for (const { test } of units) onEvent?.({ type: 'started', name: test.name });
       const entries = units.flatMap((ticket) => entryOf(ticket) ?? []);
-      return runJointly(entries, wanted.cores, joint, { planner, store, scratch, borrowCore });
+      const signal = signalOf && AbortSignal.any(units.flatMap((ticket) => signalOf(ticket) ?? []));
+      return runJointly(entries, wanted.cores, joint, { planner, store, scratch, borrowCore, signal });
     });
     return { ...together, followers: units.map((ticket) => testJob(ticket, joint)) };
   };
@@ -127,13 +134,14 @@ export async function runTickets(tickets: readonly Ticket[], batch: Batch): Prom
   const work = planner.keptIn(store);
   const places = new Map<Ticket, string>();
   const finish = (ticket: Ticket, record: TestRecord): void => {
+    if (batch.signalOf?.(ticket)?.aborted) return;
     const { entry, isLate } = ticket;
     const { result } = record;
     writeRecord(planner.workspace.root, entry.project, { ...record, result: { ...asCached(result), isLate } });
     // Each is stored as it comes, so that an interruption loses only the tests that it stops.
     if (!result.cached) keepRecord(work, places.get(ticket) ?? result.key, record);
     results.push(result);
-    onEvent?.({ type: 'result', root: entry.root, result });
+    onEvent?.({ type: 'result', root: entry.root, result, reads: record.reads });
   };
 
   const sought = tickets.filter(({ uncached }) => !uncached);

@@ -65,7 +65,7 @@ export class Run {
     return placed;
   }
 
-  /** Gives each ticket exactly one result. A ticket may come from another process that opened the same run. */
+  /** Gives each ticket exactly one result, unless it is cancelled. A ticket may come from another process that opened the same run. */
   execute(tickets: readonly Ticket[], execution: Execution = {}): Promise<TestResult[]> {
     return runTickets(tickets, { ...execution, planner: this.planner, store: this.store, entryOf: this.entryOf });
   }

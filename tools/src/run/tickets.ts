@@ -19,6 +19,8 @@ export interface Ticket extends Resources {
   expectedSeconds?: number;
   /** Orders the tests that never ran. */
   weight: number;
+  /** Starts before all that are not. */
+  isUrgent?: boolean | undefined;
   /** Issued after the caller took note of the key, so that its own cache must not keep the result. */
   isLate?: boolean;
   /** From `Run.lookUp`: where the store has its result for what it would read now, or will have it. */

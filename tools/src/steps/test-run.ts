@@ -52,6 +52,8 @@ export interface TestSetting extends ProcessSetting {
   borrowCore: BorrowCore;
   /** Set when the test's unit has been proved together with others. */
   joint: { handOver: (run: TestRun) => string | undefined } | undefined;
+  /** Ends its processes, as if they were killed from outside. */
+  signal?: AbortSignal | undefined;
   /** For each process. */
   timeoutSeconds: number;
   /** Shown on a terminal while the test runs. */
@@ -243,6 +245,7 @@ export class TestRun {
       env: this.instrumenter?.environment(base) ?? base,
       timeoutSeconds: timeoutSeconds ?? this.setting.timeoutSeconds,
       watch: this.observed.watch,
+      signal: this.setting.signal,
     };
   }
 

@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document, type Node } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, TestError } from '../errors.js';
-import { remember } from '../files/memo.js';
+import { LastingMemo, remember } from '../files/memo.js';
 import { decodeText } from '../files/read.js';
 import { describeIssues, type KeyPath } from './validate.js';
 
@@ -76,7 +76,7 @@ function readFields(source: string, label: string): Record<string, unknown> {
 }
 
 // Most tests of a suite share a handful of texts.
-const fieldsBySource = new Map<string, Record<string, unknown>>();
+const fieldsBySource = new LastingMemo<string, Record<string, unknown>>();
 
 export function readTestYaml(bytes: Buffer, label: string): TestYaml {
   if (bytes.length > MAX_YAML_KIB * 1024)

@@ -9,6 +9,7 @@ import { mergeCommand } from '../commands/merge.js';
 import { mutateCommand } from '../commands/mutate.js';
 import { perfCommand } from '../commands/perf.js';
 import { sparklibTreeCommand } from '../commands/sparklib-tree.js';
+import { watchCommand } from '../commands/watch.js';
 import { main, throwingOnExit } from '../main.js';
 
 const commands = [
@@ -22,6 +23,7 @@ const commands = [
   mutateCommand(),
   perfCommand(),
   sparklibTreeCommand(),
+  watchCommand(),
 ];
 
 const program = new Command('nx-ada').description('Tools around the Ada tests of an Nx workspace.');
