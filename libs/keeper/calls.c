@@ -10,6 +10,7 @@
 #include <sys/ptrace.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -139,9 +140,22 @@ static bool note_call(pid_t pid) {
   return true;
 }
 
+/* A traced process is woken even by a signal that it ignores, and a wait such as epoll_wait then fails. With this code
+   in place of EINTR, the kernel starts the call again unless a handler runs, as if there were no tracer. */
+static void resume_wait(pid_t pid) {
+#ifdef __x86_64__
+  enum { ERESTARTNOHAND = 514 };
+  struct user_regs_struct registers;
+  if (ptrace(PTRACE_GETREGS, pid, 0, &registers) != 0 || (long)registers.orig_rax < 0 || (long)registers.rax != -EINTR) return;
+  registers.rax = -ERESTARTNOHAND;
+  ptrace(PTRACE_SETREGS, pid, 0, &registers);
+#endif
+}
+
 bool handle_stop(pid_t pid, int status) {
   const int event = status >> 16, signal = WSTOPSIG(status);
   if (event == PTRACE_EVENT_SECCOMP && !note_call(pid)) return false;
+  if (!event) resume_wait(pid);
   /* A process that a signal has stopped stays so until it gets SIGCONT. */
   if (event == PTRACE_EVENT_STOP && signal != SIGTRAP) ptrace(PTRACE_LISTEN, pid, 0, 0);
   else ptrace(PTRACE_CONT, pid, 0, (long)(event ? 0 : signal));

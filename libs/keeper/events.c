@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <sys/un.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum { MAX_EVENTS = 200000, LONG_PATH = 2 * PATH_MAX + 2, PAGE = 4096 };
@@ -165,7 +166,7 @@ bool note_program(pid_t pid, int folder, unsigned long address) {
     note('R', path);
     struct stat state;
     if (stat(path, &state) != 0 || !S_ISREG(state.st_mode)) break;
-    if (geteuid() != 0 && state.st_mode & (S_ISUID | S_ISGID)) return false;
+    if (geteuid() != 0 && (state.st_mode & (S_ISUID | S_ISGID) || getxattr(path, "security.capability", NULL, 0) > 0)) return false;
     char head[257] = "", interpreter[257];
     int file = open(path, O_RDONLY | O_CLOEXEC);
     bool is_script = read(file, head, sizeof head - 1) > 2 && sscanf(head, "#!%256s", interpreter) == 1;

@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TALK_IN = 3, TALK_OUT = 4, READ_END = 0, WRITE_END = 1, NOT_FILTERED = -1 };
+enum { TALK_IN = 3, TALK_OUT = 4, READ_END = 0, WRITE_END = 1, NOT_FILTERED = -1, LINGER_MS = 1000 };
 
 struct request {
   long long timeout_ms, output_limit;
@@ -118,6 +118,18 @@ static bool follow(pid_t command, int *status) {
   return true;
 }
 
+/* A process may leave its last output to a child, as with `exec > >(tee log)`. A server would never end, so this is brief. */
+static bool linger(const struct command *command) {
+  const long long until = now_ms() + LINGER_MS;
+  int status;
+  for (pid_t pid; command->output >= 0 && !command->stopped && now_ms() < until;) {
+    if ((pid = waitpid(-1, &status, WNOHANG | __WALL)) < 0) break;
+    if (pid == 0) usleep(100);
+    else if (WIFSTOPPED(status) && !handle_stop(pid, status)) return false;
+  }
+  return true;
+}
+
 static pid_t parent_of(pid_t pid) {
   char path[64], line[512] = "";
   snprintf(path, sizeof path, "/proc/%d/stat", pid);
@@ -152,7 +164,7 @@ static void run(const struct request *request, int signals) {
   pthread_t streams;
   require(pthread_create(&streams, NULL, serve_streams, &command) == 0);
   int status;
-  const bool is_hindered = !follow(command.pid, &status);
+  const bool is_hindered = !follow(command.pid, &status) || !linger(&command);
   eventfd_write(command.ended, 1);
   pthread_join(streams, NULL);
   kill(-command.pid, SIGKILL);

@@ -16,18 +16,20 @@ void append(struct buffer *buffer, const void *bytes, size_t length);
 struct command {
   pid_t pid;
   long long timeout_ms;
-  int output, input, signals;
+  _Atomic int output, input;
+  int signals;
   /* Becomes readable when the command has ended. */
   int ended;
   const char *unsent;
   size_t unsent_length, output_limit;
   struct buffer printed;
   /* Why we ended it, if we did. */
-  const char *stopped;
+  const char *_Atomic stopped;
   /* nx-ada has gone. */
   bool is_abandoned;
 };
 
+long long now_ms(void);
 void *serve_streams(void *command);
 bool take_output(struct command *command);
 

@@ -23,13 +23,13 @@ void append(struct buffer *buffer, const void *bytes, size_t length) {
   buffer->length += length;
 }
 
-static long long now_ms(void) {
+long long now_ms(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   return time.tv_sec * 1000LL + time.tv_nsec / 1000000;
 }
 
-static void close_stream(int *stream) {
+static void close_stream(_Atomic int *stream) {
   close(*stream);
   *stream = -1;
 }

@@ -52,6 +52,12 @@ export function namesTarget(
   return argv.slice(2).some((word) => word.split(/[:=, ]/).some((part) => targets.includes(part)));
 }
 
+/** The word `affected`, or `affected:test`, if that is the command. Flags may come before it, with values or without. */
+export function affectedCommandIn([, , first = '', ...rest]: readonly string[]): string | undefined {
+  const command = first.startsWith('-') ? rest.find((word) => /^(run|run-many|affected(:.+)?)$/.test(word)) : first;
+  return command?.startsWith('affected') ? command : undefined;
+}
+
 export function sourcesUnderNx(argv: readonly string[], root: string, env: Environment): OptionSources {
   const flags = flagsOfNx(argv);
   // `--parallel` is for every plugin's tasks, so it gives way to our own flag and variable.

@@ -8,7 +8,7 @@ import type { Command } from '../process/run-process.js';
 import { isSharedLibrary, LOADER_CACHE } from '../process/shared-libraries.js';
 import { NOT_THERE, readLabel, splitLabel, type ReadKind, type Reads } from './reads.js';
 import { foreignServerIn } from './servers.js';
-import { statOf, type World } from './world.js';
+import { isOfPlainFile, statOf, type World } from './world.js';
 
 const HIDDEN_BY: Record<string, string | undefined> = {
   ptrace: 'this machine does not let nx-ada trace processes (ptrace), or another tracer has them',
@@ -61,6 +61,7 @@ export class Observation {
   private readonly direct = new Map<string, string>();
   private readonly inherited = new Map<string, string>();
   private readonly made = new Set<string>();
+  private readonly removed = new Set<string>();
   private readonly altered = new Set<string>();
   private readonly searched: ReadonlySet<string>;
   private hasLinks = false;
@@ -111,7 +112,7 @@ export class Observation {
       const { action, subject } = event;
       if (action === 'links') this.hasLinks = true;
       else if (action === 'hides') this.doubt = HIDDEN_BY[subject];
-      else if (action in KINDS || action === 'writes' || action === 'alters') this.takePath(event);
+      else if (action in KINDS || action === 'writes' || action === 'alters') this.takePath(event, isTool);
     }
     const server = foreignServerIn(events);
     if (server !== undefined) this.doubt ??= `it connects to ${server}, a server that it did not start`;
@@ -132,40 +133,56 @@ export class Observation {
     return events.filter((event) => !isSearch(event));
   }
 
-  private takePath({ action, stamp, subject: path }: ProcessEvent): void {
+  private takePath(event: ProcessEvent, isTool: boolean): void {
+    const { action, stamp, subject: path } = event;
+    if (stamp === ABSENT && this.removed.has(path)) this.made.add(path);
     if (this.isMade(path) || path.startsWith(GNATPROVE_SEMAPHORE)) return;
     if (path.includes('\ufffd')) this.doubt ??= `it uses ${path}, whose name is not UTF-8`;
     const kind = KINDS[action];
     if (kind && this.altered.has(path)) this.doubt ??= `it changes ${path}, which it also reads`;
-    if (kind) this.addPath(kind, path, stamp);
-    if (action === 'looks' || action === 'looks at link' || action === 'reads' || action === 'lists') return;
-    // It can write only where there is a folder.
+    const state = kind && this.addPath(kind, path, stamp);
+    if (action === 'reads' || action === 'lists') return;
+    if (action !== 'looks' && action !== 'looks at link') this.takeChange(event);
+    // Python and make look at a file's time stamp, and then read what was made from it in its place.
+    else if (isOfPlainFile(state) && (!isTool || isWithin(this.observed.world.root, path)))
+      this.addPath('file', path, stamp);
+  }
+
+  /** The keeper reports a call before it is made, and the call may then fail. */
+  private takeChange({ action, stamp, subject: path }: ProcessEvent): void {
     const folder = dirname(path);
     if (!this.isMade(folder)) this.addPath('entry', folder, statOf('entry', folder) ? A_FOLDER : ABSENT);
+    const now = statOf(action === 'writes' ? 'entry' : 'link', path);
     if (action === 'alters') this.altered.add(path);
-    else if (action === 'writes' || action === 'removes' || stamp === ABSENT) this.made.add(path);
+    else if (action === 'removes') this.removed.add(path);
+    else if (stamp === ABSENT) {
+      if (!now) this.addPath('link', path, ABSENT);
+      this.made.add(path);
+    } else if (action === 'writes' && stamp !== A_FOLDER && !hasStamp(now, stamp)) this.made.add(path);
   }
 
   private isMade(path: string): boolean {
     return this.made.size > 0 && (this.made.has(path) || (path !== '/' && this.isMade(dirname(path))));
   }
 
-  private addPath(kind: ReadKind, path: string, stamp: string): void {
+  /** Returns the state, if it is one that counts. */
+  private addPath(kind: ReadKind, path: string, stamp: string): string | undefined {
     const { world, ownFolders, spellsOut } = this.observed;
-    if (path === LOADER_CACHE) return;
+    if (path === LOADER_CACHE) return undefined;
     if (isSharedLibrary(path)) this.addPresent('library', basename(path));
     // Each clone and each user has another PATH. What counts is what a search of it finds.
     if (this.searched.has(dirname(path).replace(/\/+$/, ''))) {
       this.addPresent(kind === 'file' ? 'program' : 'name', basename(path));
-      if (stamp === ABSENT) return;
+      if (stamp === ABSENT) return undefined;
     }
     // The way to the test's copy, and to the workspace, is there in every run.
-    if (stamp === A_FOLDER && [world.root, ...ownFolders].some((folder) => isWithin(path, folder))) return;
+    if (stamp === A_FOLDER && [world.root, ...ownFolders].some((folder) => isWithin(path, folder))) return undefined;
     const state = this.stateAsStamped(kind, path, stamp);
     const portable = world.portablePath(path);
     const subject = portable !== path && spellsOut(isWithin(world.root, path) ? world.root : path) ? path : portable;
     if (state === undefined) this.doubt ??= `${path} changed while the test read it`;
     else this.record(this.direct, readLabel(kind, subject), state);
+    return state;
   }
 
   private stateAsStamped(kind: ReadKind, path: string, stamp: string): string | undefined {

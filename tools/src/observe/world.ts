@@ -23,6 +23,9 @@ export function statOf(kind: ReadKind, path: string): Stats | undefined {
   }
 }
 
+/** For the state of an `entry` or a `link`. */
+export const isOfPlainFile = (state: string | undefined): boolean => /^\d+ bytes/.test(state ?? '');
+
 /** All that lies outside a test's copy, as one run finds it. A state holds no time and no owner, which a clone lacks. */
 export class World {
   private readonly home = homedir();

@@ -1,16 +1,28 @@
 import { mkdtempSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { TestError } from '../errors.js';
+import { inputOf, readInput, type InputFile } from '../files/input-file.js';
 import { isWithin } from '../files/paths.js';
 import { remove } from '../files/write.js';
+import type { Libraries } from '../library/libraries.js';
 import type { Observation } from '../observe/observation.js';
+import { statOf } from '../observe/world.js';
+import type { ProcessEvent } from '../process/events.js';
 import type { Command, Ending, Environment } from '../process/run-process.js';
 import { showingVariables } from '../process/variables.js';
+import type { ClientFiles } from '../projects/client-files.js';
+import type { Stage } from '../staging/stage.js';
 import type { DeclaredEnvironment } from '../toolchain/environment.js';
+import { variablesNamedIn } from '../toolchain/named-variables.js';
 
 const LEAST_FREE_BLOCKS = 64;
+const SCRIPT_NAME = /\.(sh|bash|py|pl|rb|mk|[cm]?js)$|(^|\/)(GNU)?[Mm]akefile$/;
+const MAX_SCRIPT_BYTES = 2 ** 20;
 
-export function withheldVariableError(name: string): TestError {
+const isScript = (path: string, { bytes }: InputFile): boolean =>
+  SCRIPT_NAME.test(path) || bytes.toString('latin1', 0, 2) === '#!';
+
+function withheldVariableError(name: string): TestError {
   return new TestError(
     `The test asks for the variable ${name}, which is set, but which nx-ada does not pass on. ` +
       `To let it through, add "env": [${JSON.stringify(name)}] to workspace.json. Or else unset it.`,
@@ -18,6 +30,9 @@ export function withheldVariableError(name: string): TestError {
 }
 
 export interface ProcessSetting {
+  client: ClientFiles;
+  libraries: Libraries;
+  stage: Stage;
   /** The variables that the test has declared. */
   env: Environment;
   declared: DeclaredEnvironment;
@@ -31,11 +46,7 @@ export class TestProcesses {
   /** The TMPDIR of the user's code, which neither tools nor other tests use. */
   ownTemp: string | undefined;
 
-  /** A program in `homes` is the user's own. */
-  constructor(
-    private readonly setting: ProcessSetting,
-    private readonly homes: readonly string[],
-  ) {}
+  constructor(private readonly setting: ProcessSetting) {}
 
   environment(isOwnCode: boolean): Environment {
     const { env, tempFolder } = this.setting;
@@ -44,7 +55,7 @@ export class TestProcesses {
   }
 
   /** Takes note of what a process read. Throws if its ending does not count. */
-  review({ env }: Command, { events, stopped }: Ending): void {
+  review({ env, args }: Command, { events, stopped }: Ending): void {
     const { observed, declared } = this.setting;
     const isOwnCode = env.TMPDIR === this.ownTemp;
     observed.take(events, !isOwnCode);
@@ -56,11 +67,38 @@ export class TestProcesses {
     // A program whose last write failed may well exit with 0, and what its probes lost would then look like a pass.
     if (isOwnCode && statfsSync(this.setting.tempFolder).bavail < LEAST_FREE_BLOCKS)
       throw new TestError('The disk filled up while the test ran. Free some space, or set TMPDIR.');
-    for (const { action, stamp: name, subject: program } of events) {
-      if (action !== 'asks for variable' || !this.homes.some((home) => isWithin(home, program))) continue;
+    if (!isOwnCode) return;
+    for (const name of [...this.askedByPrograms(events), ...this.namedByScripts(args, events)]) {
+      if (!declared.isLoose(name)) continue;
       if (declared.withholds(name, env)) throw withheldVariableError(name);
-      if (declared.isLoose(name)) observed.addVariable(name);
+      observed.addVariable(name);
     }
+  }
+
+  /** Other people's programs ask for many variables that they can do without. */
+  private askedByPrograms(events: readonly ProcessEvent[]): string[] {
+    const homes = [...this.setting.stage.roots, this.setting.libraries.workspace.root];
+    return events.flatMap(({ action, stamp: name, subject: program }) =>
+      action === 'asks for variable' && homes.some((home) => isWithin(home, program)) ? name : [],
+    );
+  }
+
+  /** A script takes all its variables at once, so the keeper cannot see it ask. To name one is to ask for it. */
+  private namedByScripts(args: readonly string[], events: readonly ProcessEvent[]): string[] {
+    const { client, libraries } = this.setting;
+    const inWorkspace = events.flatMap(({ action, subject: path }): [string, InputFile][] => {
+      if (action !== 'reads' && action !== 'looks') return [];
+      if (
+        !isWithin(libraries.workspace.root, path) ||
+        path.includes('/node_modules/') ||
+        path.includes('/site-packages/')
+      )
+        return [];
+      const stats = statOf('file', path);
+      return stats?.isFile() && stats.size < MAX_SCRIPT_BYTES ? [[path, readInput(path)]] : [];
+    });
+    const scripts = [...client.files, ...inWorkspace].flatMap(([path, file]) => (isScript(path, file) ? file : []));
+    return [...scripts, inputOf(args.join(' '))].flatMap(variablesNamedIn);
   }
 
   close(): void {

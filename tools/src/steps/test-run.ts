@@ -5,11 +5,8 @@ import type { ProposedBaseline } from '../baseline/compare.js';
 import type { Store } from '../cache/store.js';
 import { TestError, TestFailure } from '../errors.js';
 import { writeFile } from '../files/write.js';
-import type { ClientFiles } from '../projects/client-files.js';
-import type { Libraries } from '../library/libraries.js';
 import { WORKING_DIR } from '../projects/project-tree.js';
 import type { SourceTree } from '../projects/source-tree.js';
-import type { Stage } from '../staging/stage.js';
 import { shellLine } from '../process/quote.js';
 import {
   MAX_OUTPUT_MIB,
@@ -39,10 +36,7 @@ export interface TestSetting extends ProcessSetting {
   test: TestCase;
   options: RunOptions;
   flags: Record<string, string[] | undefined>;
-  client: ClientFiles;
-  libraries: Libraries;
   tree: SourceTree | undefined;
-  stage: Stage;
   tools: Toolbox;
   store: Store;
   shared: SharedWork;
@@ -116,7 +110,7 @@ export class TestRun {
   private readonly unfinished = new Set<Conversation>();
 
   constructor(readonly setting: TestSetting) {
-    this.processes = new TestProcesses(setting, [...setting.stage.roots, setting.libraries.workspace.root]);
+    this.processes = new TestProcesses(setting);
   }
 
   /** What the test has read beyond its key. */

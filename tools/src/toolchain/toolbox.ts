@@ -54,7 +54,7 @@ export interface Tool<Facts = unknown> {
   facts: Facts;
   /** Of the content of everything that makes up the tool. */
   digest: string;
-  stamps: ReadonlyMap<string, string>;
+  files: ReadonlyMap<string, Hashed>;
   /** The caller's variables that those of its programs which are scripts name. */
   variables: Environment;
 }
@@ -130,8 +130,7 @@ export class Toolbox {
       all.map(([file, hashed]) => [basename(file), hashed.digest]),
       this.world.portable(JSON.stringify(own)),
     ]);
-    const stamps = new Map(all.map(([file, { stamp }]) => [file, stamp]));
-    return { name: spec.name, path, version, facts, digest, stamps, variables: Object.fromEntries(own) };
+    return { name: spec.name, path, version, facts, digest, files: new Map(all), variables: Object.fromEntries(own) };
   }
 
   private async probe(
@@ -214,9 +213,10 @@ function isProgram(path: string): boolean {
 
 /** A file of the tool that is no longer the one that was hashed. */
 export function changedFileOf(tool: Tool): string | undefined {
-  for (const [path, stamp] of tool.stamps) {
+  for (const [path, { stamp, digest }] of tool.files) {
     const stats = statIfPresent(path);
-    if (!stats || changeStampOf(stats) !== stamp) return path;
+    // A new hard link changes the stamp too.
+    if (!stats || (changeStampOf(stats) !== stamp && new FileDigests().of(path, stats) !== digest)) return path;
   }
   return undefined;
 }

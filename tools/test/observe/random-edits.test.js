@@ -1,13 +1,15 @@
 import fc from 'fast-check';
 import { affectedSince } from '#src/nx/affected-projects.js';
-import { each } from '../support/workspace.js';
 import { EditedWorkspace, editOf, KINDS } from './edited-workspace.js';
 
 const SEED = Number(process.env.SEED ?? 16);
 const EDITS = Number(process.env.EDITS ?? 2 * KINDS.length);
 const SECONDS_FOR_AN_EDIT = 30;
 
-const verdicts = (results) => each(results, 'status');
+const verdicts = (results) =>
+  Object.fromEntries(
+    Object.values(results).map(({ name, status, message }) => [name, status === 'ERROR' ? message : status]),
+  );
 
 test(
   'after random edits of every kind, cached results are those of a fresh run, and affected misses no change',
@@ -29,7 +31,7 @@ test(
       const changed = Object.keys(fresh).filter((name) => fresh[name] !== before[name]);
       const missed = changed.filter((name) => !selected.includes(name));
       expect({ index, edit, missed, verdicts: verdicts(cached) }).toEqual({ index, edit, missed: [], verdicts: fresh });
-      expect(Object.values(fresh)).not.toContain('ERROR');
+      for (const verdict of Object.values(fresh)) expect(verdict).toMatch(/^(PASS|FAIL)$/);
       tally.reused += Object.values(cached).filter((result) => result.cached).length;
       tally.changed += changed.length;
       tally.selected += selected.length;

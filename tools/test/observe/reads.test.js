@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { checks, libraryProject, unit, WITH_LIBRARY } from '../support/ada.js';
@@ -35,6 +35,18 @@ test.each([
   ['a file, in a static program', '"$D/reader" "$D/data"', spoil, (d) => compileC(`${d}/reader`, READER, '-static')],
   ['a file that is absent', '[ ! -e "$D/new" ]', (d) => writeFiles(d, { new: '' })],
   ['the size of a file', '[ ! -s "$D/list/one" ]', (d) => writeFiles(d, { 'list/one': 'x' })],
+  [
+    'a file whose time stamp it compares',
+    '[ "$D/data" -ot "$D/list/one" ]',
+    spoil,
+    (d) => utimesSync(`${d}/data`, 0, 0),
+  ],
+  [
+    'a file in a folder that it moves another to',
+    'touch log && mv log "$D" && rm "$D/log" && grep -q good "$D/data"',
+    spoil,
+  ],
+  ['a file in a folder that it cannot remove', '! rmdir "$D" 2> /dev/null && grep -q good "$D/data"', spoil],
   ['the mode of a file', '[ ! -x "$D/data" ]', (d) => chmodSync(`${d}/data`, 0o755)],
   ['a folder', '[ "$(ls "$D/list")" = one ]', (d) => writeFiles(d, { 'list/two': '' })],
   [

@@ -47,9 +47,13 @@ test('to ask for a withheld variable is an ERROR that says how to let it through
     'tests/static/test.gpr': STATIC_PROJECT,
     ...checks('secret', `${valueOf('"API_TOKEN"')} = "none"`, ADA),
     ...scriptTest('script', '[ -z "$API_TOKEN" ]'),
+    ...scriptTest('shared', 'sh "$TOP/shared.sh"'),
+    'shared.sh': '[ "${APP_LEVEL:-0}" = 0 ]',
+    'tests/inline/test.yaml': `driver: script\ncommand: [sh, -c, 'test -z "$API_TOKEN"']`,
     ...scriptTest('tool', 'ls > /dev/null'),
   });
-  expect(Object.values(each(await workspace.run(), 'status'))).toEqual(Array(5).fill('PASS'));
+  workspace.env.TOP = workspace.root;
+  expect(Object.values(each(await workspace.run(), 'status'))).toEqual(Array(7).fill('PASS'));
   Object.assign(workspace.env, { APP_LEVEL: '2', API_TOKEN: 'x', QUOTING_STYLE: 'c' });
   const asking = (name) => ({ status: 'ERROR', message: expect.stringContaining(`add "env": ["${name}"]`) });
   expect(await workspace.run()).toMatchObject({
@@ -57,6 +61,8 @@ test('to ask for a withheld variable is an ERROR that says how to let it through
     static: asking('APP_LEVEL'),
     secret: asking('API_TOKEN'),
     script: asking('API_TOKEN'),
+    inline: asking('API_TOKEN'),
+    shared: asking('APP_LEVEL'),
     tool: { status: 'PASS', cached: true },
   });
   workspace.write({ 'workspace.json': JSON.stringify({ libraries: {}, env: ['APP_LEVEL'] }) });

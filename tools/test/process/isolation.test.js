@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runProcess, startConversation } from '#src/process/run-process.js';
+import { compileC } from '../support/c.js';
 import { tempFolder } from '../support/folders.js';
 import { scriptTest } from '../support/stand-ins.js';
 import { isRunning } from '../support/waiting.js';
@@ -24,6 +25,20 @@ describe.each(WAYS)('a process that is %s', (_, way) => {
     const input = 'x'.repeat(1_000_000);
     const { output } = await runProcess(shell(script, { ...way, input }));
     expect(output.toString()).toBe(`one\ntwo\nthree\n${input}`);
+  });
+
+  test('may leave its last output to a child', async () => {
+    const command = { ...shell('exec > >(sleep 0.05; cat); echo late', way), program: 'bash' };
+    expect((await runProcess(command)).output.toString()).toBe('late\n');
+  });
+
+  test('is not woken by a signal that it ignores', async () => {
+    const program = join(tempFolder(), 'waits');
+    compileC(
+      program,
+      'int main() { char event[32]; return fork() ? epoll_wait(epoll_create(1), event, 1, 300) : usleep(50000); }',
+    );
+    expect((await runProcess({ ...shell('', way), program })).exitCode).toBe(0);
   });
 
   test('need not read its input', async () => {

@@ -6,7 +6,7 @@ import { mustExecute } from '../../suite/run-options.js';
 import { isReadOnly } from '../../suite/state-folder.js';
 import { loadWorkspace, requireTestsRoot } from '../../suite/workspace.js';
 import { dueUnderNx } from '../affected-projects.js';
-import { namesTarget, optionsFrom, sourcesUnderNx } from '../command-line.js';
+import { affectedCommandIn, namesTarget, optionsFrom, sourcesUnderNx } from '../command-line.js';
 import { refuseStaleGraph } from '../graph/graph-record.js';
 import { UPDATE_SESSION } from '../graph/projects.js';
 import { publishKeys } from '../private/key-files.js';
@@ -30,7 +30,8 @@ export async function beforeRun({ id, workspaceRoot, argv }: PreTasksExecutionCo
   // Whoever asks for a test's sessions wants them, however large it is.
   if (namesTarget(argv, [UPDATE_SESSION])) options.discriminants.push('large');
   const run = await Run.open(workspace, options, process.env, options.noCache);
-  const due = argv[2]?.startsWith('affected') ? await dueUnderNx(run, argv[2], sources.flags) : [];
+  const affected = affectedCommandIn(argv);
+  const due = affected === undefined ? [] : await dueUnderNx(run, affected, sources.flags);
   refuseStaleGraph(workspace, run.entries);
 
   const tickets = await run.lookUp(await run.plan());
