@@ -63,7 +63,7 @@ export async function proposeAdoption({ workspace, env, described, hasTests }: A
     projects.filter(({ path }) => path === join(project)).map((library) => [name, library] as const),
   );
   const { programs, omissions: unbuildable } = findPrograms(root, projects);
-  const cases = folderTests(repository, join(tests, 'cases'), projects, programs);
+  const cases = folderTests(repository, join(tests, 'cases'), [...projects, ...survey.leftOut], programs);
   const parts = [
     listingTests(root, join(tests, 'alr'), listing),
     programTests(

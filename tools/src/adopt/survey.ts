@@ -119,10 +119,11 @@ export async function surveyProjects(
   repository: RepositoryFiles,
   env: Environment,
   configured: (crate: Crate) => Promise<Viewpoint>,
-): Promise<{ projects: FoundProject[]; omissions: Omission[] }> {
+): Promise<{ projects: FoundProject[]; leftOut: FoundProject[]; omissions: Omission[] }> {
   const plain = { view: new DiskView(), env };
   const all = pathsMatching(repository, /\.gpr$/);
   const projects: FoundProject[] = [];
+  const leftOut: FoundProject[] = [];
   const omissions: Omission[] = repository.checkouts
     .filter((folder) => all.some((path) => path.startsWith(`${folder}/`)))
     .map((subject) => ({
@@ -140,7 +141,7 @@ export async function surveyProjects(
       if (found.project.isAbstract && !isAggregate(found.project)) continue;
       const obstacle = obstacleOf(found, repository);
       if (obstacle) omissions.push({ subject: path, ...obstacle });
-      else projects.push(found);
+      (obstacle ? leftOut : projects).push(found);
     } catch (error) {
       if (!(error instanceof TestError)) throw error;
       omissions.push({
@@ -150,5 +151,5 @@ export async function surveyProjects(
       });
     }
   }
-  return { projects, omissions };
+  return { projects, leftOut, omissions };
 }

@@ -98,14 +98,15 @@ test('it takes no proof or test project for a library, and says why a project or
       'support/support',
     ]),
     '.gitmodules': '[submodule "v"]\r\n\tpath = test/vendor\r\n',
-    'test/with_c.gpr': gpr('With_C', 'for Source_Dirs use ("vendor/src"); for Main use ("c.adb");'),
+    'test/with_c.gpr': gpr('With_C', 'for Source_Dirs use ("c", "vendor/src"); for Main use ("c.adb");'),
+    'test/c/c.adb': program('C', 'null;'),
     'test/harness.adb': program('Harness', 'null;', ['AUnit.Run']),
     'test/serve.adb': program('Serve', 'loop delay 1.0; end loop;'),
   });
   expect(libraries).toEqual(['l']);
   expect(parse(workspace.read('tests/run/harness/test.yaml'))).toMatchObject({ driver: 'aunit', assertions: true });
   expect(parse(workspace.read('tests/proof/proof/test.yaml')).project).toBe('../../../proof/proof.gpr');
-  expect(workspace.has('tests/proof/l')).toBe(false);
+  expect([workspace.has('tests/proof/l'), workspace.has('tests/cases')]).toEqual([false, false]);
   expect(leftOut.map((line) => line.split('. ')[0])).toEqual([
     'all.gpr: it only aggregates other projects',
     'test/with_c.gpr: it needs the submodule test/vendor, which is empty',
