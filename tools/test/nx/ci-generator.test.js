@@ -53,7 +53,7 @@ test("the GitHub workflow's commands run a pull request's affected tests, large 
   const { env, jobs } = parse(workspace.read(GITHUB).replaceAll('${{ matrix.shard }}', '1'));
   const step = (job, name) => jobs[job].steps.find((each) => each.name === name).run;
   const runner = { ...env, GITHUB_WORKSPACE: workspace.root, AFFECTED: 'yes' };
-  const lines = [jobs.plan.steps[1].run, step('test', 'Run the tests')];
+  const lines = [jobs.plan.steps[1].run, step('test', 'Put the durations away'), step('test', 'Run the tests')];
   expect(await shell(workspace, lines, runner)).toMatchObject({ exitCode: 0 });
 
   const saved = jobs.test.steps.find(({ uses }) => uses?.startsWith('actions/cache/save'));

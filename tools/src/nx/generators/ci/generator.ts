@@ -61,7 +61,7 @@ function packagesOf(tree: Tree): Pick<Pipeline, 'installPackages' | 'bin'> {
   if (!tree.exists('package.json'))
     return { installPackages: './nx --version', bin: '.nx/installation/node_modules/.bin' };
   const locked = Object.entries(INSTALL_BY_LOCK_FILE).find(([file]) => tree.exists(file));
-  return { installPackages: locked?.[1] ?? 'npm install', bin: 'node_modules/.bin' };
+  return { installPackages: locked?.[1] ?? 'npm install --no-package-lock', bin: 'node_modules/.bin' };
 }
 
 /** A test that is skipped for a missing tool must not leave CI green. */

@@ -1,6 +1,7 @@
 import {
   DURATIONS,
   ENSURE_DURATIONS,
+  hideDurations,
   indented,
   RUN_TESTS,
   STORE,
@@ -115,6 +116,8 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           name: nx-ada-durations
+      - name: Put the durations away
+        run: ${hideDurations('$GITHUB_WORKSPACE')}
       ${indented(6, [cacheStep('restore', prefix + STORE, 'nx-ada-store', cached)])}
       - name: Run the tests
         env:
@@ -123,7 +126,7 @@ jobs:
           ${indented(10, [`UNCACHED: ${expression(`${IS_NIGHTLY} && 'yes' || ''`)}`, ...(cacheServer ? server : [])])}
         run: >-
           ${bin}/${RUN_TESTS}
-          --shard=${shard}/${shards} --durations="$GITHUB_WORKSPACE/${DURATIONS}"
+          --shard=${shard}/${shards}
           \${AFFECTED:+--affected --base=HEAD^1} \${UNCACHED:+--skip-nx-cache}
       ${indented(6, [
         cacheStep('save', prefix + STORE, partOf(shard), `always() && ${cached}`),

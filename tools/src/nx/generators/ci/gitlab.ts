@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import {
   DURATIONS,
   ENSURE_DURATIONS,
+  hideDurations,
   indented,
   RUN_TESTS,
   STORE,
@@ -72,10 +73,11 @@ nx-ada-test:
       ...items([enter, ...installTools, toolFolder && `export PATH="${toolFolder}:$PATH"`, installPackages]),
       cacheServer && server,
     ])}
+    - ${hideDurations('.')}
     - if [ "$CI_PIPELINE_SOURCE" = schedule ]; then UNCACHED=yes; fi
     - >-
       ${bin}/${RUN_TESTS}
-      --shard="\${CI_NODE_INDEX:-1}/\${CI_NODE_TOTAL:-1}" --durations=${DURATIONS}
+      --shard="\${CI_NODE_INDEX:-1}/\${CI_NODE_TOTAL:-1}"
       \${CI_MERGE_REQUEST_DIFF_BASE_SHA:+--affected --base=$CI_MERGE_REQUEST_DIFF_BASE_SHA} \${UNCACHED:+--skip-nx-cache}
   artifacts:
     when: always

@@ -31,7 +31,10 @@ export const DURATIONS = 'nx-ada-durations.json';
 /** Without recorded times, the shards get equal numbers of tests. */
 export const ENSURE_DURATIONS = `test -f ${DURATIONS} || echo '{"tests":[]}' > ${DURATIONS}`;
 
-export const RUN_TESTS = 'run-tests --disc=large --with-libraries -E';
+/** Left where git sees it, the file would count as a change, and select every test. */
+export const hideDurations = (folder: string): string => `mkdir -p .nx/ada && mv "${folder}/${DURATIONS}" .nx/ada/`;
+
+export const RUN_TESTS = `run-tests --disc=large --with-libraries -E --durations=.nx/ada/${DURATIONS}`;
 
 /** Lines for a place in a template that is already indented by `spaces`. */
 export function indented(spaces: number, lines: readonly (string | false | undefined)[]): string {
