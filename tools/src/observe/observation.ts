@@ -1,6 +1,7 @@
 import { realpathSync, type Stats } from 'node:fs';
 import { basename, delimiter, dirname, resolve } from 'node:path';
 import { isSettled } from '../files/input-file.js';
+import { remember } from '../files/memo.js';
 import { isWithin } from '../files/paths.js';
 import { A_FOLDER, ABSENT, type ProcessEvent } from '../process/events.js';
 import { keeperFiles } from '../process/keeper-files.js';
@@ -40,7 +41,7 @@ export interface Observed {
   ownFolders: readonly string[];
   /** The PATH that it was given. */
   searchPath: string;
-  /** Whether its own text has this path, so that it would read the same place from another clone. */
+  /** Whether its own text has this folder, so that it would read the same place from another clone. */
   spellsOut: (path: string) => boolean;
 }
 
@@ -61,6 +62,7 @@ export class Observation {
   private readonly direct = new Map<string, string>();
   private readonly inherited = new Map<string, string>();
   private readonly made = new Set<string>();
+  private readonly spelt = new Map<string, boolean>();
   private readonly removed = new Set<string>();
   private readonly altered = new Set<string>();
   private readonly searched: ReadonlySet<string>;
@@ -178,8 +180,9 @@ export class Observation {
     // The way to the test's copy, and to the workspace, is there in every run.
     if (stamp === A_FOLDER && [world.root, ...ownFolders].some((folder) => isWithin(path, folder))) return undefined;
     const state = this.stateAsStamped(kind, path, stamp);
-    const portable = world.portablePath(path);
-    const subject = portable !== path && spellsOut(isWithin(world.root, path) ? world.root : path) ? path : portable;
+    const anchor = world.anchorOf(path);
+    const isPinned = anchor !== undefined && remember(this.spelt, anchor, () => spellsOut(anchor));
+    const subject = isPinned ? path : world.portablePath(path);
     if (state === undefined) this.doubt ??= `${path} changed while the test read it`;
     else this.record(this.direct, readLabel(kind, subject), state);
     return state;

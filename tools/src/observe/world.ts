@@ -46,9 +46,14 @@ export class World {
     return text.replaceAll(this.root, IN_WORKSPACE).replaceAll(`${this.home}/`, `${IN_HOME}/`);
   }
 
+  /** The workspace or the home folder, if the path lies in one. */
+  anchorOf(path: string): string | undefined {
+    return [this.root, this.home].find((folder) => folder !== '/' && isWithin(folder, path));
+  }
+
   portablePath(path: string): string {
-    if (isWithin(this.root, path)) return IN_WORKSPACE + path.slice(this.root.length);
-    return this.home !== '/' && isWithin(this.home, path) ? IN_HOME + path.slice(this.home.length) : path;
+    const anchor = this.anchorOf(path);
+    return anchor === undefined ? path : (anchor === this.root ? IN_WORKSPACE : IN_HOME) + path.slice(anchor.length);
   }
 
   localPath(subject: string): string {
