@@ -39,7 +39,8 @@ async function build(run: TestRun, root: Project, only: Main | undefined, rules:
   // Library objects are shared only between builds with the same arguments.
   const named = !only || (others.length === 0 && only.file === first?.file) ? [] : [only.file];
   const args = [...named, ...(rules.assertions ? ASSERTIONS_ON : [])];
-  await buildProject(run, root, { args, linkerArgs: await watcherArgs(run, root) });
+  const isAsStaged = run.programsRun === 0 && run.tree.projects.roots.length === 1;
+  await buildProject(run, root, { args, linkerArgs: await watcherArgs(run, root), isAsStaged });
   reviewAssertions(run, root, { ...rules, main: (only ?? first)?.file });
 }
 

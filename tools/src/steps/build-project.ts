@@ -75,7 +75,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
     ? new SharedObjects(run.setting.shared, run.tree, stage, root, [toolchainKey, switches])
     : undefined;
   forgetOtherBuilds(run, root, args);
-  await shared?.lend(sharing === 'quiet');
+  await shared?.lend(sharing === 'quiet', options.isAsStaged);
   const ending = await run.exec(
     path,
     [

@@ -11,7 +11,7 @@ import {
 } from '../ada/project.js';
 import { digestOfJson } from '../files/digest.js';
 import { remember } from '../files/memo.js';
-import { readIfPresent } from '../files/read.js';
+import { namesIn, readIfPresent } from '../files/read.js';
 import { writeFile } from '../files/write.js';
 import { referencedFiles } from '../projects/references.js';
 import type { SourceTree } from '../projects/source-tree.js';
@@ -32,6 +32,8 @@ interface Candidate {
   source: string;
   /** Its object's path without the extension. */
   stem: string;
+  /** It is a unit of the test itself. */
+  isOwn?: boolean;
 }
 
 /** The attributes of the main project that reach into the compilation of every other. */
@@ -62,9 +64,15 @@ export function compileConfiguration({ projects: tree, embedded }: SourceTree, r
   ];
 }
 
+/** Whether the compiler wrote more than an object for a unit, as it does with `-fstack-usage` or `-gnatD`. */
+function hasByProducts(stem: string): boolean {
+  const { dir, base } = parse(stem);
+  return namesIn(dir).some((name) => name.startsWith(`${base}.`) && !/\.(o|ali|bexch|stdout|stderr)$/.test(name));
+}
+
 type Sought = Candidate & StoredWork<CompiledUnit>;
 
-/** Lends one build the library objects that an earlier build compiled from the same files in the same way. */
+/** Lends one build the objects that an earlier build compiled from the same files in the same way. */
 export class SharedObjects {
   private readonly digests = new Map<string, string>();
   private readonly missing: Sought[] = [];
@@ -83,8 +91,10 @@ export class SharedObjects {
   }
 
   /** With `onlyQuiet`, units that drew warnings are compiled again, so that the build prints what it always would. */
-  async lend(onlyQuiet: boolean): Promise<void> {
-    const wanted = this.candidates().filter(({ stem }) => !existsSync(`${stem}.ali`));
+  async lend(onlyQuiet: boolean, withOwn = false): Promise<void> {
+    const wanted = [...this.candidates(), ...(withOwn ? this.ownCandidates() : [])].filter(
+      ({ stem }) => !existsSync(`${stem}.ali`),
+    );
     const first = await this.lookUp(wanted);
     // An entry is never replaced, so the same source with other dependencies lies under a key that has those too.
     const others = first.flatMap((each) =>
@@ -117,7 +127,7 @@ export class SharedObjects {
 
   /** Call it only after a build that succeeded. */
   collect(): void {
-    for (const { keep, source, stem } of this.missing) {
+    for (const { keep, source, stem, isOwn } of this.missing) {
       const ali = readIfPresent(`${stem}.ali`)?.toString();
       const { source: compiled, dependencies } = readAli(ali ?? '');
       if (ali === undefined || compiled !== source || !existsSync(`${stem}.o`)) continue;
@@ -132,8 +142,24 @@ export class SharedObjects {
         object: readFileSync(`${stem}.o`),
         quiet: messages.every((text) => text?.length === 0),
       };
-      keep(unit);
+      // A test may well look at what else the compiler wrote for its own units.
+      if (!isOwn || (unit.quiet && !hasByProducts(stem))) keep(unit);
     }
+  }
+
+  /** These serve only the same test's next run, in the same place and with the same names of sources. */
+  private ownCandidates(): Candidate[] {
+    const { tree, stage, root, digests } = this;
+    const { client } = tree.projects;
+    if (!client.holds(root.path) || isExternallyBuilt(root)) return [];
+    const paths = [...client.files.keys()].filter((path) => /\.ad[sb]$/.test(path));
+    const configuration = digestOfJson([this.context, compileConfiguration(tree, root, root), stage.workDir, paths]);
+    return paths.flatMap((path) => {
+      const { base: source, name, ext } = parse(path);
+      if (ext === '.ads' && digests.has(`${name}.adb`)) return [];
+      const key = digestOfJson([configuration, source, digests.get(source)]);
+      return [{ key, source, stem: join(stage.locate(objectFolder(root)), name), isOwn: true }];
+    });
   }
 
   private candidates(): Candidate[] {

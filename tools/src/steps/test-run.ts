@@ -74,6 +74,8 @@ export interface BuildOptions {
   cores?: number;
   /** `quiet` shares only the units that compile with no message. `none` is for objects that hold their own path. */
   sharing?: 'all' | 'quiet' | 'none';
+  /** Set if nothing has generated or changed a source in the working directory, so that its units can be kept too. */
+  isAsStaged?: boolean;
 }
 
 /** Stands between a driver and its builds and processes, in a run that measures coverage. */

@@ -67,3 +67,35 @@ test('two profiles that differ by one file of pragmas share no object', async ()
   expect(each(await workspace.run({ cores: 1 }), 'status')).toEqual({ a: 'PASS', b: 'FAIL', c: 'PASS' });
   expect(compiled()).toEqual(['refuse', 'refuse']);
 });
+
+test("a test's own units are compiled again only when they must be, or when they leave more than an object", async () => {
+  const project = (switches) => `with "lib"; project Test is
+    for Source_Dirs use ("src"); for Main use ("test.adb"); for Object_Dir use "obj";
+    package Compiler is for Switches ("Ada") use (${switches}); end Compiler; end Test;`;
+  const own = (name, switches) => ({
+    [`tests/${name}/test.yaml`]: 'driver: exec',
+    [`tests/${name}/test.gpr`]: project(switches),
+    [`tests/${name}/src/test.adb`]: 'with A; procedure Test is begin pragma Assert (A.Value = A.Wanted); end Test;',
+  });
+  const workspace = new TestWorkspace(
+    {
+      'lib/lib.gpr': libraryProject(),
+      ...unit('lib/src', 'A', 1),
+      'lib/src/a.ads': 'package A is Wanted : constant := 1; function Value return Integer; end A;',
+      ...own('plain', '"-gnata"'),
+      ...own('usage', '"-gnata", "-fstack-usage"'),
+    },
+    WITH_LIBRARY,
+  );
+  const compiled = watchCompiler(workspace);
+  const statusesOf = async (...only) => Object.values(each(await workspace.run({ cores: 1, only }), 'status'));
+  await statusesOf('plain', 'usage');
+  compiled();
+  workspace.edit('lib/src/a.adb', '(1)', '(2)');
+  expect([await statusesOf('plain'), compiled()]).toEqual([['FAIL'], ['a']]);
+  expect([await statusesOf('usage'), compiled()]).toEqual([['FAIL'], ['test']]);
+  workspace.edit('lib/src/a.ads', ':= 1', ':= 2');
+  expect([await statusesOf('plain'), compiled()]).toEqual([['PASS'], ['a', 'test']]);
+  workspace.edit('tests/plain/test.gpr', '"-gnata"', '"-gnata", "-O1"');
+  expect([await statusesOf('plain'), compiled()]).toEqual([['PASS'], ['test']]);
+});
