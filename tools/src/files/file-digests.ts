@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync, type Stats } from 'node:fs';
 import { changeStampOf, isSettled } from './input-file.js';
+import { LastingMemo } from './memo.js';
 import { readJsonIfSound } from './read.js';
 import { writeAtomically } from './write.js';
 
 /** A smaller file is as soon read as looked up. */
 const LEAST_SAVED_BYTES = 2 ** 15;
 const chunk = Buffer.allocUnsafeSlow(2 ** 20);
+
+/** What this process has hashed itself, by stamp. `watch` asks again after each save. */
+const hashed = new LastingMemo<string, string>();
 
 type Saved = Record<string, [stamp: string, digest: string]>;
 
@@ -41,8 +45,8 @@ export class FileDigests {
     const known = this.byStamp.get(stamp);
     if (known !== undefined) return known;
     const mayKeep = isSettled(stats);
-    const digest = hashFile(path);
-    if (mayKeep) this.byStamp.set(stamp, digest);
+    const digest = hashed.get(stamp) ?? hashFile(path);
+    if (mayKeep) for (const known of [this.byStamp, hashed]) known.set(stamp, digest);
     if (mayKeep && stats.size >= LEAST_SAVED_BYTES) {
       this.saved[path] = [stamp, digest];
       this.hasNews = true;

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Store } from '../cache/store.js';
 import { libraryFiles } from '../coverage/library-files.js';
@@ -8,9 +7,8 @@ import { messageOf, TestError } from '../errors.js';
 import { digestOf, digestOfJson } from '../files/digest.js';
 import { FileDigests } from '../files/file-digests.js';
 import { remember } from '../files/memo.js';
-import { packageRoot } from '../files/paths.js';
+import { codeDigest } from '../files/own-code.js';
 import { decodeText, readIfPresent } from '../files/read.js';
-import { filesUnder } from '../files/walk.js';
 import { Libraries } from '../library/libraries.js';
 import { KeptWork } from '../observe/kept-work.js';
 import { World } from '../observe/world.js';
@@ -66,21 +64,9 @@ export type Plan = DecidedPlan | RunnablePlan;
 
 export const searchPathOf = (plan: Plan): string => ('decided' in plan ? '' : (plan.env.PATH ?? ''));
 
-let loadedCode: string | undefined;
-
-/** The code that runs, and the versions of the packages that it uses. An upgrade does not change what is loaded. */
-function codeDigest(): string {
-  const folders = ['dist/bundle', 'libs/keeper', 'libs/probes', 'libs/tasks'].map((folder) =>
-    join(packageRoot, folder),
-  );
-  const files = folders.flatMap((folder) => filesUnder(folder).map((path) => join(folder, path)));
-  const paths = [join(packageRoot, 'package.json'), ...files];
-  return digestOfJson(paths.map((path) => digestOf(readFileSync(path))));
-}
-
 /** Works out, for any test of a workspace, whether it runs, what it reads and the key of its result. */
 export class Planner {
-  private readonly code = (loadedCode ??= codeDigest());
+  private readonly code = codeDigest();
   private readonly digests = new Map<string, string>();
   private readonly kept = new Map<Store, KeptWork>();
   private readonly discriminants: Set<string>;

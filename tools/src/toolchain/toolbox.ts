@@ -6,6 +6,7 @@ import { digestOfJson } from '../files/digest.js';
 import { FileDigests } from '../files/file-digests.js';
 import { changeStampOf } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
+import { codeDigest } from '../files/own-code.js';
 import { readIfPresent, readJsonIfSound, statIfPresent } from '../files/read.js';
 import { filesUnder } from '../files/walk.js';
 import { remove, writeAtomically } from '../files/write.js';
@@ -141,7 +142,7 @@ export class Toolbox {
   ): Promise<Probe<unknown>> {
     const { world, known, options } = this;
     const searchPath = env.PATH ?? '';
-    const fingerprint = digestOfJson([[...programs], { ...env, TMPDIR: undefined }, spec.probe.toString()]);
+    const fingerprint = digestOfJson([[...programs], { ...env, TMPDIR: undefined }, codeDigest()]);
     const last = known[spec.name];
     if (last?.fingerprint === fingerprint && world.changedAmong(new Map(last.reads), searchPath).length === 0)
       return last.probe;

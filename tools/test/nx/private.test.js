@@ -35,8 +35,8 @@ describe('modules', () => {
     expect(stdout).toMatch(/Local: v\d+/);
   });
 
-  test('the store is in the cache folder that nx.json names, and nx reset empties it', async () => {
-    const nxJson = { plugins: ['nx-ada'], analytics: false, cacheDirectory: 'kept' };
+  test.each([undefined, 'kept'])("the store is in Nx's cache folder (%s), and nx reset empties it", async (folder) => {
+    const nxJson = { plugins: ['nx-ada'], analytics: false, cacheDirectory: folder };
     const workspace = new TestWorkspace({ ...scriptTest('t', ''), 'nx.json': JSON.stringify(nxJson) });
     delete workspace.env.NX_CACHE_DIRECTORY;
     // A reset also clears what Nx keeps for the whole machine.
@@ -45,7 +45,7 @@ describe('modules', () => {
       NX_NATIVE_FILE_CACHE_DIRECTORY: join(workspace.base, 'native'),
     });
     await workspace.command('run-tests');
-    expect(workspace.has('kept/terminalOutputs/nx-ada/results')).toBe(true);
+    expect(workspace.has(`${folder ?? '.nx/cache'}/terminalOutputs/nx-ada/results`)).toBe(true);
     expect((await workspace.nx(['reset'])).exitCode).toBe(0);
     await workspace.command('run-tests');
     expect(ranAfresh(workspace.results())).toEqual(['t']);

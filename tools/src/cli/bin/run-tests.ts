@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { runTestsCommand } from '../commands/run-tests.js';
-import { main } from '../main.js';
+import { runCompiled } from '../compiled-script.js';
 
-await main(runTestsCommand());
+await runCompiled('run-tests');

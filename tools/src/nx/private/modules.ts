@@ -7,15 +7,23 @@ import { isReadOnly, stateFolderOf } from '../../suite/state-folder.js';
 // Loading all of @nx/devkit costs a quarter of a second, so single modules are taken from the Nx that it uses.
 const requireFromDevkit = createRequire(createRequire(import.meta.url).resolve('@nx/devkit/package.json'));
 
-/** A place for our store in Nx's cache folder. */
-export function storeFolderIn(workspaceRoot: string): string {
+/** Nx is asked only where something may move its cache, as that module opens its database and takes 40 ms to load. */
+function cacheFolderOf(workspaceRoot: string): string {
+  const settings = readIfPresent(join(workspaceRoot, 'nx.json'))?.toString() ?? '';
+  if (!process.env.NX_CACHE_DIRECTORY && !/cacheDirectory|"extends"/.test(settings))
+    return join(workspaceRoot, '.nx/cache');
   const { cacheDirectoryForWorkspace } = requireFromDevkit('nx/src/utils/cache-directory') as {
     cacheDirectoryForWorkspace: (root: string) => string;
   };
+  return cacheDirectoryForWorkspace(workspaceRoot);
+}
+
+/** A place for our store in Nx's cache folder. */
+export function storeFolderIn(workspaceRoot: string): string {
   // A checkout that cannot be written has no such folder.
   if (isReadOnly(workspaceRoot) && !process.env.NX_CACHE_DIRECTORY) return join(stateFolderOf(workspaceRoot), 'store');
   // `nx reset` removes only the names that Nx itself uses there.
-  return join(cacheDirectoryForWorkspace(workspaceRoot), 'terminalOutputs/nx-ada');
+  return join(cacheFolderOf(workspaceRoot), 'terminalOutputs/nx-ada');
 }
 
 /** Adds the workspace's `.env` files to the environment as `nx` does, so that our own commands see the same. */
