@@ -64,9 +64,11 @@ function afterEdit(workspace, program, args) {
   };
 }
 
+/** Waits for the end of a round, and gives the time of its last verdict. The summary and the reports come after. */
 async function nextPass(watching) {
   const { text, results } = await watching.next();
   if (results.length === 0 || results.some((line) => !line.startsWith('PASS'))) throw new Error(text);
+  return watching.lastResultAt;
 }
 
 async function loop() {
@@ -81,8 +83,7 @@ async function loop() {
       const cpu = await cpuSeconds(async () => {
         const since = performance.now();
         save();
-        await nextPass(watching);
-        seconds = (performance.now() - since) / 1000;
+        seconds = ((await nextPass(watching)) - since) / 1000;
       }, watching.process.pid);
       return { seconds, cpu };
     },

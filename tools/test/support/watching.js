@@ -1,9 +1,11 @@
+const RESULT = /^INFO +(PASS|FAIL|ERROR|SKIP) +(?:\d+m\d+s +)?([\w-]+)/gm;
 const WAITING = 'INFO     Waiting for changes\n';
 
 /** `nx-ada watch`, running in a TestWorkspace. */
 export class Watching {
   /** What it has printed that `next` has not yet given. */
   unread = '';
+  lastResultAt = 0;
   #hasEnded = false;
   #notify = () => undefined;
 
@@ -11,6 +13,7 @@ export class Watching {
     this.process = workspace.command('nx-ada', ['watch', ...args], options);
     this.process.stderr.on('data', (chunk) => {
       this.unread += chunk;
+      if (String(chunk).match(RESULT)) this.lastResultAt = performance.now();
       this.#notify();
     });
     void this.process.then(() => {
@@ -27,7 +30,7 @@ export class Watching {
     }
     const text = this.unread.slice(0, this.unread.indexOf(WAITING));
     this.unread = this.unread.slice(text.length + WAITING.length);
-    const lines = text.matchAll(/^INFO +(PASS|FAIL|ERROR|SKIP) +(?:\d+m\d+s +)?([\w-]+)/gm);
+    const lines = text.matchAll(RESULT);
     return { text, results: [...lines].map(([, status, name]) => `${status} ${name}`) };
   }
 
