@@ -100,6 +100,10 @@ export class Observation {
     this.addPresent('folder', this.observed.world.portablePath(path));
   }
 
+  addSearchForCompilers(): void {
+    this.addPresent('compilers', 'PATH');
+  }
+
   addVariable(name: string): void {
     this.addPresent('variable', name);
   }
@@ -128,7 +132,7 @@ export class Observation {
     const present = [...this.searched].filter((folder) => statOf('entry', folder));
     const folders = new Set([...this.searched, ...present.map((folder) => realpathSync.native(folder))]);
     if (!listings.some(({ subject }) => folders.has(subject))) return events;
-    this.addPresent('compilers', 'PATH');
+    this.addSearchForCompilers();
     const isSearch = ({ action, subject }: ProcessEvent): boolean =>
       (action === 'lists' || action.startsWith('looks')) &&
       [resolve(subject), dirname(resolve(subject))].some((path) => folders.has(path));

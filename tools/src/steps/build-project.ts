@@ -1,17 +1,19 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
 import { attribute, attributesLike, languagesOf, projectClosure, type Project } from '../ada/project.js';
+import { digestOf } from '../files/digest.js';
 import { namesIn } from '../files/read.js';
 import { writeFile } from '../files/write.js';
 import { refuseEscapes } from '../staging/escapes.js';
 import { hasSwitchesByMain, SharedObjects } from './shared-objects.js';
 import type { Ending, Environment } from '../process/run-process.js';
-import { gnat, hasWarnings } from '../toolchain/gnat.js';
+import { configurationFor, gnat, hasWarnings } from '../toolchain/gnat.js';
 import { widenForMissed, refuseUnhashedSources } from './closure-gaps.js';
 import { forgetOtherBuilds, objectFolders } from './earlier-builds.js';
 import type { BuildOptions, TestRun } from './test-run.js';
 
 const OWN_TOOLCHAIN = /^(runtime|target$|toolchain|required_toolchain|config_prj_file)/;
+const OWN_COMPILER = /^(compiler\.driver|ide\.compiler_command)/;
 
 /** The project that the driver's needs named at this position. */
 export function rootProject(run: TestRun, index = 0): Project {
@@ -37,14 +39,21 @@ export function searchPathEnvironment({ setting: { stage, tools } }: TestRun): E
   return { GPR_PROJECT_PATH: folders.join(delimiter), GPR_PROJECT_PATH_FILE: undefined };
 }
 
-/** Native Ada projects all need the same configuration, so it is worked out once. */
-export function configurationArgs(run: TestRun, root: Project, configuration: string | undefined): string[] {
-  const isPlain = projectClosure([root]).every(
-    (project) => languagesOf(project).join() === 'ada' && attributesLike(project, OWN_TOOLCHAIN).length === 0,
-  );
+/** Native projects of the same languages need the same configuration. To work it out takes longer than most builds. */
+export async function configurationArgs(run: TestRun, root: Project): Promise<string[]> {
   const { tools, client, tempFolder } = run.setting;
-  if (!isPlain || configuration === undefined || tools.env.GPR_CONFIG || client.configurations().length > 0) return [];
-  const file = join(tempFolder, 'ada.cgpr');
+  const projects = projectClosure([root]);
+  const languages = [...new Set(projects.flatMap(languagesOf))].sort();
+  const isAda = languages.join() === 'ada';
+  const choosesTools = (project: Project): boolean =>
+    attributesLike(project, OWN_TOOLCHAIN).length > 0 || (!isAda && attributesLike(project, OWN_COMPILER).length > 0);
+  if (projects.some(choosesTools) || tools.env.GPR_CONFIG || client.configurations().length > 0) return [];
+  const configuration = isAda
+    ? (await tools.require(gnat)).facts.configuration
+    : (await tools.find(configurationFor(languages)))?.facts;
+  if (configuration === undefined) return [];
+  if (!isAda) run.observed.addSearchForCompilers();
+  const file = join(tempFolder, `${digestOf(configuration).slice(0, 8)}.cgpr`);
   if (!existsSync(file)) writeFile(file, configuration);
   return [`--config=${file}`, '--db-'];
 }
@@ -65,7 +74,7 @@ export function buildProject(run: TestRun, root: Project, options: BuildOptions 
 export async function compileProject(run: TestRun, root: Project, options: BuildOptions = {}): Promise<Ending> {
   const { tools, store, stage, toolchainKey, options: runOptions } = run.setting;
   const { args = [], linkerArgs = [], env, cores = run.setting.cores, sharing = 'all' } = options;
-  const { path, facts } = await tools.require(gnat);
+  const { path } = await tools.require(gnat);
   // A kept directory is for debugging, which needs objects that point at its own sources.
   const shares = sharing !== 'none' && store.folder !== undefined && runOptions.cleanup !== 'none';
   // These choose what is compiled, and not how.
@@ -80,7 +89,7 @@ export async function compileProject(run: TestRun, root: Project, options: Build
     path,
     [
       ...['-q', '-p', `-j${cores}`],
-      ...configurationArgs(run, root, facts.configuration),
+      ...(await configurationArgs(run, root)),
       ...searchPathArgs(run),
       ...projectArgs(run, root),
       ...stage.scenarioArgs,

@@ -49,7 +49,7 @@ function sourcesOf({
 }
 
 async function compile(run: TestRun, root: Project, probe: LinkedProbe, folder: string): Promise<[string, Buffer][]> {
-  const { path, facts } = await run.setting.tools.require(gnat);
+  const { path } = await run.setting.tools.require(gnat);
   const switches = ['-gnat2012', '-gnatp', '-gnatws', '-fPIC', '-O0'].map(stringLiteral).join(', ');
   const project = join(folder, 'nx_probes.gpr');
   writeFile(
@@ -58,7 +58,7 @@ async function compile(run: TestRun, root: Project, probe: LinkedProbe, folder: 
   );
   for (const [name, text] of sourcesOf(probe)) writeFile(join(folder, name), text, 'latin1');
   const bodies = probe.units.map((unit) => `${basename(unit)}.adb`);
-  const args = ['-q', '-c', '-u', ...configurationArgs(run, root, facts.configuration), '-P', project, ...bodies];
+  const args = ['-q', '-c', '-u', ...(await configurationArgs(run, root)), '-P', project, ...bodies];
   const ending = await run.exec(path, args, { anyStatus: true });
   run.refuseToolFault(ending);
   if (ending.exitCode !== 0)

@@ -49,6 +49,21 @@ export const gnat: ToolSpec<GnatFacts> = {
   },
 };
 
+/** gprconfig's answer for native compilers of these languages, if it finds one for each. */
+export function configurationFor(languages: readonly string[]): ToolSpec<string | undefined> {
+  return {
+    ...gnat,
+    name: `gprconfig for ${languages.join()}`,
+    program: 'gprconfig',
+    async probe({ path, ask }) {
+      const choices = languages.map((language) => `--config=${language}`);
+      const text = await fileWrittenBy((file) => ask(path, '--batch', '-q', ...choices, '-o', file));
+      const found = [...(text ?? '').matchAll(/for Driver *\("(.+?)"\)/g)].map(([, name]) => name?.toLowerCase());
+      return { version: '', facts: languages.every((each) => found.includes(each)) ? text : undefined, files: [] };
+    },
+  };
+}
+
 /** Whether the compiler's output has a warning or a style message, either of which a project can make an error. */
 export const hasWarnings = (output: string): boolean => /warning|\(style\)/.test(output);
 

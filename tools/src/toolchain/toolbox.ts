@@ -41,6 +41,8 @@ export interface Probe<Facts> {
 export interface ToolSpec<Facts = unknown> {
   /** The program to find on PATH, and the tool's discriminant. */
   name: string;
+  /** The program, where one is asked several questions, each under a name of its own. */
+  program?: string;
   /** Other programs that it takes from PATH. */
   companions: readonly string[];
   /** Completes "To get it, ...". */
@@ -118,7 +120,7 @@ export class Toolbox {
   }
 
   private async identify(spec: ToolSpec): Promise<Tool | undefined> {
-    const path = this.which(spec.name);
+    const path = this.which(spec.program ?? spec.name);
     if (!path) return undefined;
     const programs = this.hashAll([path, ...spec.companions.flatMap((name) => this.which(name) ?? [])]);
     const variables = this.options.declared?.named(variablesOfScripts(programs)) ?? {};

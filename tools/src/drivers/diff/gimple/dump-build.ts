@@ -84,7 +84,7 @@ export async function compileCallers(
   context: Iterable<string>,
 ): Promise<Map<Callable, Subprogram>> {
   const { tools, stage, cores } = run.setting;
-  const { path, facts } = await tools.require(gnat);
+  const { path } = await tools.require(gnat);
   const root = rootProject(run);
   const { spec, body } = callersOf(callables, context);
   run.generate(`${UNIT}.ads`, `${spec.join('\n')}\n`);
@@ -94,7 +94,7 @@ export async function compileCallers(
     path,
     [
       ...['-q', '-p', '-c', `-j${cores}`, `--subdirs=${SUBFOLDER}`],
-      ...configurationArgs(run, root, facts.configuration),
+      ...(await configurationArgs(run, root)),
       ...[...searchPathArgs(run), ...projectArgs(run, root), ...stage.scenarioArgs],
       ...[`${UNIT}.adb`, ...CHECKS_ON, '-cargs:Ada', ...SWITCHES],
     ],
