@@ -17,7 +17,7 @@ const LAYERS = [
   ['drivers'],
   ['plan', 'options'],
   ['affected'],
-  ['run', 'adopt'],
+  ['run', 'adopt', 'ci', 'doctor'],
   ['nx', 'perf', 'mutate', 'watch'],
   ['cli'],
 ];

@@ -1,13 +1,11 @@
 import { join } from 'node:path';
 import type { Store } from '../cache/store.js';
-import { libraryFiles } from '../coverage/library-files.js';
 import { BACK_END_TOOLS, chooseMethod } from '../coverage/method.js';
 import type { Method } from '../coverage/model.js';
 import { messageOf, TestError } from '../errors.js';
-import { digestOf, digestOfJson } from '../files/digest.js';
+import { digestOfJson } from '../files/digest.js';
 import { FileDigests } from '../files/file-digests.js';
 import { remember } from '../files/memo.js';
-import { codeDigest } from '../files/own-code.js';
 import { decodeText, readIfPresent } from '../files/read.js';
 import { Libraries } from '../library/libraries.js';
 import { KeptWork } from '../observe/kept-work.js';
@@ -18,17 +16,15 @@ import { hostDiscriminants } from '../suite/discriminants.js';
 import type { RunOptions } from '../suite/run-options.js';
 import { readTestOpt, RUN_NORMALLY, type Control } from '../suite/test-opt.js';
 import type { Workspace } from '../suite/workspace.js';
-import { DeclaredEnvironment, launcherEnvironment, portableValue } from '../toolchain/environment.js';
+import { DeclaredEnvironment, launcherEnvironment } from '../toolchain/environment.js';
 import { chosenCompilers, gnat } from '../toolchain/gnat.js';
 import { TOOL_DISCRIMINANTS } from '../toolchain/known-tools.js';
 import { Toolbox, type Tool } from '../toolchain/toolbox.js';
 import type { Entry, Runnable } from './catalogue.js';
 import { gatherInputs, type Inputs } from './inputs.js';
+import { fileParts, Keys, variableParts, type KeyParts } from './keys.js';
 import { Surroundings } from './surroundings.js';
 import { variablesOf } from './test-variables.js';
-
-/** What a key is made of: a label for each thing that it covers, with that thing's digest. */
-export type KeyParts = Record<string, string>;
 
 interface Keyed {
   entry: Entry;
@@ -66,8 +62,7 @@ export const searchPathOf = (plan: Plan): string => ('decided' in plan ? '' : (p
 
 /** Works out, for any test of a workspace, whether it runs, what it reads and the key of its result. */
 export class Planner {
-  private readonly code = codeDigest();
-  private readonly digests = new Map<string, string>();
+  private readonly keys: Keys;
   private readonly kept = new Map<Store, KeptWork>();
   private readonly discriminants: Set<string>;
   /** How the run measures coverage, if it does. */
@@ -82,6 +77,7 @@ export class Planner {
     readonly world: World,
   ) {
     this.discriminants = new Set([...hostDiscriminants(), ...options.discriminants].map((name) => name.toLowerCase()));
+    this.keys = new Keys(workspace, options);
     this.coverage = options.coverage && chooseMethod(options.coverage, tools);
   }
 
@@ -172,9 +168,8 @@ export class Planner {
   }
 
   private async planRun(entry: Entry, runnable: Runnable, control: Control, site: BuildSite): Promise<RunnablePlan> {
-    const { workspace, options } = this;
-    const inputs = gatherInputs(entry.test, runnable, site.libraries, options.flags);
-    const { client, needs, tree, flags } = inputs;
+    const inputs = gatherInputs(entry.test, runnable, site.libraries, this.options.flags);
+    const { needs, tree } = inputs;
     this.surroundings.requireConfiguration(entry, tree?.projects.missing ?? []);
     const tools: Tool[] = [];
     for (const spec of needs.tools) tools.push(await site.tools.require(spec));
@@ -185,61 +180,20 @@ export class Planner {
       if (tool) tools.push(tool);
     }
 
-    const parts: KeyParts = {};
-    const addVariables = (variables: Environment): void => {
-      for (const [name, value] of Object.entries(variables))
-        if (value !== undefined) parts[`environment/${name}`] = site.declared.digestOf(name, value);
-    };
     const { env, named } = variablesOf(inputs, tools, site.declared);
-    for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
-    addVariables(site.declared.keyed);
-    const toolchainKey = this.sharedDigest([this.code, parts]);
-    addVariables(named);
-    for (const [name, value] of tree?.projects.projects.flatMap(({ externals }) => [...externals]) ?? []) {
-      if (value !== undefined)
-        parts[`scenario/${name}`] = digestOf(portableValue(value.replaceAll(client.home, ''), workspace));
-    }
-    const provers = options.provers ?? workspace.provers;
-    if (provers && tools.some(({ name }) => name === 'gnatprove')) parts['option/provers'] = digestOfJson(provers);
-    if (coverage)
-      parts['option/coverage'] = digestOfJson([
-        coverage,
-        tree &&
-          libraryFiles(tree)
-            .map(({ label }) => label)
-            .sort(),
-      ]);
-    for (const [name, values] of Object.entries(flags)) parts[`option/${name}`] = digestOfJson(values);
-    // These come from files that are hashed below, but were read a moment earlier.
-    parts.settings = this.sharedDigest([
-      runnable.settings,
-      entry.test.variant,
-      control,
-      tree?.projects.usesSparklib,
-      tree?.unswitched,
-      this.libraries.plain.length === 0,
-      // What the test reads is checked against these.
-      [workspace.inputs, workspace.unread],
-    ]);
-    for (const [path, { digest, executable }] of client.files)
-      parts[`test/${path}`] = executable ? `${digest}+x` : digest;
-    for (const { name, manifest } of this.surroundings.cratesOf(entry))
-      parts[`crate/${name}`] = (parts[`crate/${name}`] ?? '') + manifest.digest;
-    for (const path of client.folders) parts[`test/${path}/`] = '';
-    for (const { label, file } of tree?.files.values() ?? []) parts[label] = (parts[label] ?? '') + file.digest;
-    for (const { label } of tree?.bystanders.values() ?? []) parts[`present/${label}`] = '';
+    const shared = this.keys.ofToolchain(tools, site.declared);
+    const crates = this.surroundings.cratesOf(entry);
+    const parts = {
+      ...shared.parts,
+      ...variableParts(named, site.declared),
+      ...this.keys.ofChoices({ ...inputs, ...runnable, test: entry.test, control, tools, coverage }),
+      ...fileParts(inputs, crates),
+    };
+    const toolchainKey = shared.key;
     return { ...this.keyed(entry, parts), ...inputs, ...runnable, site, control, tools, env, toolchainKey, coverage };
   }
 
-  /** For a value that many tests have in common. */
-  private sharedDigest(value: unknown): string {
-    const text = JSON.stringify(value);
-    return remember(this.digests, text, () => digestOf(text));
-  }
-
   private keyed(entry: Entry, ownParts: KeyParts): Keyed {
-    const parts = { 'nx-ada': this.code, ...ownParts };
-    const sorted = Object.entries(parts).sort(([a], [b]) => (a < b ? -1 : 1));
-    return { entry, parts, key: digestOfJson([entry.test.name, entry.root, sorted]) };
+    return { entry, ...this.keys.ofTest(entry, ownParts) };
   }
 }

@@ -3,7 +3,7 @@ import { digestOf } from '../files/digest.js';
 import { readIfPresent } from '../files/read.js';
 import { writeAtomically } from '../files/write.js';
 import type { KeptWork } from '../observe/kept-work.js';
-import type { KeyParts } from '../plan/planner.js';
+import type { KeyParts } from '../plan/keys.js';
 import type { TestResult } from '../report/result.js';
 import { stateFolderOf } from '../suite/state-folder.js';
 

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPatch } from 'diff';
-import { SCAFFOLDS } from '#src/nx/generators/test/scaffolds.js';
+import { SCAFFOLDS } from '#src/adopt/scaffolds.js';
 import { checks } from '../support/ada.js';
 import { repository, writeFiles } from '../support/folders.js';
 import { gpr } from '../support/projects.js';

@@ -9,8 +9,8 @@ import { testWithTool } from '../support/conditions.js';
 import { repository, writeFiles } from '../support/folders.js';
 import { each, TestWorkspace } from '../support/workspace.js';
 import writeWorkflow from '#src/nx/generators/ci/generator.js';
-import { chooseStage } from '#src/nx/generators/ci/gitlab-stage.js';
-import { installationOf } from '#src/nx/generators/ci/installation.js';
+import { chooseStage } from '#src/ci/gitlab-stage.js';
+import { installationOf } from '#src/ci/installation.js';
 
 const GITHUB = '.github/workflows/nx-ada.yml';
 const GITLAB = '.gitlab/nx-ada.yml';

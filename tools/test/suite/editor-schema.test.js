@@ -4,7 +4,7 @@ import Ajv from 'ajv';
 import { parse } from 'yaml';
 import { repository } from '../support/folders.js';
 import { filesUnder } from '#src/files/walk.js';
-import { SCAFFOLDS } from '#src/nx/generators/test/scaffolds.js';
+import { SCAFFOLDS } from '#src/adopt/scaffolds.js';
 
 const read = (path) => readFileSync(join(repository, path), 'utf8');
 const schemaOf = (name) => JSON.parse(read(`dist/schemas/${name}.json`));

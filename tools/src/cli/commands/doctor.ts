@@ -3,7 +3,7 @@ import { EXIT } from '../main.js';
 import { withOptions } from '../options.js';
 
 async function doctor(_: unknown, command: Command): Promise<void> {
-  const { examine } = await import('../doctor/examine.js');
+  const { examine } = await import('../examine.js');
   const { lines, problems } = await examine(command);
   console.log(lines.join('\n'));
   console.log(

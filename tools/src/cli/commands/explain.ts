@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { NO_READS, unpackReads } from '../../observe/reads.js';
-import { searchPathOf, type KeyParts } from '../../plan/planner.js';
+import type { KeyParts } from '../../plan/keys.js';
+import { searchPathOf } from '../../plan/planner.js';
 import { printable } from '../../report/console.js';
 import { readLastRecord } from '../../run/record.js';
 import { selectExactly } from '../../suite/select.js';

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { logger, type Tree } from '@nx/devkit';
-import { toolsInUse } from '../../../adopt/ci-tools.js';
+import { toolsInUse } from '../../../ci/ci-tools.js';
 import { UsageError } from '../../../errors.js';
 import { workspaceSparklib } from '../../../library/libraries.js';
 import { pathInRepository } from '../../../report/repository.js';
@@ -9,11 +9,11 @@ import { defaultRunOptions } from '../../../suite/run-options.js';
 import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
 import type { GeneratorModule } from '../generator-module.js';
 import { readJson, setInJson } from '../json-file.js';
-import { githubWorkflow } from './github.js';
-import { gitlabPipeline } from './gitlab.js';
-import { chooseStage } from './gitlab-stage.js';
-import { installationOf } from './installation.js';
-import { STORE, type Pipeline } from './pipeline.js';
+import { githubWorkflow } from '../../../ci/github.js';
+import { gitlabPipeline } from '../../../ci/gitlab.js';
+import { chooseStage } from '../../../ci/gitlab-stage.js';
+import { installationOf } from '../../../ci/installation.js';
+import { STORE, type Pipeline } from '../../../ci/pipeline.js';
 
 export const description =
   'Writes a CI workflow: affected tests on pull requests, shards, a cache that travels, and an uncached run each night.';

@@ -7,7 +7,7 @@ import { discoverTests, LEGACY_DRIVER } from '../../../suite/discover.js';
 import { readLegacyCall, type LegacyCall } from '../../../suite/legacy.js';
 import { loadWorkspace } from '../../../suite/workspace.js';
 import type { GeneratorModule } from '../generator-module.js';
-import { asProofTest, obstacles } from './translate.js';
+import { asProofTest, obstacles } from '../../../adopt/translate-legacy.js';
 
 export const description = 'Turns the declarative legacy tests (prove_all:) into tests with "driver: proof".';
 export const properties: GeneratorModule['properties'] = {};

@@ -7,7 +7,7 @@ import { isWithin } from '../../../files/paths.js';
 import { discoverTests } from '../../../suite/discover.js';
 import { loadWorkspace, type Workspace } from '../../../suite/workspace.js';
 import { writeTest } from '../draft.js';
-import { SCAFFOLDS } from './scaffolds.js';
+import { SCAFFOLDS } from '../../../adopt/scaffolds.js';
 
 export const description = 'Adds a small working test of any driver, to grow into your own.';
 

@@ -1,31 +1,22 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Command } from 'commander';
-import { messageOf, UsageError } from '../../errors.js';
-import { remove } from '../../files/write.js';
-import { shellLine } from '../../process/quote.js';
-import { printable } from '../../report/console.js';
-import { Toolbox } from '../../toolchain/toolbox.js';
-import { openRun } from '../options.js';
-import type { Finding } from './finding.js';
-import { crateFindings } from './crate-findings.js';
-import { libraryFindings, testFindings } from './suite-findings.js';
-import { toolFindings } from './tool-findings.js';
+import { messageOf, UsageError } from '../errors.js';
+import { shellLine } from '../process/quote.js';
+import { printable } from '../report/console.js';
+import { Toolbox } from '../toolchain/toolbox.js';
+import { openRun } from './options.js';
+import type { Finding } from '../doctor/finding.js';
+import { crateFindings } from '../doctor/crate-findings.js';
+import { libraryFindings, testFindings } from '../doctor/suite-findings.js';
+import { toolFindings } from '../doctor/tool-findings.js';
 
 type Sections = Record<string, Finding[]>;
 
 /** Before `init`, a newcomer still wants to know whether the tools are there. */
 async function withoutWorkspace(reason: string): Promise<Sections> {
-  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-doctor-'));
-  try {
-    return {
-      Tools: await toolFindings(new Toolbox(process.env), [], undefined),
-      Workspace: [{ state: 'PROBLEM', subject: 'set-up', text: reason }],
-    };
-  } finally {
-    remove(folder);
-  }
+  return {
+    Tools: await toolFindings(new Toolbox(process.env), [], undefined),
+    Workspace: [{ state: 'PROBLEM', subject: 'set-up', text: reason }],
+  };
 }
 
 async function inWorkspace(command: Command): Promise<Sections> {

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
-import { messageOf, TestError } from '../../errors.js';
-import type { Entry } from '../../plan/catalogue.js';
-import type { Planner } from '../../plan/planner.js';
+import { messageOf, TestError } from '../errors.js';
+import type { Entry } from '../plan/catalogue.js';
+import type { Planner } from '../plan/planner.js';
 import type { Finding } from './finding.js';
 
 async function crateFinding({ surroundings, workspace, tools }: Planner, folder: string): Promise<Finding> {

@@ -1,4 +1,4 @@
-import { LEGACY_TIMEOUT, type LegacyCall } from '../../../suite/legacy.js';
+import { LEGACY_TIMEOUT, type LegacyCall } from '../suite/legacy.js';
 
 type Arguments = Record<string, unknown>;
 

@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
-import { messageOf, TestError } from '../../errors.js';
-import { remember } from '../../files/memo.js';
-import type { Libraries } from '../../library/libraries.js';
-import type { Entry } from '../../plan/catalogue.js';
-import type { Planner, RunnablePlan } from '../../plan/planner.js';
-import { fewOf } from '../../report/console.js';
-import { gnat, requireToolchain } from '../../toolchain/gnat.js';
+import { messageOf, TestError } from '../errors.js';
+import { remember } from '../files/memo.js';
+import type { Libraries } from '../library/libraries.js';
+import type { Entry } from '../plan/catalogue.js';
+import type { Planner, RunnablePlan } from '../plan/planner.js';
+import { fewOf } from '../report/console.js';
+import { gnat, requireToolchain } from '../toolchain/gnat.js';
 import type { Finding } from './finding.js';
 
 export function libraryFindings(libraries: Libraries): Finding[] {

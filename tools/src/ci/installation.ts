@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { ToolsInUse } from '../../../adopt/ci-tools.js';
-import { digestOfJson } from '../../../files/digest.js';
+import type { ToolsInUse } from './ci-tools.js';
+import { digestOfJson } from '../files/digest.js';
 import { TOOLCHAIN, type Pipeline } from './pipeline.js';
 
 /** By the release of GNAT that each has. */

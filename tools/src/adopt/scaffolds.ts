@@ -1,4 +1,4 @@
-import { NEEDS_GNATPROVE, type TestFiles } from '../../../adopt/first-test.js';
+import { NEEDS_GNATPROVE, type TestFiles } from './first-test.js';
 
 // Each scaffold brings its own subject, so that it works in any workspace before it names a library's units.
 
