@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import { readAli } from '../ada/ali.js';
 import {
@@ -23,6 +23,8 @@ interface CompiledUnit {
   dependencies: [name: string, digest: string][];
   ali: string;
   object: Uint8Array;
+  /** gprbuild's record of the switches, without which `-s` compiles again. It holds the time of the object. */
+  switches?: { text: string; time: Date };
   /** The compiler printed nothing. */
   quiet: boolean;
 }
@@ -67,7 +69,7 @@ export function compileConfiguration({ projects: tree, embedded }: SourceTree, r
 /** Whether the compiler wrote more than an object for a unit, as it does with `-fstack-usage` or `-gnatD`. */
 function hasByProducts(stem: string): boolean {
   const { dir, base } = parse(stem);
-  return namesIn(dir).some((name) => name.startsWith(`${base}.`) && !/\.(o|ali|bexch|stdout|stderr)$/.test(name));
+  return namesIn(dir).some((name) => name.startsWith(`${base}.`) && !/\.(o|ali|cswi|bexch|stdout|stderr)$/.test(name));
 }
 
 type Sought = Candidate & StoredWork<CompiledUnit>;
@@ -105,10 +107,18 @@ export class SharedObjects {
       const { value: unit, stem } = sought;
       if (unit && this.fits(unit) && (unit.quiet || !onlyQuiet)) {
         sought.accept();
-        writeFile(`${stem}.ali`, unit.ali.replaceAll('\0', this.stage.roots[0]));
-        writeFile(`${stem}.o`, unit.object);
+        this.restore(stem, unit);
       } else this.missing.push(sought);
     }
+  }
+
+  private restore(stem: string, { ali, object, switches }: CompiledUnit): void {
+    const [stageRoot] = this.stage.roots;
+    writeFile(`${stem}.ali`, ali.replaceAll('\0', stageRoot));
+    writeFile(`${stem}.o`, object);
+    if (!switches) return;
+    writeFile(`${stem}.cswi`, switches.text.replaceAll('\0', stageRoot));
+    for (const suffix of ['ali', 'o']) utimesSync(`${stem}.${suffix}`, switches.time, switches.time);
   }
 
   private lookUp(candidates: readonly Candidate[]): Promise<Sought[]> {
@@ -132,6 +142,7 @@ export class SharedObjects {
       const { source: compiled, dependencies } = readAli(ali ?? '');
       if (ali === undefined || compiled !== source || !existsSync(`${stem}.o`)) continue;
       const messages = ['stdout', 'stderr'].map((stream) => readIfPresent(join(stem, '..', `${source}.${stream}`)));
+      const switches = readIfPresent(`${stem}.cswi`)?.toString().replaceAll(this.stage.roots[0], '\0');
       const unit: CompiledUnit = {
         dependencies: dependencies.flatMap((path) => {
           const digest = this.digests.get(basename(path));
@@ -140,6 +151,7 @@ export class SharedObjects {
         // Files of configuration pragmas are recorded by their whole path.
         ali: ali.replaceAll(this.stage.roots[0], '\0'),
         object: readFileSync(`${stem}.o`),
+        switches: switches ? { text: switches, time: new Date(Math.floor(statSync(`${stem}.o`).mtimeMs)) } : undefined,
         quiet: messages.every((text) => text?.length === 0),
       };
       // A test may well look at what else the compiler wrote for its own units.

@@ -44,6 +44,22 @@ test('each unit is compiled once, and again only when something that it read has
   expect(compiled()).toEqual(['c']);
 });
 
+test("objects are shared under gprbuild's -s too, which compares their switches", async () => {
+  const project = `with "lib"; project Test is for Main use ("test.adb"); for Object_Dir use "obj";
+    package Builder is for Switches ("Ada") use ("-s"); for Global_Configuration_Pragmas use "all.adc"; end Builder;
+    end Test;`;
+  const client = (name) => ({
+    ...checks(name, 'A.Value = 1', ['A']),
+    [`tests/${name}/test.gpr`]: project,
+    [`tests/${name}/all.adc`]: 'pragma Assertion_Policy (Check);',
+  });
+  const files = { 'lib/lib.gpr': libraryProject(), ...unit('lib/src', 'A', 1), ...client('one'), ...client('two') };
+  const workspace = new TestWorkspace(files, WITH_LIBRARY);
+  const compiled = watchCompiler(workspace);
+  expect(each(await workspace.run({ cores: 1 }), 'status')).toEqual({ one: 'PASS', two: 'PASS' });
+  expect(compiled()).toEqual(['a']);
+});
+
 test('two profiles that differ by one file of pragmas share no object', async () => {
   const project = `with "lib"; project Test is for Main use ("test.adb"); for Object_Dir use "obj";
     package Builder is for Global_Configuration_Pragmas use "profile.adc"; end Builder; end Test;`;
