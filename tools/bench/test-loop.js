@@ -31,8 +31,8 @@ const { values, positionals } = parseArgs({
 
 async function newWorkspace(files = execSuite(40, false)) {
   const workspace = new TestWorkspace(values.workspace ? {} : { '.env': NX_VARIABLES, ...files }, CONFIG);
-  // What Nx does to find its cache is a part of what users wait for.
-  Object.assign(workspace.env, { NX_CACHE_DIRECTORY: undefined, HOME: workspace.base });
+  // As most users have it. To find a cache that has been moved takes Nx's own modules.
+  delete workspace.env.NX_CACHE_DIRECTORY;
   const isCopied = (path) => !/\/(node_modules|\.nx|\.git)$/.test(path);
   if (values.workspace) cpSync(values.workspace, workspace.root, { recursive: true, filter: isCopied });
   const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
