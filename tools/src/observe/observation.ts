@@ -188,7 +188,8 @@ export class Observation {
     const isPinned = anchor !== undefined && remember(this.spelt, anchor, () => spellsOut(anchor));
     const subject = isPinned ? path : world.portablePath(path);
     if (state === undefined) this.doubt ??= `${path} changed while the test read it`;
-    else this.record(this.direct, readLabel(kind, subject), state);
+    // No file is ever found in this state, so whoever watches the reads runs the test again.
+    this.record(this.direct, readLabel(kind, subject), state ?? 'changing');
     return state;
   }
 
