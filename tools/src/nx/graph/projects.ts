@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
-import { WatchedPaths, type Watched } from '../../affected/watched-paths.js';
+import { WatchedPaths } from '../../affected/watched-paths.js';
 import { remember } from '../../files/memo.js';
 import { isWithin, pathFrom } from '../../files/paths.js';
 import { Libraries, workspaceSparklib } from '../../library/libraries.js';
@@ -47,21 +46,13 @@ function globOf(path: string): string {
 }
 
 /** The inputs that Nx selects by. The cache does not rest on them, as it has the key file, and nor does `affected`. */
-function fileInputsOf(
-  entry: Entry,
-  { inputs, patterns }: Watched,
-  root: string,
-  known: Map<string, string | undefined>,
-): string[] {
-  // Nx gives a project the files of its root, unless a subfolder is another project. A glob from the workspace's
-  // root costs each test a pass over all the workspace's files.
-  const given = inputs?.client.folders.size === 0 ? join(root, entry.root, '**/*') : undefined;
+function fileInputsOf(patterns: readonly string[], root: string, known: Map<string, string | undefined>): string[] {
   const inputOf = (pattern: string): string | undefined => {
     const path = pattern.startsWith('/**') ? root + pattern : pattern;
     return isWithin(root, path) ? `{workspaceRoot}/${globOf(pathFrom(root, path))}` : undefined;
   };
   return [...new Set(patterns)]
-    .map((pattern) => (pattern === given ? '{projectRoot}/**/*' : remember(known, pattern, () => inputOf(pattern))))
+    .map((pattern) => remember(known, pattern, () => inputOf(pattern)))
     .filter((input) => input !== undefined)
     .sort();
 }
@@ -157,9 +148,8 @@ export async function inferProjects(root: string): Promise<Record<string, Projec
   const anyInput = `{workspaceRoot}/**/*${lacksSparklib ? '.{ads,adb,gpr,mlw}' : ''}`;
   const projects: Record<string, ProjectConfiguration> = { [ROOT_PROJECT.root]: ROOT_PROJECT };
   for (const entry of entries) {
-    const watched = await watchedPaths.of(entry);
-    const { inputs } = watched;
-    const fileInputs = fileInputsOf(entry, watched, workspace.root, inputsByPattern);
+    const { inputs, patterns } = await watchedPaths.of(entry);
+    const fileInputs = fileInputsOf(patterns, workspace.root, inputsByPattern);
     // Without its inputs there is no telling what would mend a test, or which deletion broke it.
     const widened = inputs || !entry.runnable ? fileInputs : [...fileInputs, anyInput];
     projects[entry.root] = projectOf(entry, widened, edgesOf(entry, inputs, libraries, roots));
