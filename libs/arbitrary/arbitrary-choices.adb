@@ -57,6 +57,24 @@ package body Arbitrary.Choices is
       end case;
    end Random;
 
+   function Steered (Low, High, Centre : Number) return Number is
+      Value : Number;
+   begin
+      if Reach > 0 and then High / 2 - Low / 2 > Reach / 2 and then Bits mod 16 > 0 then
+         Value := Number (Bits mod Unsigned_64 (Reach + 1));
+         return (if Centre > High - Value then High else Centre + Value);
+      elsif Suggested /= null and then High / 2 - Low / 2 > 8 and then Bits mod 6 = 0 then
+         Value := Suggested (Suggested'First + Natural (Bits mod Suggested'Length));
+         Value := Value + (case Bits mod 4 is when 0 => -1, when 1 => 1, when others => 0);
+         if Value in Low .. High then
+            return Value;
+         end if;
+      end if;
+      return Random (Low, High, Centre);
+   end Steered;
+
+   function Can_Vary return Boolean is (Is_Random or else (Script /= null and then Used < Script'Length));
+
    function Choose (Low, High : Number) return Number is
       function Clamp (Value : Number) return Number is
         (Number'Max (Low, Number'Min (Value, High)));
@@ -68,7 +86,7 @@ package body Arbitrary.Choices is
          Value := Clamp (Script (Script'First + Used));
          Used := Used + 1;
       elsif Is_Random then
-         Value := Random (Low, High, Centre => Value);
+         Value := Steered (Low, High, Centre => Value);
       end if;
       if Watcher /= null then
          Watcher (Value, Low, High);

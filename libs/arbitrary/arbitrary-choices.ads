@@ -12,4 +12,15 @@ package Arbitrary.Choices is
 
    function Choose (Low, High : Number) return Number;
 
+   --  Whether making a value again may give another.
+   function Can_Vary return Boolean;
+
+   --  If it is not 0, most random choices lie this near to zero. Values then
+   --  repeat, and fit one another as keys, indexes and sizes.
+   Reach : Number := 0;
+
+   --  Numbers that the code under test names. Some random choices are one of
+   --  these, or next to one.
+   Suggested : access constant Numbers;
+
 end Arbitrary.Choices;

@@ -7,8 +7,9 @@ package body Nx_Harness.Callees is
 
    type Address_List is array (1 .. 2 ** 20) of Address;
 
-   Stores : array (Kind) of Address;
-   Counts : array (Kind) of Natural;
+   --  They are set before this package is elaborated.
+   Stores : array (Kind) of Address with Suppress_Initialization;
+   Counts : array (Kind) of Natural with Suppress_Initialization;
 
    procedure Configure is
    begin

@@ -15,7 +15,7 @@ package body Nx_Harness.Memory is
    end record;
    type Part_List is array (1 .. 2 ** 20) of Part;
 
-   Part_Store : Address;
+   Part_Store : Address := Null_Address;
    Part_Count : Natural := 0;
 
    --  The linker sends malloc here. The heap is one block, and its books are
@@ -150,7 +150,7 @@ package body Nx_Harness.Memory is
    end Restore;
 
    procedure Clear_Stack is
-      Area : Storage_Array (1 .. 2 ** 14) with Volatile;
+      Area : Storage_Array (1 .. 2 ** 14) with Volatile, Suppress_Initialization;
    begin
       Fill (Area'Address, 0, Area'Length);
    end Clear_Stack;

@@ -19,16 +19,18 @@ package body Nx_Harness.Supervisor is
    function Poll (Files : Address; Count : Long_Integer; Timeout : Integer)
      return Integer with Import, Convention => C;
 
-   --  Waits until the worker's end of the pipe closes, or one case has run
-   --  for Limit ticks.
+   --  Waits until the worker's end of the pipe closes, or a case has run
+   --  for Limit ticks since it, or its last call, began.
    function Hangs (Lifeline : Integer; Limit : Number) return Boolean is
       Watched : array (1 .. 2) of Integer := (Lifeline, 0);
       Seen    : Natural := Shared.Cases_Ended;
+      Calls   : Natural := Shared.Calls;
       Ticks   : Number := 0;
    begin
       while Poll (Watched'Address, 1, Tick_Milliseconds) <= 0 loop
-         Ticks := (if Shared.Busy and Shared.Cases_Ended = Seen then Ticks + 1 else 0);
+         Ticks := (if Shared.Busy and Shared.Cases_Ended = Seen and Shared.Calls = Calls then Ticks + 1 else 0);
          Seen := Shared.Cases_Ended;
+         Calls := Shared.Calls;
          if Ticks > Limit then
             return True;
          end if;

@@ -3,7 +3,7 @@
 private package Nx_Harness.Tasks is
 
    --  Lets them finish what the case has set going: waits until they all wait,
-   --  or the process has worked for another 50 ms.
+   --  or the process has worked for another 50 ms. Short delays are waited for.
    procedure Settle;
 
    --  What ended the first of them to die of an exception, or "".

@@ -37,6 +37,7 @@ package body Nx_Harness is
    procedure Enter (Callee, Site : System.Address) is
    begin
       Depth := Depth + 1;
+      Work := Work + 1;
       if Depth = 1 then
          Is_Protected := Is_A (Lock_Taker, Callee);
          May_Have_Run := May_Have_Run or else not Is_A (Predicate, Callee);
@@ -107,12 +108,10 @@ package body Nx_Harness is
       In_Call := False;
    end End_Call;
 
-   function Classify (E : Exception_Occurrence) return Fault is
-      Message  : constant String := Exception_Message (E);
-      Was_Open : constant Boolean := In_Call;
+   function Fault_Of (E : Exception_Occurrence) return Fault is
+      Message : constant String := Exception_Message (E);
    begin
-      End_Call;
-      if not Was_Open then
+      if not In_Call then
          return Failure;
       elsif Is_Precondition (Message) then
          return (if Precondition_Depth <= 1 then Own_Precondition else Failure);
@@ -121,7 +120,23 @@ package body Nx_Harness is
       else
          return Failure;
       end if;
+   end Fault_Of;
+
+   function Classify (E : Exception_Occurrence) return Fault is
+   begin
+      return Result : constant Fault := Fault_Of (E) do
+         End_Call;
+      end return;
    end Classify;
+
+   function Is_Refusal (E : Exception_Occurrence) return Boolean is
+     (case Fault_Of (E) is
+         when Own_Precondition => True,
+         when Bad_Argument     => Has (Exception_Message (E), "Predicate failed"),
+         when Failure          => False);
+
+   function Is_Of (E : Exception_Occurrence; Id : Exception_Id) return Boolean is
+     (Exception_Identity (E) = Id and then Fault_Of (E) = Failure);
 
    procedure Serve (Run_Case : not null access procedure) is
       Letters : constant array (Fault) of Character := "RAF";
@@ -158,6 +173,7 @@ package body Nx_Harness is
       Memory.Save;
       loop
          Begin_Case;
+         Work := 0;
          Memory.Clear_Stack;
          Run_One;
          exit when not (Memory.Restores and Has_Case and Has_Room);

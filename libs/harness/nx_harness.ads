@@ -18,11 +18,21 @@ package Nx_Harness is
    procedure Begin_Call;
    procedure End_Call;
 
+   --  The calls of subprograms in this case so far: a cost that no load changes.
+   Work : Long_Long_Integer := 0;
+
    type Fault is (Own_Precondition, Bad_Argument, Failure);
 
    --  Whose fault an exception is. It ends the call that was open, and is
    --  always Failure if none was.
    function Classify (E : Ada.Exceptions.Exception_Occurrence) return Fault;
+
+   --  These two leave the call open. A refusal is by the precondition of the
+   --  operation called, or by a predicate of one of its parameters.
+   function Is_Refusal (E : Ada.Exceptions.Exception_Occurrence) return Boolean;
+
+   --  Whether the exception is that one, and does not come from a bad argument.
+   function Is_Of (E : Ada.Exceptions.Exception_Occurrence; Id : Ada.Exceptions.Exception_Id) return Boolean;
 
    --  Runs cases, each from the state that elaboration left. Never returns.
    procedure Serve (Run_Case : not null access procedure);

@@ -9,6 +9,8 @@ const OFF = /^(ignore|disable|off)$/;
 export interface AssertionFacts {
   /** A pragma turns off all contracts, or all of one kind. */
   ignoresContracts: boolean;
+  /** It does so with `Ignore_Pragma`, which cannot be undone. */
+  ignoresContractPragma?: boolean;
   /** The other names that its policies turn off. Assertion levels are among them. */
   ignoredNames: string[];
   /** The assertion levels that it declares, each with those that it depends on. */
@@ -78,7 +80,8 @@ export function assertionFacts(tokens: readonly Token[]): AssertionFacts {
     facts.hasAssertions ||= /^(assert|assert_and_cut|loop_invariant)$/.test(value);
     if (value === 'ignore_pragma' && first === 'assert') facts.checksAsserts = false;
     if (value === 'assertion_level') facts.levels.push([first, rest]);
-    else if (value === 'ignore_pragma' && CONTRACT.test(first)) ignore(first);
+    else if (value === 'ignore_pragma' && CONTRACT.test(first))
+      facts.ignoresContracts = facts.ignoresContractPragma = true;
     else if (/^(assertion|check)_policy$/.test(value))
       for (const [name, policy] of policiesIn(list)) {
         if (OFF.test(policy)) ignore(name);

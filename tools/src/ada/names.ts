@@ -22,3 +22,7 @@ export function substitute(text: string, replacements: ReadonlyMap<string, strin
     text,
   );
 }
+
+/** In Ada's usual mixed case. */
+export const capitalised = (name: string): string =>
+  name.toLowerCase().replace(/(?<=^|[_.])./g, (first) => first.toUpperCase());

@@ -1,5 +1,5 @@
 import { TokenCursor } from './token-cursor.js';
-import type { Token } from './tokens.js';
+import { spelling, type Token } from './tokens.js';
 import { readWithClause } from './with-clause.js';
 
 export interface Parameter {
@@ -7,11 +7,14 @@ export interface Parameter {
   mode: 'in' | 'out' | 'in out';
   /** A subtype mark as written. Empty for an anonymous access type. */
   type: string;
+  isAliased?: boolean;
+  /** What an anonymous access-to-object type designates. */
+  designated?: { type: string; isConstant: boolean };
 }
 
-/** A package, subprogram or type of a visible part. Names are as written. */
+/** What a specification declares. Names are as written. `concurrent` is a task or protected unit. */
 export interface Declaration {
-  kind: 'package' | 'function' | 'procedure' | 'type' | 'subtype';
+  kind: 'package' | 'function' | 'procedure' | 'type' | 'subtype' | 'object' | 'concurrent';
   name: string;
   /** The names of its generic formals, if it is generic. */
   formals?: string[];
@@ -19,12 +22,19 @@ export interface Declaration {
   from?: string;
   actuals?: { formal?: string; text: string }[];
   members: Declaration[];
+  privateMembers: Declaration[];
   uses: string[];
   parameters: Parameter[];
   /** As `Parameter.type`. */
   result?: string;
   /** The lower-case words and symbols after its name or profile, outside brackets. */
   words: string[];
+  /** A type's discriminant part, with its brackets. */
+  discriminants: Token[];
+  /** All that follows its name, discriminants or profile. For a package with members, only its aspects. */
+  tail: Token[];
+  /** The pragmas that stand for its aspects, each with its arguments. */
+  pragmas: Map<string, Token[]>;
 }
 
 export interface UnitSpec {
@@ -33,32 +43,20 @@ export interface UnitSpec {
   declaration?: Declaration;
 }
 
-const textOf = (tokens: readonly Token[]): string => tokens.map(({ text }) => text).join('');
-
-/** The tokens up to one of `ends` that is outside brackets, which is left to read. */
-function until(cursor: TokenCursor, ...ends: string[]): Token[] {
-  const tokens: Token[] = [];
-  for (let depth = 0; !cursor.done && (depth > 0 || !cursor.at(...ends));) {
-    depth += Number(cursor.at('(', '[')) - Number(cursor.at(')', ']'));
-    tokens.push(cursor.next() as Token);
-  }
-  return tokens;
-}
-
 /** A name with its dots and attributes, or an operator's. */
 function readName(cursor: TokenCursor): string {
   let name = cursor.next()?.text ?? '';
-  while (cursor.at('.', "'")) name += textOf([cursor.next(), cursor.next()].filter((token) => token !== undefined));
+  while (cursor.at('.', "'")) name += spelling([cursor.next(), cursor.next()].filter((token) => token !== undefined));
   return name;
 }
 
-function readNames(cursor: TokenCursor): string[] {
+export function readNames(cursor: TokenCursor): string[] {
   const names = [readName(cursor)];
   while (cursor.accept(',')) names.push(readName(cursor));
   return names;
 }
 
-function readMark(cursor: TokenCursor): string {
+export function readMark(cursor: TokenCursor): string {
   if (cursor.accept('not')) cursor.accept('null');
   return cursor.at('access') ? '' : readName(cursor);
 }
@@ -67,7 +65,7 @@ function readMark(cursor: TokenCursor): string {
 function readRest(cursor: TokenCursor, isConcurrent = false): string[] {
   const words: string[] = [];
   for (let isOpen = false; !cursor.done;) {
-    if (cursor.accept('(')) until(cursor, ')');
+    if (cursor.accept('(')) cursor.until(')');
     const word = cursor.next()?.value ?? '';
     if (word === ';' && !isOpen) break;
     if (word === 'record' && words.at(-1) !== 'null') isOpen = words.at(-1) !== 'end';
@@ -77,16 +75,25 @@ function readRest(cursor: TokenCursor, isConcurrent = false): string[] {
   return words;
 }
 
+function readDesignated(cursor: TokenCursor): Pick<Parameter, 'designated'> {
+  cursor.accept('access');
+  if (cursor.at('protected', 'procedure', 'function')) return {};
+  const isConstant = cursor.accept('constant');
+  return { designated: { type: readName(cursor), isConstant } };
+}
+
 function readParameters(cursor: TokenCursor): Parameter[] {
   const parameters: Parameter[] = [];
   while (cursor.accept(parameters.length === 0 ? '(' : ';')) {
     const names = readNames(cursor);
     cursor.accept(':');
-    cursor.accept('aliased');
+    const aliasing = cursor.accept('aliased') ? { isAliased: true } : {};
     const [isIn, isOut] = [cursor.accept('in'), cursor.accept('out')];
     const type = readMark(cursor);
-    parameters.push(...names.map((name) => ({ name, type, mode: !isOut ? 'in' : isIn ? 'in out' : 'out' }) as const));
-    until(cursor, ';', ')');
+    const access = type === '' ? readDesignated(cursor) : {};
+    const mode = !isOut ? 'in' : isIn ? 'in out' : 'out';
+    parameters.push(...names.map((name): Parameter => ({ name, type, mode, ...aliasing, ...access })));
+    cursor.until(';', ')');
     if (cursor.accept(')')) break;
   }
   return parameters;
@@ -97,7 +104,7 @@ function readActuals(cursor: TokenCursor): NonNullable<Declaration['actuals']> {
   while (cursor.accept(actuals.length === 0 ? '(' : ',')) {
     const formal = cursor.peek(1)?.value === '=>' ? cursor.next()?.text : undefined;
     cursor.accept('=>');
-    actuals.push({ formal, text: textOf(until(cursor, ',', ')')) });
+    actuals.push({ formal, text: spelling(cursor.until(',', ')')) });
   }
   cursor.accept(')');
   return actuals;
@@ -114,13 +121,37 @@ function readFormals(cursor: TokenCursor): string[] {
   return formals;
 }
 
-/** Reads declarations up to the `end` of their package. Those after `private` are not given. */
-function readMembers(cursor: TokenCursor, into: Pick<Declaration, 'members' | 'uses'>): void {
+/** Reads declarations up to the `end` of their package. */
+function readMembers(cursor: TokenCursor, into: Declaration): void {
+  let { members, uses } = into;
   while (!cursor.done && !cursor.at('end')) {
-    if (cursor.accept('private')) into = { members: [], uses: [] };
-    else if (cursor.at('use')) into.uses.push(...readUse(cursor));
-    else into.members.push(...[readDeclaration(cursor) ?? []].flat());
+    if (cursor.accept('private')) [members, uses] = [into.privateMembers, []];
+    else if (cursor.at('use')) uses.push(...readUse(cursor));
+    else if (cursor.at('pragma')) readPragma(cursor, members.at(-1) ?? into);
+    else if (/^[:,]$/.test(cursor.peek(1)?.text ?? '')) members.push(...readObjects(cursor));
+    else members.push(...[readDeclaration(cursor) ?? []].flat());
   }
+}
+
+/** These pragmas say of what comes before them what an aspect would. */
+function readPragma(cursor: TokenCursor, subject: Declaration): void {
+  const [, name, ...rest] = cursor.until(';');
+  cursor.next();
+  if (name && /^(ghost|pure|precondition|no_return)$/.test(name.value)) subject.pragmas.set(name.value, rest);
+}
+
+function declared(kind: Declaration['kind'], name: string): Declaration {
+  const parts = { members: [], privateMembers: [], uses: [], parameters: [], words: [], discriminants: [], tail: [] };
+  return { kind, name, ...parts, pragmas: new Map() };
+}
+
+/** Variables, constants, numbers and exceptions. */
+function readObjects(cursor: TokenCursor): Declaration[] {
+  const names = readNames(cursor);
+  cursor.accept(':');
+  const start = cursor.position;
+  const words = readRest(cursor);
+  return names.map((name) => ({ ...declared('object', name), words, tail: cursor.since(start) }));
 }
 
 function readUse(cursor: TokenCursor): string[] {
@@ -133,24 +164,23 @@ function readUse(cursor: TokenCursor): string[] {
 function readDeclaration(cursor: TokenCursor): Declaration | undefined {
   const formals = cursor.accept('generic') ? readFormals(cursor) : undefined;
   while (cursor.accept('not', 'overriding'));
+  if (cursor.accept('task', 'protected')) {
+    cursor.accept('type');
+    const unit = declared('concurrent', readName(cursor));
+    readRest(cursor, true);
+    return unit;
+  }
   if (!cursor.at('package', 'function', 'procedure', 'type', 'subtype') || cursor.peek(1)?.value === 'body') {
-    readRest(cursor, cursor.at('task', 'protected'));
+    readRest(cursor);
     return undefined;
   }
   const kind = cursor.next()?.value as Declaration['kind'];
-  const found: Declaration = {
-    kind,
-    name: readName(cursor),
-    formals,
-    members: [],
-    uses: [],
-    parameters: [],
-    words: [],
-  };
-  if (kind === 'type') until(cursor, 'is', ';');
+  const found: Declaration = { ...declared(kind, readName(cursor)), formals };
+  if (kind === 'type') found.discriminants = cursor.until('is', ';');
   found.parameters = readParameters(cursor);
   if (cursor.accept('return')) found.result = readMark(cursor);
-  if (kind === 'package' && cursor.at('with')) until(cursor, 'is');
+  const start = cursor.position;
+  if (kind === 'package' && cursor.at('with')) found.tail = cursor.until('is');
   const isDefined = cursor.accept('is');
   if (isDefined && (cursor.accept('new') || kind === 'subtype')) {
     found.from = readMark(cursor);
@@ -158,7 +188,20 @@ function readDeclaration(cursor: TokenCursor): Declaration | undefined {
   } else if (kind === 'package' && cursor.accept('renames')) found.from = readName(cursor);
   else if (kind === 'package') readMembers(cursor, found);
   found.words = readRest(cursor);
+  if (kind !== 'package' || found.from !== undefined) found.tail = cursor.since(start);
   return found;
+}
+
+/** Declarations that stand in no package, as the members of one that has no name. */
+export function readLocalDeclarations(tokens: readonly Token[]): Declaration {
+  const holder = declared('package', '');
+  const cursor = new TokenCursor(tokens);
+  // The statements of a body are read as declarations of nothing, up to its `end`.
+  while (!cursor.done) {
+    readMembers(cursor, holder);
+    cursor.skipPast(';');
+  }
+  return holder;
 }
 
 /** What a specification offers to its clients. */

@@ -30,6 +30,19 @@ export class TokenCursor {
     return found;
   }
 
+  /** The tokens from an earlier position up to this one. */
+  since(start: number): Token[] {
+    return this.tokens.slice(start, this.position);
+  }
+
+  /** The tokens up to one of `ends` that is outside brackets, which is left to read. */
+  until(...ends: string[]): Token[] {
+    const start = this.position;
+    for (let depth = 0; !this.done && (depth > 0 || !this.at(...ends)); this.position++)
+      depth += Number(this.at('(', '[')) - Number(this.at(')', ']'));
+    return this.since(start);
+  }
+
   skipPast(value: string): void {
     while (!this.done && !this.accept(value)) this.position++;
   }

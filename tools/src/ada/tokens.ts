@@ -39,6 +39,12 @@ export function tokenize(source: string): Token[] {
   return tokens;
 }
 
+/** Tokens as one line of Ada. */
+export function spelling(tokens: readonly Token[]): string {
+  const isJoined = (before: string, text: string): boolean => /^[.'(]$/.test(before) || /^[.'),]$/.test(text);
+  return tokens.map(({ text }, index) => (isJoined(tokens[index - 1]?.text ?? '(', text) ? text : ` ${text}`)).join('');
+}
+
 const lenient = new TextDecoder();
 
 /** Everything that gives Ada text its structure is ASCII, so one lenient decoding serves Latin-1 sources too. */

@@ -4,6 +4,7 @@ import { Libraries } from '../library/libraries.js';
 import { Surroundings } from '../plan/surroundings.js';
 import type { Environment } from '../process/run-process.js';
 import type { LibraryConfig, Workspace } from '../suite/workspace.js';
+import { contractOffers } from './contract-offers.js';
 import type { Proposals } from './first-test.js';
 import { folderTests } from './folder-tests.js';
 import { otherRunners } from './other-runners.js';
@@ -90,6 +91,7 @@ export async function proposeAdoption({ workspace, env, described, hasTests }: A
       ...unbuildable,
       ...parts.flatMap((part) => part.omissions),
       ...otherRunners(repository, crates),
+      ...contractOffers(byName.map(([, library]) => library)),
     ],
   };
 }

@@ -189,6 +189,8 @@ expect: not min
     ...SUBJECT,
   },
 
+  contract: { 'test.yaml': 'driver: contract\nsubject: Subject\n', ...SUBJECT },
+
   diff: {
     'test.yaml': 'driver: diff\nsubject: Subject\nreference: Reference\n',
     ...SUBJECT,

@@ -6,6 +6,7 @@ import type { Driver } from './driver.js';
 import { aunit } from './aunit/aunit.js';
 import { build } from './build/build.js';
 import { compileCheck } from './compile-check/compile-check.js';
+import { contract } from './contract/contract.js';
 import { diff } from './diff/diff.js';
 import { exec } from './exec/exec.js';
 import { expect } from './expect/expect.js';
@@ -23,6 +24,7 @@ export const DRIVERS: readonly Driver[] = [
   aunit,
   build,
   compileCheck,
+  contract,
   diff,
   exec,
   expect,

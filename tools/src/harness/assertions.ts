@@ -1,14 +1,33 @@
+import { join } from 'node:path';
 import { assertionFacts, withDependents, type AssertionFacts } from '../ada/assertion-facts.js';
 import { isExternallyBuilt } from '../ada/project.js';
 import { TokenCursor } from '../ada/token-cursor.js';
 import { tokenize } from '../ada/tokens.js';
 import { TestError } from '../errors.js';
+import { packageRoot } from '../files/paths.js';
 import { fewOf } from '../report/console.js';
 import type { TestRun } from '../steps/test-run.js';
 import { declarationOf, stagedSources, type StagedSource } from './sources.js';
 
 /** Arguments for gprbuild that undo a library's -gnatp, which only a later switch can. */
 export const CHECKS_ON = ['-cargs:Ada', '-gnat-p', '-gargs'];
+
+/** Arguments for gprbuild that give it a file of our pragmas. Objects hold its path, so it is not the test's copy. */
+export const pragmaArgs = (file: string): string[] => [
+  '-cargs:Ada',
+  `-gnatec=${join(packageRoot, 'libs', 'harness', file)}`,
+  '-gargs',
+];
+
+/** Makes unset scalars invalid, and checks discrete values as they are used. */
+export const UNSET_READS_FAIL = [...pragmaArgs('nx_unset.adc'), '-cargs:Ada', '-gnatVoirst', '-gargs'];
+
+const overridden = new WeakSet<TestRun>();
+
+/** Arguments for gprbuild that turn on the contracts which `requireAssertions` found off. */
+export function policyArgs(run: TestRun): string[] {
+  return overridden.has(run) ? pragmaArgs('nx_policies.adc') : [];
+}
 
 type Source = StagedSource & AssertionFacts;
 
@@ -27,7 +46,10 @@ function specsOf(sources: readonly Source[], unit: string, seen: readonly string
   });
 }
 
-/** The project compiles everything with -gnata, which a pragma overrides and a ready-made library never sees. */
+/**
+ * The project compiles everything with -gnata, which a pragma overrides and a ready-made library never sees.
+ * A policy in the spec of a unit under test is then ignored. Any other that hides its contracts is refused.
+ */
 export function requireAssertions(run: TestRun, units: readonly string[], declarations = ''): void {
   const { files, projects } = run.tree;
   const readyMade = [...files.values()].find(
@@ -39,7 +61,7 @@ export function requireAssertions(run: TestRun, units: readonly string[], declar
         'Name a project in workspace.json that builds it from its sources.',
     );
   }
-  const own = { name: 'test.yaml', tokens: tokenize(declarations), isConfiguration: true };
+  const own = { name: 'test.yaml', text: declarations, tokens: tokenize(declarations), isConfiguration: true };
   const sources = [own, ...stagedSources(run)].map((source): Source => ({
     ...source,
     ...assertionFacts(source.tokens),
@@ -48,7 +70,11 @@ export function requireAssertions(run: TestRun, units: readonly string[], declar
   const levels = sources.flatMap((source) => source.levels);
   const neverRun = withDependents(['static'], levels);
 
+  const isLax = (source: Source): boolean => source.ignoresContracts && !source.isConfiguration;
+  if ([...tested].some(isLax)) overridden.add(run);
+
   for (const source of sources) {
+    if (overridden.has(run) && isLax(source) && !source.ignoresContractPragma) continue;
     const declared = source.ignoredNames.filter((name) => levels.some(([level]) => level === name));
     const off = withDependents(declared, levels);
     const losesContracts = ({ contractLevels }: Source): boolean =>

@@ -1,3 +1,5 @@
+import { TestError } from '../errors.js';
+import type { TestRun } from '../steps/test-run.js';
 import { locateKey, type TestYaml } from '../suite/test-yaml.js';
 import type { KeyPath } from '../suite/validate.js';
 
@@ -49,4 +51,8 @@ export function locateText(yaml: TestYaml, key: KeyPath, written: string): strin
   const end = lines.findIndex((line, index) => index > 0 && indent(line) >= 0 && indent(line) <= indent(lines[0]));
   const offset = lines.slice(0, end < 0 ? undefined : end).findIndex((line) => line.includes(sought));
   return offset < 0 ? place : `${yaml.label}:${first + offset}`;
+}
+
+export function refuseKey(run: TestRun, key: KeyPath, problem: string): never {
+  throw new TestError(`${locateKey(run.setting.test.yaml, key)}: ${key.join('.')}: ${problem}`);
 }

@@ -11,6 +11,7 @@ const MAX_RESTORED_MIB = 4;
 const SELF_CONTAINED = new RegExp(
   `^(${[
     'mem(cpy|move|set|cmp)$|strlen$|_GLOBAL_OFFSET_TABLE_$|_Unwind_Resume$|__stack_chk_fail$|__(u?(div|mod|divmod)|mulo?v?)[dt]i[34]$',
+    '__(fix(uns)?[sdx]fti|float(un)?ti[sdx]f|gnat_mulv(64|128))$',
     '(a?(sin|cos|tan)h?|exp|log|pow|sqrt)[fl]?$',
     '(constraint|program|storage|tasking|numeric)_error$|_abort_signal$|nx_harness_|__cyg_profile_|__gcov_|xcov_|gcvrt__|gnatcov_rts',
     '__gnat_(rcheck_|raise_|reraise|malloc$|free$|(begin|end)_handler|personality|(all_)?others_value|set_exception_parameter)',
@@ -18,7 +19,7 @@ const SELF_CONTAINED = new RegExp(
     'ada__(\\w+_)?text_io__(put|new_line)|interfaces__(?!c_streams)',
     'system__(arith_|assertions|atomic_|bignums__|bit_?|boolean_array|compare_array|concat_|exception_table|exn_|exp_|fat_|finalization_|fore_)',
     'system__(img_|pack_|pool_|put_images|return_stack|scalar_values|secondary_stack|soft_links|standard_library|storage_|stream_attr)',
-    'system__(strings__|val_|wch_|wid_)',
+    'system__(strings__|val_|wch_|wid_)|_ada_system__address_image$',
   ].join('|')})`,
 );
 
@@ -28,7 +29,7 @@ const COUNTER = /^(__gcov|gcov_|xcov_|gcvrt|gnatcov_rts)/;
 /** Either the parts of the data to put back after each case, as offsets and lengths, or why each needs a process. */
 export type Isolation = { restored: number[] } | { reason: string };
 
-function objectsUnderTest(run: TestRun): string[] {
+export function objectsUnderTest(run: TestRun): string[] {
   return filesBuilt(run, rootProject(run), '.o').filter(
     (path) => !/^(b__|nx_(harness|tasks)[-.]|gnatcov_rts|gcvrt)/.test(basename(path)),
   );

@@ -6,9 +6,9 @@ import { remove } from '../files/write.js';
 import { buildProject, compileProject, rootProject } from '../steps/build-project.js';
 import type { TestRun } from '../steps/test-run.js';
 import type { KeyPath } from '../suite/validate.js';
-import { CHECKS_ON } from './assertions.js';
+import { CHECKS_ON, policyArgs, pragmaArgs, UNSET_READS_FAIL } from './assertions.js';
 import { linesOf, locateText, codeText, type Choice, type Code, type Line } from './code.js';
-import { NO_INLINING_FILE, OBJECT_FOLDER } from './needs.js';
+import { OBJECT_FOLDER } from './needs.js';
 import { lendShippedObjects } from './shipped.js';
 import { looksUsable, stagedSources } from './sources.js';
 
@@ -80,13 +80,16 @@ function forget(run: TestRun, main: string): void {
   for (const kind of ['adb.stderr', 'ali', 'o', 'bexch']) remove(join(run.workDir, OBJECT_FOLDER, `${main}.${kind}`));
 }
 
+function messagesOf(run: TestRun, main: string): string {
+  return readIfPresent(join(run.workDir, OBJECT_FOLDER, `${main}.adb.stderr`))?.toString() ?? '';
+}
+
 /** Writes the main and compiles it, until each choice has a form that compiles. */
 async function settle(run: TestRun, main: string, code: Code, compile: () => Promise<unknown>): Promise<Line[]> {
   const picks = new Map<Choice, number>();
   /** If no form of a choice compiles, the errors of the likeliest are the ones to show. */
   const firstErrors = new Map<Choice, CompileError[]>();
   const hasAnotherForm = (choice: Choice): boolean => (picks.get(choice) ?? 0) + 1 < choice.oneOf.length;
-  const messages = join(run.workDir, OBJECT_FOLDER, `${main}.adb.stderr`);
   for (;;) {
     const lines = linesOf(code, picks);
     run.generate(`${main}.adb`, codeText(lines));
@@ -95,7 +98,7 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
       await compile();
       return lines;
     } catch (failure) {
-      const printed = readIfPresent(messages)?.toString() ?? '';
+      const printed = messagesOf(run, main);
       const errors = errorsIn(printed, main, lines);
       // A crash of the compiler is an ERROR elsewhere, but here another form may avoid it.
       const mayBeTheForm = failure instanceof TestFailure || COMPILER_FAULT.test(printed);
@@ -114,20 +117,36 @@ async function settle(run: TestRun, main: string, code: Code, compile: () => Pro
   }
 }
 
-/** Objects that are compiled with a file of pragmas hold its path, so it is given only where it matters. */
-async function compileAll(run: TestRun, args: readonly string[]): Promise<void> {
+/** The runs whose libraries do not compile with the checks for unset variables. */
+const unchecked = new WeakSet<TestRun>();
+
+async function compileAll(run: TestRun, main: string, args: readonly string[]): Promise<void> {
   const inlines = stagedSources(run).some(({ tokens }) => tokens.some(({ value }) => value === 'inline_always'));
-  const pragmas = inlines ? ['-cargs:Ada', `-gnatec=${join(run.workDir, NO_INLINING_FILE)}`, '-gargs'] : [];
-  const keep = inlines ? undefined : await lendShippedObjects(run);
-  const sharing = inlines ? 'none' : 'all';
-  await buildProject(run, rootProject(run), { args: [...CHECKS_ON, ...pragmas, ...args], sharing });
-  keep?.();
+  const pragmas = [...(inlines ? pragmaArgs('nx_harness.adc') : []), ...policyArgs(run)];
+  const build = (more: string[]): Promise<unknown> =>
+    buildProject(run, rootProject(run), { args: [...CHECKS_ON, ...more, ...pragmas, ...args] });
+  if (!unchecked.has(run)) {
+    const keep = pragmas.length > 0 ? undefined : await lendShippedObjects(run);
+    try {
+      await build(UNSET_READS_FAIL);
+      return keep?.();
+    } catch (failure) {
+      // The checks crash GNAT 12 on some quantified expressions, and break some restrictions.
+      const isRefused = run.findings.failedBuild !== undefined || COMPILER_FAULT.test(String(failure));
+      if (!isRefused || / error: |GNAT BUG/.test(messagesOf(run, main))) throw failure;
+      run.addToLog('Those errors may come from the checks for unset variables, so they are left out.');
+      delete run.findings.failedBuild;
+      unchecked.add(run);
+    }
+  }
+  await build([]);
+  run.note('Reads of unset variables were not looked for, because the code does not compile with those checks.');
 }
 
 /** Generates and builds the main procedure `main`. */
 export async function buildMain(run: TestRun, main: string, code: Code, args: string[] = []): Promise<BuiltMain> {
   const root = rootProject(run);
-  const build = (): Promise<void> => compileAll(run, args);
+  const build = (): Promise<void> => compileAll(run, main, args);
   const path = join(run.workDir, OBJECT_FOLDER, main);
   if (!run.instrumenter) return { path, lines: await settle(run, main, code, build) };
   // Instrumentation may move the lines by which errors are traced.

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { ClientFiles } from '../projects/client-files.js';
 import type { GeneratedProject } from '../projects/default-project.js';
 import type { AdaNeeds } from '../projects/project-tree.js';
@@ -11,7 +10,6 @@ export const MAIN = 'nx_main';
 export const PROJECT_FILE = 'nx_harness.gpr';
 export const OBJECT_FOLDER = 'nx_obj';
 export const RUNTIME_FOLDER = 'nx_harness';
-export const NO_INLINING_FILE = join(RUNTIME_FOLDER, 'nx_harness.adc');
 
 export const nm = simpleTool('nm', 'run "apt-get install binutils"');
 
@@ -43,7 +41,7 @@ const PROJECT: GeneratedProject = {
   ],
   declarations: [
     'package Linker is',
-    `   for Switches ("${MAIN}.adb") use ("-Wl,--wrap=main,--wrap=malloc,--wrap=realloc,--wrap=free,-z,now");`,
+    `   for Switches ("${MAIN}.adb") use ("-Wl,--wrap=main,--wrap=malloc,--wrap=realloc,--wrap=free,--wrap=pthread_cond_timedwait,-z,now");`,
     'end Linker;',
   ],
 };

@@ -58,7 +58,7 @@ export async function lendShippedObjects(run: TestRun): Promise<(() => void) | u
   // Objects that are instrumented, or kept for debugging, hold their own path.
   if (options.coverage || options.cleanup === 'none' || products.some((name) => existsSync(join(folder, name))))
     return undefined;
-  const key = digestOfJson(['shipped', toolchainKey, sources.map(([path, { digest }]) => [path, digest])]);
+  const key = digestOfJson(['shipped', packageRoot, toolchainKey, sources.map(([path, { digest }]) => [path, digest])]);
   const { value: known, keep } = await shared.take<[string, Uint8Array][]>('objects', key);
   for (const [name, bytes] of known ?? []) writeFile(join(folder, name), bytes);
   return () => {

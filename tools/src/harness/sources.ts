@@ -5,6 +5,7 @@ import type { TestRun } from '../steps/test-run.js';
 
 export interface StagedSource {
   name: string;
+  text: string;
   tokens: Token[];
   /** A file of configuration pragmas, which governs other files. */
   isConfiguration: boolean;
@@ -14,11 +15,10 @@ const known = new WeakMap<TestRun, StagedSource[]>();
 
 /** The Ada text of the test and of the library units that it reaches. */
 export function stagedSources(run: TestRun): StagedSource[] {
-  const read = (path: string, { bytes }: InputFile, isConfiguration: boolean): StagedSource => ({
-    name: basename(path),
-    tokens: tokenize(sourceText(bytes)),
-    isConfiguration,
-  });
+  const read = (path: string, { bytes }: InputFile, isConfiguration: boolean): StagedSource => {
+    const text = sourceText(bytes);
+    return { name: basename(path), text, tokens: tokenize(text), isConfiguration };
+  };
   const sources = known.get(run) ?? [
     ...[...run.setting.client.files].flatMap(([path, file]) =>
       /^[^/]+\.ad[sb]$/.test(path) ? [read(path, file, false)] : [],

@@ -9,6 +9,7 @@ export interface LinkSymbol {
   isDefined: boolean;
   isGlobal: boolean;
   isPerThread: boolean;
+  isWritable: boolean;
 }
 
 export async function symbolsOf(run: TestRun, files: string[]): Promise<LinkSymbol[]> {
@@ -18,7 +19,17 @@ export async function symbolsOf(run: TestRun, files: string[]): Promise<LinkSymb
     const [name = '', address = '', kind, type, size = ''] = row.split('|').map((cell) => cell.trim());
     if (kind === undefined) return [];
     const place = { address: parseInt(address, 16), size: parseInt(size, 16) || 0 };
-    return [{ name, ...place, isDefined: address !== '', isGlobal: /[A-Z]/.test(kind), isPerThread: type === 'TLS' }];
+    const isWritable = /[bd]/i.test(kind) && !/\.data\.rel\.ro/.test(row);
+    return [
+      {
+        name,
+        ...place,
+        isWritable,
+        isDefined: address !== '',
+        isGlobal: /[A-Z]/.test(kind),
+        isPerThread: type === 'TLS',
+      },
+    ];
   });
 }
 

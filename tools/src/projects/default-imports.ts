@@ -42,6 +42,10 @@ export function chooseImports(
     imports.push('aunit');
     wanted = wanted.filter((unit) => !/^aunit(\.|$)/.test(unit));
   }
+  // A driver's subject may be a package within a unit that has been found.
+  const subjects = new Set(tree.needs.units?.flatMap((unit) => withAncestors(unit.toLowerCase())));
+  const missing = new Set(wanted);
+  wanted = wanted.filter((unit) => !subjects.has(unit) || missing.has(unit.replace(/\..*/, '')));
   if (wanted.length > 0) {
     // A unit that no library has may just have been deleted from one, so all of them count.
     if (libraries.presetName !== undefined) imports.push('sparklib');

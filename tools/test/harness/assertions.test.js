@@ -4,7 +4,7 @@ import { each, TestWorkspace } from '../support/workspace.js';
 
 const refusal = (pattern) => ({ status: 'ERROR', message: expect.stringMatching(pattern) });
 
-test('contracts that are off in a generic are off in the instance that a test names', async () => {
+test('contracts that are off in a generic are turned on for the instance that a test names', async () => {
   const sources = {
     'lax.ads': 'pragma Assertion_Policy (Ignore); generic package Lax is procedure Op with Post => False; end Lax;',
     'lax.adb': 'package body Lax is procedure Op is null; end Lax;',
@@ -12,7 +12,7 @@ test('contracts that are off in a generic are off in the instance that a test na
     'alias.ads': 'with One; package Alias renames One;',
   };
   const { t } = await new TestWorkspace(traceTest('t', { with: ['Alias'], traces: { t: 'Op' } }, sources)).run();
-  expect(t).toMatchObject(refusal(/^Assertions are off: .* lax.ads/));
+  expect(t).toMatchObject({ status: 'FAIL', output: expect.stringContaining('failed postcondition from lax.ads') });
 });
 
 const LEVELS = `pragma Assertion_Level (Cheap); pragma Assertion_Level (Costly, Depends => Cheap);

@@ -39,7 +39,9 @@ test('a test does not pass on skips alone, with predicates off, or for a scenari
   const results = await withLibrary(
     {
       ...sums,
-      'lax.ads': 'package Lax is pragma Assertion_Policy (Dynamic_Predicate => Ignore); procedure Op is null; end Lax;',
+      'lax.ads': `package Lax is pragma Assertion_Policy (Dynamic_Predicate => Ignore);
+        subtype Odd is Integer with Dynamic_Predicate => Odd mod 2 = 1;
+        function Op (X : Integer := 2) return Odd is (X); end Lax;`,
     },
     {
       ...traceTest('skips', { with: ['Sums'], traces: { t: 'Next (0)*' } }),
@@ -54,7 +56,7 @@ test('a test does not pass on skips alone, with predicates off, or for a scenari
   const unread = expect.stringContaining('test.yaml:2: scenario: no project reads "MOED"');
   expect(each(results, 'message')).toEqual({
     skips: 'no case that makes a call passed: 1 inconclusive, 4 filtered',
-    lax: expect.stringMatching(/^Assertions are off: .* lax.ads/),
+    lax: '1 of 1 cases failed',
     declared: expect.stringMatching(/^Assertions are off: .* test.yaml/),
     trace: unread,
     property: unread,

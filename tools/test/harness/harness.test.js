@@ -131,7 +131,7 @@ test('a test is refused where assertions are off, and runs with them where only 
     bare_test: '2 of 2 cases failed',
     dynamic_test: '2 of 2 cases failed',
     config_test: expect.stringMatching(/^Assertions are off: .* off.adc/),
-    inline_test: expect.stringMatching(/^Assertions are off: .* inline.ads/),
+    inline_test: '2 of 2 cases failed',
     ready_test: expect.stringContaining('externally built'),
   });
 });

@@ -24,9 +24,12 @@ test('every driver that a test.yaml may name has a scaffold', () => {
   expect(properties.driver.enum).toEqual(expect.arrayContaining(named));
 });
 
-test.each(['exec', 'script', 'why3', 'trace', 'expect', 'property', 'diff'])('a new %s test passes', async (driver) => {
-  expect(await verdictsOf(driver)).toEqual(['PASS']);
-});
+test.each(['exec', 'script', 'why3', 'trace', 'expect', 'property', 'diff', 'contract'])(
+  'a new %s test passes',
+  async (driver) => {
+    expect(await verdictsOf(driver)).toEqual(['PASS']);
+  },
+);
 
 testWithAunit('a new aunit test passes', async () => {
   expect(await verdictsOf('aunit')).toEqual(['PASS']);

@@ -1,18 +1,23 @@
+import { refuseKey } from '../../harness/code.js';
 import { requireAssertions } from '../../harness/assertions.js';
 import { withHarness } from '../../harness/harness.js';
+import { mayKeepState } from '../../harness/state.js';
+import { componentsOf } from '../../harness/values/description.js';
+import { contextFor, typesOfTest } from '../../harness/values/types-of-test.js';
+import { generatorKey } from '../../harness/values/value-code.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { choose, isListed } from './operations/choose.js';
 import { compositeIn, pair, sortOf, type Operation, type Pairing } from './operations/operation.js';
 import { Runner } from './oracles/runner.js';
+import { walkBothSides } from './oracles/walks.js';
 import { generate } from './programs/generate.js';
 import { parseProgram, ProgramError } from './programs/parse.js';
 import { probes } from './programs/probes.js';
 import { alone, type Program } from './programs/program.js';
-import { refuse, type DiffSettings } from './settings.js';
+import type { DiffSettings } from './settings.js';
 import { Compiled } from './sides/compiled.js';
 import { harnessProgram } from './sides/harness-program.js';
 import { ModelSide } from './sides/model-side.js';
-import { mayKeepState } from './sides/state.js';
 import { HarnessTable } from './sides/table.js';
 
 /** Two sides that are ready to be compared. */
@@ -36,7 +41,7 @@ function programsOf(
       return parseProgram(text, all);
     } catch (error) {
       if (error instanceof ProgramError)
-        refuse(run, ['programs', index], `${error.message}, in: ${text.trim().slice(0, 200)}`);
+        refuseKey(run, ['programs', index], `${error.message}, in: ${text.trim().slice(0, 200)}`);
       throw error;
     }
   });
@@ -52,20 +57,26 @@ export async function withComparison<T>(
   use: (comparison: Comparison) => Promise<T>,
 ): Promise<T> {
   const { subject, reference } = settings;
-  const { subjects, references, model, context } = choose(run, settings);
+  const { types, main } = await typesOfTest(run, settings);
+  const { subjects, references, model } = choose(run, settings, types, main);
   const table = new HarnessTable(
     [...new Set([...subjects, ...references])].filter(({ obstacle }) => !obstacle),
     settings.generators,
+    types,
   );
   if (table.callables.length === 0)
-    refuse(
+    refuseKey(
       run,
       ['subject'],
       `there is nothing to compare${subjects[0] ? `: ${subjects[0].name} has ${subjects[0].obstacle ?? ''}` : ''}.`,
     );
   for (const key of Object.keys(settings.generators)) {
-    if (!table.types.some((type) => sortOf(type) === key.toLowerCase()))
-      refuse(
+    if (
+      !table.types.some((type) =>
+        [type, ...componentsOf(type).map((part) => part.type)].some((each) => generatorKey({ [key]: '' }, each)),
+      )
+    )
+      refuseKey(
         run,
         ['generators', key],
         `no operation has this type. The types are: ${[...new Set(table.types.map(sortOf))].join(', ')}.`,
@@ -74,7 +85,12 @@ export async function withComparison<T>(
   const units = [subject, ...(typeof reference === 'string' ? [reference] : [])];
   requireAssertions(run, units);
 
-  return withHarness(run, settings, harnessProgram(table, context), async (harness) => {
+  const program = harnessProgram(table);
+  const context = contextFor(types, [
+    ...table.callables.map(({ subprogram }) => subprogram),
+    ...table.types.map(({ text }) => text),
+  ]);
+  return withHarness(run, settings, { ...program, context: [program.context ?? [], context] }, async (harness) => {
     const compiled = await Compiled.open(harness, table);
     const pairing = pair(subjects, references, compiled.domainOf);
     const fits = (operation: Operation): boolean => !model || !(compositeIn(operation) ?? operation.name.includes('.'));
@@ -85,17 +101,21 @@ export async function withComparison<T>(
     ].filter((obstacle) => isListed(settings, obstacle));
     const all = pairing.operations.filter(fits);
     const operations = all.filter((operation) => isListed(settings, operation));
-    const keepsState = mayKeepState(run, harness);
+    const keepsState = await mayKeepState(run, settings, harness);
     const own = compiled.side('subject', keepsState);
     const sides = {
       subject: own,
       reference: model ? new ModelSide(model, own) : compiled.side('reference', keepsState),
     };
     const runner = new Runner(compiled, sides, settings.samples, settings.generate.seed);
+    const walked =
+      model || settings.generate.iterations === 0
+        ? []
+        : await walkBothSides(runner, operations, settings.generate.seed);
     return use({
       operations,
       obstacles,
-      programs: programsOf(run, settings, all, operations, keepsState),
+      programs: [...programsOf(run, settings, all, operations, keepsState), ...walked],
       runner,
       context,
     });

@@ -2,13 +2,11 @@ import * as z from 'zod';
 import { TestError } from '../../errors.js';
 import { adaTextField } from '../../harness/inputs/input.js';
 import { harnessFields, unitName } from '../../harness/needs.js';
-import type { TestRun } from '../../steps/test-run.js';
 import { boolean, commonFields, innerPath, integer, list, positiveNumberField, text } from '../../suite/fields.js';
-import { locateKey } from '../../suite/test-yaml.js';
-import { mapping, type KeyPath } from '../../suite/validate.js';
+import { mapping } from '../../suite/validate.js';
 import type { DriverFlag, PlanningContext } from '../driver.js';
 
-export const UNDECIDED = ['out of fuel', 'timed out', 'solver unknown', 'unsupported'] as const;
+export const UNDECIDED = ['out of fuel', 'timed out', 'solver unknown', 'unsupported', 'untested'] as const;
 const MAX_PROGRAMS = 100_000;
 
 const generate = mapping({
@@ -61,7 +59,7 @@ export const diffSchema = mapping({
   generators: z
     .record(text, adaTextField)
     .default({})
-    .describe('For a type that is not discrete, how to make a value.'),
+    .describe('For a type that is not discrete, how to make a value in place of the built-in way.'),
   fuel: integer(1, 10_000).default(64).describe('The turns of each loop, and the depth of recursion, to evaluate.'),
   samples: integer(1, 10_000_000).default(100).describe('Inputs on which a program is run.'),
   allow: list(undecided).default([]).describe('The undecided results that do not fail the test.'),
@@ -73,10 +71,6 @@ export const diffSchema = mapping({
   .overwrite((settings) => ({ ...settings, jobs: settings.jobs && Math.max(settings.jobs, settings.workers ?? 1) }));
 
 export type DiffSettings = z.output<typeof diffSchema>;
-
-export function refuse(run: TestRun, key: KeyPath, problem: string): never {
-  throw new TestError(`${locateKey(run.setting.test.yaml, key)}: ${key.join('.')}: ${problem}`);
-}
 
 export const usesSolver = ({ oracle, reference }: DiffSettings): boolean =>
   oracle !== 'run' && typeof reference === 'string';

@@ -13,6 +13,7 @@ import { Examiner, Hung } from './examiner.js';
 import { Judge, type Fault } from './judge.js';
 import { all, holds, type Description } from './logic/formula.js';
 import { descriptionName, solutionsOf } from './logic/partitions.js';
+import { deriveGenerators } from './model/derive.js';
 import { PartitionGraph, type Edge } from './model/graph.js';
 import type { Model } from './model/model.js';
 import { readModel } from './model/read-model.js';
@@ -124,6 +125,7 @@ async function examine(
 export async function checkModel(settings: PropertySettings, run: TestRun, focus?: string): Promise<Report> {
   refuseUnreadScenario(run, settings);
   const model = readModel(settings, run.setting.test.yaml);
+  await deriveGenerators(run, settings, model);
   const tests = outline(model);
   const { partitions, graph, edges } = tests;
   const idle = graph
@@ -159,7 +161,7 @@ export async function checkModel(settings: PropertySettings, run: TestRun, focus
       error instanceof UncompiledMain &&
       error.faults.some(({ key, message }) => key?.[0] === 'input' && message.includes('attribute'))
     ) {
-      error.message += '\nAn input needs a generator, unless its type is discrete and has no predicate.';
+      error.message += '\nAn input needs a generator if its type is private, limited or an access type.';
     }
     throw error;
   });

@@ -110,8 +110,9 @@ export async function exportPropertyCase(
   return {
     description: [heading, ...(finding?.values ?? [])].join('\n  '),
     main: standAloneMain(run, settings, {
-      context: 'with Arbitrary.Choices;',
+      context: ['with Arbitrary.Choices;', model.derived?.context ?? []],
       declarations: [
+        model.derived?.declarations ?? [],
         subtypeDeclarations(model.inputs),
         `   Nx_Wanted : constant String := "${wanted}";`,
         SHARED_DECLARATIONS,

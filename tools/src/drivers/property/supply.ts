@@ -17,6 +17,8 @@ import type { ScalarSource } from './solved/scalar-source.js';
 export const MAX_EXHAUSTIVE = 100_000;
 /** Values made with no partition in mind, to start walks from and to hold against the logic. */
 const FREE_VALUES = 1000;
+/** So many values are made from their types before a partition counts as having none. */
+const MIN_SIFTED = 20_000;
 
 type Given = readonly bigint[];
 
@@ -51,6 +53,11 @@ export class Supply {
         suspects.map((given) => ({ mode: 'screen', steps: [], given, seed: 0, predicted: predicted(given) })),
       );
     }
+    const { derived, inputs } = this.model;
+    if (!this.graph && inputs.every((input) => isScalar(input) || derived?.inputs.includes(input)) && derived)
+      await examiner.observe(
+        withSeeds(free, FREE_VALUES, random).map((each) => ({ mode: 'make', steps: [], ...each })),
+      );
     if (!this.graph) return true;
     const base = { mode: 'make', steps: [] } as const;
     const trials = settings.exhaustive
@@ -79,7 +86,8 @@ export class Supply {
         trials: points.map((given) => ({ mode, wanted, steps: shape.steps, given, seed: 0 })),
         isComplete: complete,
       };
-    if (settings.exhaustive) return this.completed(await this.every(shape, points));
+    if (settings.exhaustive) return this.completed(await this.within(await this.every(shape, points)));
+    if (model.derived) return { trials: await this.sifted(shape, points, random), isComplete: false };
     return {
       trials: withSeeds(points, settings.samples, random).map((choices) => ({ ...shape, ...choices })),
       isComplete: false,
@@ -116,6 +124,33 @@ export class Supply {
       if (trials.length > MAX_EXHAUSTIVE) this.tooMany(wanted);
     }
     return this.completed(trials);
+  }
+
+  /** A value that is made from its type alone may lie in any partition, so many are made and those that fit are kept. */
+  private async sifted(
+    shape: Omit<Trial, 'given' | 'seed'>,
+    points: readonly Given[],
+    random: Random,
+  ): Promise<Trial[]> {
+    const { samples } = this.settings;
+    let kept: Trial[] = [];
+    for (let made = 0; kept.length < samples && made < Math.max(MIN_SIFTED, 20 * samples); made += FREE_VALUES)
+      kept = kept.concat(
+        await this.within(withSeeds(points, FREE_VALUES, random).map((each) => ({ ...shape, ...each }))),
+      );
+    return kept.slice(0, samples);
+  }
+
+  /** Without the trials whose derived values lie in another partition. One that stops is kept, to be judged. */
+  private async within(trials: Trial[]): Promise<Trial[]> {
+    if (!this.model.derived) return trials;
+    const screened = trials.map((trial): Trial => ({ ...trial, mode: 'make' }));
+    const outcomes = await this.examiner.runner.run(screened, false);
+    return trials.flatMap((trial, index) => {
+      const outcome = outcomes[index];
+      const [description = trial.wanted] = outcome ? marked(outcome, PROPERTY_MARKS.description) : [];
+      return description === trial.wanted ? [{ ...trial, seed: screened[index]?.seed ?? trial.seed }] : [];
+    });
   }
 
   /** A generator that makes nothing does not show that there is nothing. */

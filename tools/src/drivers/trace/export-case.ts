@@ -1,12 +1,14 @@
 import { TestError } from '../../errors.js';
+import type { Code } from '../../harness/code.js';
 import { withHarness } from '../../harness/harness.js';
+import { intendedOf } from '../../harness/raises.js';
 import { standAloneMain, type ExportedCase } from '../../harness/stand-alone.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { caseOf } from './cases/spaces.js';
 import { callsOf, callText, caseText, fill, type CallStep } from './cases/steps.js';
 import { judgeCases } from './judge-cases.js';
 import { outlineOf, type OutlinedTrace } from './outline.js';
-import { programFor, spelt, type Spellings } from './program.js';
+import { calleeOf, programFor, spelt, type Spellings } from './program.js';
 import { readExtent, type TraceSettings } from './settings.js';
 import { shrinkTrace } from './shrink.js';
 import { resultsOf, stopOf, type RunCase } from './tally.js';
@@ -59,7 +61,11 @@ export async function exportTraceCase(settings: TraceSettings, run: TestRun, wor
     ...(shrunk ? [`  shrunk:  ${caseText(shrunk)}`] : []),
   ].join('\n');
   const calls = callsOf(wantsShrunk && shrunk ? shrunk : judged.steps);
-  const statements =
-    calls.length === 0 ? '   null;' : calls.map((step) => spelt(settings, run, step.form, statementsFor(step)));
+  const guarded = (step: CallStep): Code => {
+    const call = spelt(settings, run, step.form, statementsFor(step));
+    const names = intendedOf(settings.raises, calleeOf(step.form));
+    return names.length > 0 ? ['   begin', call, `   exception when ${names.join(' | ')} => null; end;`] : call;
+  };
+  const statements = calls.length === 0 ? '   null;' : calls.map(guarded);
   return { description, main: standAloneMain(run, settings, { statements }) };
 }

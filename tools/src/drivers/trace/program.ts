@@ -1,5 +1,6 @@
-import type { Choice, UserCode } from '../../harness/code.js';
+import type { Choice, Code, UserCode } from '../../harness/code.js';
 import type { HarnessProgram } from '../../harness/harness.js';
+import { intentChecks } from '../../harness/raises.js';
 import { looksLikeFunction } from '../../harness/sources.js';
 import type { TestRun } from '../../steps/test-run.js';
 import { fill, type Form, type Step } from './cases/steps.js';
@@ -44,9 +45,28 @@ function branchFor(form: Form): Spellings {
   };
 }
 
+export const calleeOf = ({ written }: Form): string => /^[\w.]*/.exec(written.trim())?.[0] ?? '';
+
+/** An intended exception is the call's result, and the case goes on. */
+function intentHandler({ raises }: TraceSettings, forms: readonly Form[]): Code {
+  const branches = forms.flatMap((form) => {
+    const checks = intentChecks(raises, calleeOf(form));
+    return checks.length > 0 ? [[`when ${form.id} =>`, checks]] : [];
+  });
+  if (branches.length === 0) return [];
+  return [
+    'exception when Nx_E : others => case Nx_Form is',
+    branches,
+    'when others => null; end case;',
+    'if not Nx_Meant then raise; end if;',
+    'Nx_Harness.End_Call; Nx_Show ("raises " & Ada.Exceptions.Exception_Name (Nx_E));',
+  ];
+}
+
 /** A main that makes the calls which a request names. It begins one call more at the end, before finalization. */
 export function programFor(settings: TraceSettings, run: TestRun, forms: readonly Form[]): HarnessProgram {
   return {
+    context: 'with Ada.Exceptions;',
     declarations: [
       'Nx_Shows : constant Boolean := Nx_Harness."=" (Nx_Harness.Next, 1);',
       'procedure Nx_Show (Nx_Text : String) is begin',
@@ -56,10 +76,13 @@ export function programFor(settings: TraceSettings, run: TestRun, forms: readonl
     statements: [
       'while Nx_Harness.More loop',
       'Nx_Harness.Begin_Call;',
-      'case Nx_Harness.Next is',
+      'declare Nx_Form : constant Nx_Harness.Number := Nx_Harness.Next; Nx_Meant : Boolean := False; begin',
+      'case Nx_Form is',
       forms.map((form) => spelt(settings, run, form, branchFor(form))),
       'when others => raise Program_Error;',
       'end case;',
+      intentHandler(settings, forms),
+      'end;',
       'end loop;',
       'Nx_Harness.Begin_Call;',
       'Nx_Harness.End_Call;',

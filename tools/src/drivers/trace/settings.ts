@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { TestError } from '../../errors.js';
 import { harnessFields } from '../../harness/needs.js';
+import { raisesField } from '../../harness/raises.js';
 import { commonFields, integer, positiveNumberField, text } from '../../suite/fields.js';
 import { describeIssues, mapping } from '../../suite/validate.js';
 import type { DriverFlag } from '../driver.js';
@@ -27,6 +28,7 @@ export const traceSchema = mapping({
     .record(text, text, { error: 'expected a mapping from names to traces' })
     .refine((traces) => Object.keys(traces).length > 0, { error: 'expected at least one trace' })
     .describe("The traces by name, in VDM's grammar with calls in Ada."),
+  raises: raisesField,
   reduce: reduction.prefault({}).describe('Run a part of each trace.'),
   repeats: integer(1, 1000).default(5).describe('Where * and + stop.'),
 });

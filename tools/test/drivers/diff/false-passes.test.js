@@ -72,21 +72,25 @@ describe('samples', () => {
     result = await runDiff({ oracle: 'run', samples: 20, allow: ['unsupported'] }, sources);
   });
 
-  test.each(['Near (X)', 'Step (X)', 'Part (X)'])('tell apart the results of %s, which have one image', (program) => {
-    expect(result.records[program].difference.reference).toContain('the images do not show the difference');
+  test.each(['Near (X)', 'Step (X)', 'Part (X)'])("tell apart the results of %s, which have one 'Image", (program) => {
+    const { subject, reference } = result.records[program].difference;
+    expect(subject).not.toBe(reference);
     expect(result.records['Same (X)'].result).toBe('agree on samples');
   });
 
   test('look into every private result, and give an out parameter its bounds', () => {
     expect(shrunk(result)).toEqual(
-      expect.arrayContaining(['Hidden.Value (Hidden.Other (X)) with X = 0', 'Fill (S) with S = " "']),
+      expect.arrayContaining([
+        'Hidden.Value (Hidden.Other (X)) with X = 0',
+        "Fill (S) with S = (1 => Character'Val (0))",
+      ]),
     );
   });
 
   test('say nothing of what an access value leads to, or of a limited type, and the summary admits it', () => {
     expect(result.records.Link.reason).toBe('no operation took its node apart');
-    expect(result.records.Lock.reason).toBe('the limited type Left.Locked');
-    expect(result.notes).toContain('Allowed with no verdict: Lock, Link.');
+    expect(result.records.Lock).toMatchObject({ result: 'untested', reason: 'the limited type Left.Locked' });
+    expect(result.notes).toContain('Allowed with no verdict: Link.');
   });
 });
 

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { tokenize } from '#src/ada/tokens.js';
 import { offerOf } from '#src/drivers/diff/operations/callables.js';
 import { TRUTH } from '#src/drivers/diff/operations/operation.js';
-import { Scopes } from '#src/drivers/diff/operations/scopes.js';
+import { Scopes } from '#src/ada/scopes.js';
+import { Types } from '#src/harness/values/description.js';
 import { generate } from '#src/drivers/diff/programs/generate.js';
 import { parseProgram, ProgramError } from '#src/drivers/diff/programs/parse.js';
 import { nodesOf } from '#src/drivers/diff/programs/program.js';
@@ -107,8 +108,8 @@ describe('a written program', () => {
 
 describe('the operations of a package', () => {
   const profilesOf = (name, ...specs) => {
-    const scopes = new Scopes(specs.map((text) => ({ name: 'unit.ads', tokens: tokenize(text) })));
-    return offerOf(scopes, name).callables.map(
+    const scopes = new Scopes(specs.map(tokenize), () => undefined);
+    return offerOf(new Types(scopes), scopes.find(name)).callables.map(
       (each) =>
         each.obstacle ??
         `${each.name} (${each.parameters.map(({ type }) => type.text)}) ${each.returns?.text ?? ''}`.trim(),

@@ -79,7 +79,7 @@ describe('types that are not discrete', () => {
 
   test('come from generators, and shrink', () => {
     expect(result.records['Flip (P)'].result).toBe('agree on samples');
-    expect(result.output).toMatch(/^Trim \(S\) with S = " {4}"$/m);
+    expect(result.output).toContain("Trim (S) with S = (1 .. 4 => Character'Val (0))");
     expect(result.output).toMatch(/^Slide \(P\) with P = \(X => +0, Y => +41\)$/m);
   });
 
@@ -88,11 +88,8 @@ describe('types that are not discrete', () => {
   });
 
   test('an operation that no sample got a value from is undecided', () => {
-    expect(result.records.Count).toMatchObject({
-      result: 'unsupported',
-      reason: expect.stringContaining('give list a generator'),
-    });
-    expect(result.records.Never).toMatchObject({ result: 'unsupported', reason: 'no sampled call of it returned' });
+    expect(result.records['Count (L)'].result).toBe('agree on samples');
+    expect(result.records.Never).toMatchObject({ result: 'untested', reason: 'no sampled call of it returned' });
   });
 
   test('an operation whose effect no call can show is undecided', () => {

@@ -61,7 +61,7 @@ test('a wrong morphism is shown with both values and all three descriptions', as
 test.each([
   [`${SIGN}logic: [neg, not neg]`, 'test.yaml:4: logic: the logic has no solution'],
   [`${SIGN}logic: neg\nwhere: not neg`, 'test.yaml:5: where: no solution of the logic satisfies it'],
-  ['input: {F: Float}', 'An input needs a generator'],
+  ["declare: 'type Link is access Integer;'\ninput: {F: Link}", 'An input needs a generator'],
   ['input: {X: Integer}\nproperties:\n  big: X > Limit', 'test.yaml:4: properties.big: "Limit" is undefined'],
   [`${SIGN}exhaustive: true`, 'the values of {neg} cannot be listed'],
 ])('a model that cannot be tested is an error: %#', async (yaml, expected) => {

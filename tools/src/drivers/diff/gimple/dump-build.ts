@@ -3,7 +3,7 @@ import { join, parse } from 'node:path';
 import { objectFolder, projectClosure } from '../../../ada/project.js';
 import { TestError } from '../../../errors.js';
 import { namesIn, readIfPresent } from '../../../files/read.js';
-import { CHECKS_ON } from '../../../harness/assertions.js';
+import { CHECKS_ON, policyArgs } from '../../../harness/assertions.js';
 import { stagedSources } from '../../../harness/sources.js';
 import { configurationArgs, projectArgs, rootProject, searchPathArgs } from '../../../steps/build-project.js';
 import type { TestRun } from '../../../steps/test-run.js';
@@ -96,7 +96,7 @@ export async function compileCallers(
       ...['-q', '-p', '-c', `-j${cores}`, `--subdirs=${SUBFOLDER}`],
       ...(await configurationArgs(run, root)),
       ...[...searchPathArgs(run), ...projectArgs(run, root), ...stage.scenarioArgs],
-      ...[`${UNIT}.adb`, ...CHECKS_ON, '-cargs:Ada', ...SWITCHES],
+      ...[`${UNIT}.adb`, ...CHECKS_ON, ...policyArgs(run), '-cargs:Ada', ...SWITCHES],
     ],
     { anyStatus: true },
   );

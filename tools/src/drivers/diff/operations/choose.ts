@@ -1,12 +1,13 @@
+import { refuseKey } from '../../../harness/code.js';
 import { closest } from 'fastest-levenshtein';
-import { stagedSources } from '../../../harness/sources.js';
+import type { Entity } from '../../../ada/scopes.js';
+import type { Types } from '../../../harness/values/description.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import { tokensOf } from '../programs/parse.js';
-import { refuse, type DiffSettings } from '../settings.js';
+import type { DiffSettings } from '../settings.js';
 import { WhyModel } from '../sides/model.js';
 import { offerOf, type Callable, type Offer } from './callables.js';
 import { subprogramName } from './operation.js';
-import { Scopes } from './scopes.js';
 
 /** The subprograms of the two sides that have a name in common. */
 export interface Chosen {
@@ -14,8 +15,6 @@ export interface Chosen {
   /** For a model, the subject's. */
   references: Callable[];
   model?: WhyModel;
-  /** The context clauses that name the packages and their types. */
-  context: string[];
 }
 
 export const isListed = ({ operations }: DiffSettings, named: { name: string }): boolean =>
@@ -27,12 +26,11 @@ function note(run: TestRun, why: string, names: Iterable<string>): void {
 }
 
 /** Reads both specifications, and notes what the test will say nothing about. */
-export function choose(run: TestRun, settings: DiffSettings): Chosen {
+export function choose(run: TestRun, settings: DiffSettings, types: Types, main: Entity): Chosen {
   const { subject, reference, operations } = settings;
-  const scopes = new Scopes(stagedSources(run));
   const offered = (key: string, name: string): Offer =>
-    offerOf(scopes, name) ??
-    refuse(
+    offerOf(types, types.scopes.find(name, main)) ??
+    refuseKey(
       run,
       [key],
       `there is no package ${name} in the test or its libraries. Give its full name; of a generic, name an instance.`,
@@ -40,16 +38,16 @@ export function choose(run: TestRun, settings: DiffSettings): Chosen {
   const ours = offered('subject', subject);
   const model = typeof reference === 'string' ? undefined : new WhyModel(run, reference.why3, reference.module);
   const theirs = typeof reference === 'string' ? offered('reference', reference) : ours;
-  if (!model && ours.home === theirs.home) refuse(run, ['reference'], 'it is the subject itself.');
+  if (!model && ours.home === theirs.home) refuseKey(run, ['reference'], 'it is the subject itself.');
 
   const ourNames = new Set(ours.callables.map(subprogramName));
   const theirNames = new Set(model?.declared.functions.keys() ?? theirs.callables.map(subprogramName));
   const common = new Set([...ourNames].filter((name) => theirNames.has(name)));
-  if (common.size === 0) refuse(run, ['reference'], `it has no subprogram in common with ${subject}.`);
+  if (common.size === 0) refuseKey(run, ['reference'], `it has no subprogram in common with ${subject}.`);
   for (const [index, name] of (operations ?? []).entries()) {
     if (common.has(name.toLowerCase())) continue;
     const guess = closest(name.toLowerCase(), [...common]);
-    refuse(run, ['operations', index], `the two sides have no ${name} in common (did you mean ${guess}?).`);
+    refuseKey(run, ['operations', index], `the two sides have no ${name} in common (did you mean ${guess}?).`);
   }
   if (!operations) {
     note(
@@ -64,7 +62,5 @@ export function choose(run: TestRun, settings: DiffSettings): Chosen {
   const isChosen = (callable: Callable): boolean =>
     common.has(subprogramName(callable)) && (isListed(settings, callable) || written.has(subprogramName(callable)));
   const [subjects, references] = [ours.callables.filter(isChosen), theirs.callables.filter(isChosen)];
-  const hasAccents = /\P{ASCII}/u.test(JSON.stringify([subjects, references]));
-  const context = [...(hasAccents ? ['pragma Wide_Character_Encoding (UTF8);'] : []), ...scopes.context];
-  return { subjects, references, model, context };
+  return { subjects, references, model };
 }

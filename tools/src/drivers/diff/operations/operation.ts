@@ -1,7 +1,8 @@
+import { isHidden, type AdaType } from '../../../harness/values/description.js';
 import { remember } from '../../../files/memo.js';
 import { hull, type Range } from '../symbolic/range.js';
-import { inputsOf, outputOf, type AdaType, type Callable } from './callables.js';
-import { lastPart } from './scopes.js';
+import { inputsOf, outputOf, type Callable } from './callables.js';
+import { lastPart } from '../../../ada/scopes.js';
 
 /** The values of a parameter or result. They can be passed wherever the sort is the same. */
 export interface Domain {
@@ -56,8 +57,8 @@ export function widest([first, ...others]: readonly [Domain, ...Domain[]]): Doma
 }
 
 function comparisonOf(a: AdaType, b: AdaType): Operation['comparedBy'] {
-  if (a.root === b.root && a.hidden !== 'access') return 'equality';
-  return a.hidden || b.hidden ? 'calls' : 'image';
+  if (a.root === b.root && a.shape.kind !== 'access') return 'equality';
+  return isHidden(a) || isHidden(b) ? 'calls' : 'image';
 }
 
 export interface Pairing {

@@ -19,11 +19,12 @@ export async function openSymbolic(run: TestRun, { programs, context }: Comparis
 
 const HUNG = { verdict: 'timed out', reason: 'both sides hang' } as const;
 
-function bySamples(program: Program, { alike, hung, difference }: Sampled): Result {
+function bySamples(program: Program, { alike, rejected, hung, difference }: Sampled): Result {
   const result = { program, text: program.text, samples: alike };
   if (difference) return { ...result, verdict: 'disagree', difference };
   if (hung) return { ...result, ...HUNG };
-  if (alike > 0) return { ...result, verdict: 'agree on samples' };
+  // That an operation was really called is checked apart from its programs.
+  if (alike + rejected > 0) return { ...result, verdict: 'agree on samples' };
   return { ...result, verdict: 'unsupported', reason: 'no sample ran to its end on both sides' };
 }
 

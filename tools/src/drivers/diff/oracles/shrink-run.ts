@@ -6,7 +6,7 @@ import { isCall, type Call, type Value } from '../sides/values.js';
 import type { ProgramRun, Runner } from './runner.js';
 
 /** A call and those before it as a program, in which each argument that is not itself a call is an input. */
-function trialOf(whole: Call): ProgramTrial {
+export function trialOf(whole: Call): ProgramTrial {
   const values = new Map<string, Value>();
   const fresh = inputNamer();
   const build = ({ operation, args }: Call): Expression =>
@@ -53,7 +53,12 @@ export async function callsIn(
 /** The first call of a run that differs, with as few earlier and nested calls as will do. */
 export async function isolate(runner: Runner, run: ProgramRun): Promise<ProgramRun> {
   let best = run;
-  for (let candidates = await callsIn(runner, run); candidates.length > 0;) {
+  const calls = await callsIn(runner, run);
+  // Each earlier call holds its own nested ones, so a call that differs by itself is far cheaper to shrink.
+  const bare = calls.map((each) => ({ ...each, after: [] }));
+  const hasEarlier = calls.some(({ after }) => after !== undefined);
+  const differsBare = hasEarlier && (await runner.compare(bare)).some(({ verdict }) => verdict === 'differs');
+  for (let candidates: Call[] = differsBare ? bare : calls; candidates.length > 0;) {
     const runs = await runner.run(candidates.map(trialOf));
     const index = runs.findIndex(({ verdict }) => verdict === 'differs');
     best = runs[index] ?? best;

@@ -1,3 +1,5 @@
+import { capitalised } from '../../../ada/names.js';
+import type { Value } from '../sides/values.js';
 import { widest, type Domain, type Operation } from '../operations/operation.js';
 import { greatest, least, type Range } from '../symbolic/range.js';
 
@@ -23,6 +25,8 @@ export interface Program {
   inputs: ProgramInput[];
   origin: 'operation' | 'written' | 'generated';
   text: string;
+  /** Inputs on which the sides are known to differ. */
+  witness?: Value[];
   /** In nodes. */
   size: number;
   /** Those that it calls. */
@@ -63,9 +67,7 @@ export function sequence(earlier: Expression[], last: Expression, fresh: (stem: 
 export function spell(value: bigint, { literals }: Domain): string {
   const literal = literals?.[Number(value)];
   if (literal === undefined) return String(value);
-  return literal.startsWith("'")
-    ? literal
-    : literal.toLowerCase().replace(/(?<=^|_)./g, (first) => first.toUpperCase());
+  return literal.startsWith("'") ? literal : capitalised(literal);
 }
 
 export function print(node: Expression): string {

@@ -1,3 +1,4 @@
+import type { AdaType } from '../../../harness/values/description.js';
 import { stringLiteral } from '../../../ada/tokens.js';
 import { TestError } from '../../../errors.js';
 import type { Code } from '../../../harness/code.js';
@@ -6,7 +7,7 @@ import { standAloneMain, type ExportedCase } from '../../../harness/stand-alone.
 import type { TestRun } from '../../../steps/test-run.js';
 import { withComparison } from '../comparison.js';
 import { callBlock } from '../operations/call-code.js';
-import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
+import { inputsOf, outputOf, type Callable } from '../operations/callables.js';
 import { SIDES, type Domain, type SideName } from '../operations/operation.js';
 import { judge } from '../oracles/judge.js';
 import type { ProgramRun } from '../oracles/runner.js';
@@ -60,7 +61,8 @@ class CaseWriter {
     return `${type.text}'Val (Position (${value}))${domain.literals ? ` -- ${spell(value, domain)}\n        ` : ''}`;
   }
 
-  private generated({ draws }: Generated, type: AdaType): string {
+  private generated({ draws, image }: Generated, type: AdaType): string {
+    if (image !== undefined && this.table.isDerived(type)) return image;
     const name = `Input_${this.declarations.length + 1}`;
     const generator = this.table.generatorOf(type);
     this.usesGenerators = true;
@@ -129,6 +131,7 @@ export async function exportProgram(settings: DiffSettings, run: TestRun, words:
       main: standAloneMain(run, settings, {
         context: ['with Ada.Exceptions;', ...(writer.usesGenerators ? ['with Arbitrary.Choices;'] : []), ...context],
         declarations: [
+          [...runner.compiled.table.values.scalars].map((type) => `   use all type ${type};`),
           '   function Position (N : Long_Long_Long_Integer) return Long_Long_Long_Integer is (N);',
           writer.declarations,
         ],

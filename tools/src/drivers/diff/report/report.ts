@@ -90,7 +90,7 @@ export function report(run: TestRun, settings: DiffSettings, results: Result[], 
   if (fails) {
     const kinds = kindsOf(refused);
     throw new TestFailure(
-      `undecided: ${refused.length} of ${programs(results.length)} (${kinds}). To accept samples for them, add "allow: [${kinds}]".`,
+      `undecided: ${refused.length} of ${programs(results.length)} (${kinds}). To accept ${refused.some(({ verdict }) => verdict === 'untested') ? 'that' : 'samples for them'}, add "allow: [${kinds}]".`,
     );
   }
 }

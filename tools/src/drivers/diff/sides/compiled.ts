@@ -1,17 +1,19 @@
+import type { AdaType } from '../../../harness/values/description.js';
 import { TestError } from '../../../errors.js';
 import type { Harness } from '../../../harness/harness.js';
 import {
   drawsIn,
   encodeChoices,
+  isRetry,
   marked,
   replayOf,
   runRetrying,
   type Choices,
 } from '../../../harness/inputs/choices.js';
 import type { CaseOutcome } from '../../../harness/outcome.js';
-import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
+import { inputsOf, outputOf, type Callable } from '../operations/callables.js';
 import { sortOf, type Domain, type Operation, type SideName } from '../operations/operation.js';
-import { lastPart } from '../operations/scopes.js';
+import { lastPart } from '../../../ada/scopes.js';
 import { FROM_GENERATOR, DIFF_MARKS, REQUEST } from './harness-program.js';
 import type { HarnessTable } from './table.js';
 import {
@@ -25,7 +27,8 @@ import {
   type Value,
 } from './values.js';
 
-const ADDRESS = /\(access [\da-f]+\)/gi;
+/** What an image shows for an access value, and for a tagged one of a unit that was not compiled as Ada 2022. */
+const UNSEEN = /\(access [\da-f]+\)|\{[\w.]+ object\}/gi;
 
 const said = (answer: CaseOutcome): string[] => marked(answer, DIFF_MARKS.said);
 
@@ -33,7 +36,9 @@ const said = (answer: CaseOutcome): string[] => marked(answer, DIFF_MARKS.said);
 const lookAlike = (a: Made, b: Made): boolean =>
   a.image === b.image && (a.bytes?.length !== b.bytes?.length || a.bytes === b.bytes);
 
-function stopOf({ ending, message, calls }: CaseOutcome): CallOutcome {
+function stopOf(answer: CaseOutcome): CallOutcome {
+  const { ending, message, calls } = answer;
+  if (isRetry(answer)) return OUTSIDE;
   if (ending === 'hung' || ending === 'crashed') return { stop: ending === 'hung' ? 'hangs' : 'crashes', message };
   const [name = '', ...rest] = message.split(':');
   const exception = lastPart(name).toLowerCase().replace('assert_failure', 'assertion_error');
@@ -44,7 +49,7 @@ function stopOf({ ending, message, calls }: CaseOutcome): CallOutcome {
 
 /** Both packages, in the running harness. */
 export class Compiled {
-  /** The operations whose results have held an access value, which an image does not follow. */
+  /** The operations whose results have held a part that an image does not show. */
   readonly opaque = new Set<Operation>();
   private readonly domains: Domain[] = [];
   /** A hang costs the whole time limit, so a subprogram that has hung is called no more. */
@@ -73,7 +78,7 @@ export class Compiled {
               literals,
               hasInputs: true,
             }
-          : { sort: sortOf(type), hasInputs: table.generatorOf(type) !== undefined },
+          : { sort: sortOf(type), hasInputs: table.generatorOf(type) !== undefined || table.isDerived(type) },
       );
     }
     return compiled;
@@ -105,15 +110,27 @@ export class Compiled {
 
   /** What the generator of a sort makes of each row of choices. Nothing for a row that it refuses. */
   async generate(sort: string, rows: Choices[]): Promise<(Generated | undefined)[]> {
-    const type = this.table.types.findIndex((candidate) => sortOf(candidate) === sort) + 1;
-    const answers = await runRetrying(rows, (cases) =>
-      this.harness.run(cases.map((row) => `${REQUEST.generate} ${type} ${FROM_GENERATOR} ${encodeChoices(row, true)}`)),
+    const { table } = this;
+    const hasInputs = (type: AdaType): boolean => sortOf(type) === sort && this.domainOf(type).hasInputs;
+    const [type, ...others] = table.types.filter(hasInputs) as [AdaType, ...AdaType[]];
+    const make = (of: AdaType, cases: readonly Choices[]): Promise<CaseOutcome[]> =>
+      this.harness.run(
+        cases.map((row) => `${REQUEST.generate} ${table.numberOf(of)} ${FROM_GENERATOR} ${encodeChoices(row, true)}`),
+      );
+    const answers = await runRetrying(rows, (cases) => make(type, cases));
+    const isRefused = (answer: CaseOutcome): boolean => table.isDerived(type) && isRetry(answer);
+    const failed = answers.find(
+      (each, index) => each.ending !== 'returned' && rows[index]?.seed !== 0 && !isRefused(each),
     );
-    const failed = answers.find(({ ending }, index) => ending !== 'returned' && rows[index]?.seed !== 0);
     if (failed) throw new TestError(`The generator of ${sort} failed: ${failed.message}`);
-    return answers.map((answer) =>
-      answer.ending === 'returned' ? { sort, draws: drawsIn(answer), image: said(answer)[0] } : undefined,
-    );
+    // Where each side declares the type, the same choices may mean another value, which would be no fair input.
+    const twin = table.isDerived(type) ? others.find(({ root }) => root !== type.root) : undefined;
+    const twins = twin ? await make(twin, rows) : answers;
+    return answers.map((answer, index) => {
+      const [image] = said(answer);
+      const isFair = answer.ending === 'returned' && said(twins[index] as CaseOutcome)[0] === image;
+      return isFair ? { sort, draws: drawsIn(answer), image } : undefined;
+    });
   }
 
   /** For each pair of values that are not discrete, the subject's first, whether they are alike. */
@@ -134,9 +151,9 @@ export class Compiled {
         throw new TestError(
           `The results of ${operation.name} cannot be compared: their types differ and have no image.`,
         );
-      } else if (ours.image.search(ADDRESS) >= 0) {
+      } else if (ours.image.search(UNSEEN) >= 0) {
         this.opaque.add(operation);
-        return ours.image.replaceAll(ADDRESS, '(access)') === theirs.image.replaceAll(ADDRESS, '(access)');
+        return ours.image.replaceAll(UNSEEN, '(access)') === theirs.image.replaceAll(UNSEEN, '(access)');
       }
       return lookAlike(ours, theirs);
     });

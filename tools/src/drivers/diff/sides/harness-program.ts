@@ -1,8 +1,11 @@
+import { VALUES_CONTEXT } from '../../../harness/values/value-code.js';
+import { isDiscrete, isHidden, isTransparent, type AdaType } from '../../../harness/values/description.js';
 import type { Code } from '../../../harness/code.js';
 import type { HarnessProgram } from '../../../harness/harness.js';
 import { around, INPUT_CONTEXT, START_CHOICES } from '../../../harness/inputs/input-code.js';
 import { callBlock } from '../operations/call-code.js';
-import { inputsOf, outputOf, type AdaType, type Callable } from '../operations/callables.js';
+import { inputsOf, outputOf, type Callable } from '../operations/callables.js';
+import { recipeCode } from './recipes.js';
 import type { HarnessTable } from './table.js';
 
 /** The first number of a case. The second is the number of a type, but for `call`, which goes on with `Nx_Calls`. */
@@ -27,16 +30,17 @@ function discreteCode({ text: type }: AdaType, n: number, bounds: string): Code 
     '   end if;',
     'end;',
     `procedure Nx_Compare_${n} is null;`,
+    `procedure Nx_Generate_${n} is null;`,
   ];
 }
 
 /** A predefined type is the same on both sides, and a hidden one is not looked at. */
-const comparedByImage = ({ root, hidden }: AdaType): boolean => root.includes('.') && !hidden;
+const comparedByImage = (type: AdaType): boolean => type.root.includes('.') && !isHidden(type);
 
-function putWithBytes({ text: type }: AdaType, n: number): Code {
+function putWithBytes({ text: type }: AdaType, n: number, image: string): Code {
   return [
     `procedure Nx_Put_${n} (X : ${type}) is`,
-    "   Image : constant String := X'Image;",
+    `   Image : constant String := ${image};`,
     'begin',
     `   Nx_Harness.Put ("${DIFF_MARKS.said}" & Image);`,
     "   if (for some C of Image => C = '.') then declare",
@@ -51,6 +55,15 @@ function putWithBytes({ text: type }: AdaType, n: number): Code {
 
 function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
   const generator = table.generatorOf(type);
+  const { values } = table;
+  const isDerived = table.isDerived(type);
+  const imageOf = (of: AdaType, value: string): string =>
+    isTransparent(of) ? `${values.shower(of)} (${value})` : `${value}'Image`;
+  const dimensions = type.shape.kind === 'array' ? type.shape.indexes : [];
+  const sameBounds = dimensions.map(
+    (_, at) =>
+      ` and then (Nx_A'Length (${at + 1}) = 0 or else Nx_A'First (${at + 1})'Image = Nx_B'First (${at + 1})'Image)`,
+  );
   const makers = table.callables.filter((callable) => outputOf(callable).root === type.root);
   return [
     `subtype Nx_Type_${n} is ${type.text};`,
@@ -63,37 +76,56 @@ function compositeCode(table: HarnessTable, type: AdaType, n: number): Code {
           around('return ', generator, '; end;'),
         ]
       : [],
+    isDerived
+      ? [
+          `      when ${FROM_GENERATOR} => ${START_CHOICES} begin`,
+          recipeCode(table, type, (_, value) => `return ${value};`),
+          // It was made for a parameter of another subtype.
+          'exception when Constraint_Error | Ada.Assertions.Assertion_Error => raise Arbitrary.Retry; end;',
+        ]
+      : [],
     makers.map((maker) => `      when ${table.numberOf(maker)} => return Nx_Call_${table.numberOf(maker)};`),
     '      when others => return raise Program_Error;',
     '   end case;',
     'end;',
     {
       oneOf: [
-        ...(comparedByImage(type) ? [putWithBytes(type, n)] : []),
-        `procedure Nx_Put_${n} (X : ${type.text}) is begin Nx_Harness.Put ("${DIFF_MARKS.said}" & X'Image); end;`,
+        ...(comparedByImage(type) ? [putWithBytes(type, n, imageOf(type, 'X'))] : []),
+        `procedure Nx_Put_${n} (X : ${type.text}) is begin Nx_Harness.Put ("${DIFF_MARKS.said}" & ${imageOf(type, 'X')}); end;`,
         `procedure Nx_Put_${n} (X : ${type.text}) is null;`,
       ],
     },
     `procedure Nx_Describe_${n} is null;`,
+    `procedure Nx_Generate_${n} is begin`,
+    isDerived
+      ? [
+          `if Nx_Harness.Next = ${FROM_GENERATOR} then ${START_CHOICES} end if;`,
+          recipeCode(
+            table,
+            type,
+            (made, value) => `Nx_Harness.Put ("${DIFF_MARKS.said}" & ${values.shower(made)} (${value}));`,
+          ),
+        ]
+      : `Nx_Put_${n} (Nx_Get_${n});`,
+    'end;',
     `procedure Nx_Compare_${n} is`,
     `   use type ${type.text};`,
-    '   Before_A : constant Boolean := Nx_Calls;',
-    `   A : constant ${type.text} := Nx_Get_${n};`,
-    '   Before_B : constant Boolean := Nx_Calls;',
-    `   B : constant ${type.text} := Nx_Get_${n};`,
+    '   Nx_Before_A : constant Boolean := Nx_Calls;',
+    `   Nx_A : constant ${type.text} := Nx_Get_${n};`,
+    '   Nx_Before_B : constant Boolean := Nx_Calls;',
+    `   Nx_B : constant ${type.text} := Nx_Get_${n};`,
     // Not a number is not equal to itself.
-    `begin Nx_Harness.Put (if A = B then "${DIFF_MARKS.said}TRUE" elsif A /= A and B /= B then "${DIFF_MARKS.said}NAN" else "${DIFF_MARKS.said}FALSE"); end;`,
+    `begin Nx_Harness.Put (if Nx_A = Nx_B${sameBounds.join('')} then "${DIFF_MARKS.said}TRUE" elsif Nx_A /= Nx_A and Nx_B /= Nx_B then "${DIFF_MARKS.said}NAN" else "${DIFF_MARKS.said}FALSE"); end;`,
   ];
 }
 
 function typeCode(table: HarnessTable, type: AdaType): Code {
   const n = table.numberOf(type);
-  const composite = compositeCode(table, type, n);
-  if (!type.looksDiscrete) return composite;
-  return { oneOf: [discreteCode(type, n, type.text), discreteCode(type, n, `${type.text}'Base`), composite] };
+  const discrete = [discreteCode(type, n, type.text), discreteCode(type, n, `${type.text}'Base`)];
+  return isDiscrete(type) ? { oneOf: discrete } : compositeCode(table, type, n);
 }
 
-export function harnessProgram(table: HarnessTable, context: Iterable<string>): HarnessProgram {
+export function harnessProgram(table: HarnessTable): HarnessProgram {
   const { callables, types } = table;
   const profile = (callable: Callable): string =>
     `function Nx_Call_${table.numberOf(callable)} return ${outputOf(callable).text}`;
@@ -126,13 +158,20 @@ export function harnessProgram(table: HarnessTable, context: Iterable<string>): 
     `when ${request} =>`,
     choice(types.map((_, index) => statement(index + 1))),
   ];
+  const typesCode = types.map((type) => typeCode(table, type));
+  const hasValues = !types.every(isDiscrete);
   return {
-    context: [INPUT_CONTEXT, types.some(comparedByImage) ? 'with Ada.Streams.Storage.Unbounded;' : [], ...context],
+    context: [
+      INPUT_CONTEXT,
+      hasValues ? VALUES_CONTEXT : [],
+      types.some(comparedByImage) ? 'with Ada.Streams.Storage.Unbounded;' : [],
+    ],
     declarations: [
       'use type Nx_Harness.Number;',
       callables.map((callable) => `${profile(callable)};`),
       'function Nx_Calls return Boolean;',
-      types.map((type) => typeCode(table, type)),
+      hasValues ? table.values.declarations : [],
+      typesCode,
       callables.map(body),
       // Reads a count, and makes so many calls.
       'function Nx_Calls return Boolean is begin for Nx_Turn in 1 .. Nx_Harness.Next loop',
@@ -146,7 +185,7 @@ export function harnessProgram(table: HarnessTable, context: Iterable<string>): 
       'case Nx_Harness.Next is',
       `when ${REQUEST.call} => if Nx_Calls then null; end if;`,
       forType(REQUEST.describe, (n) => `Nx_Describe_${n};`),
-      forType(REQUEST.generate, (n) => `Nx_Put_${n} (Nx_Get_${n});`),
+      forType(REQUEST.generate, (n) => `Nx_Generate_${n};`),
       forType(REQUEST.compare, (n) => `Nx_Compare_${n};`),
       'when others => null; end case;',
     ],

@@ -1,10 +1,11 @@
+import { refuseKey } from '../../../harness/code.js';
 import { TestError } from '../../../errors.js';
 import { decodeText } from '../../../files/read.js';
 import type { TestRun } from '../../../steps/test-run.js';
 import { why3Command } from '../../../steps/why3.js';
 import { TRUTH, type Domain, type Operation } from '../operations/operation.js';
 import { spell } from '../programs/program.js';
-import { refuse } from '../settings.js';
+
 import type { Call, CallOutcome, Value } from './values.js';
 import { readModule, type ModelFunction, type WhyModule } from './whyml.js';
 
@@ -23,11 +24,11 @@ export class WhyModel {
   ) {
     const input =
       run.setting.client.files.get(file) ??
-      refuse(run, ['reference'], `the test has no file ${file}. Link it, or name its folder in "sources".`);
+      refuseKey(run, ['reference'], `the test has no file ${file}. Link it, or name its folder in "sources".`);
     const source = decodeText(input.bytes, file);
     // A copy, because Why3 finds a file only under a name that it can read as an identifier.
     run.generate('nx_model.mlw', source);
-    this.declared = readModule(source, module) ?? refuse(run, ['reference'], `${file} has no module ${module}.`);
+    this.declared = readModule(source, module) ?? refuseKey(run, ['reference'], `${file} has no module ${module}.`);
   }
 
   functionOf({ subject }: Operation): ModelFunction {

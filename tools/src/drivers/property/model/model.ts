@@ -1,4 +1,4 @@
-import type { UserCode } from '../../../harness/code.js';
+import type { Code, UserCode } from '../../../harness/code.js';
 import type { Input } from '../../../harness/inputs/input.js';
 import type { KeyPath } from '../../../suite/validate.js';
 import type { Contract } from '../logic/contract.js';
@@ -27,6 +27,8 @@ export interface Morphism {
 /** A test's model, with every embedded model written out in terms of the test's own inputs. */
 export interface Model {
   inputs: Input[];
+  /** The inputs whose generators follow from their types, and the code of those. */
+  derived?: { inputs: Input[]; context: Code; declarations: Code };
   properties: Property[];
   rules: Rule[];
   logic: Formula;

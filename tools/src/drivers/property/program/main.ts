@@ -105,8 +105,9 @@ export function propertyProgram(model: Model, constants: readonly string[], runI
   const scalars = inputs.filter(isScalar);
   const next = 'Integer (Nx_Harness.Next)';
   return {
-    context: INPUT_CONTEXT,
+    context: [INPUT_CONTEXT, model.derived?.context ?? []],
     declarations: [
+      model.derived?.declarations ?? [],
       subtypeDeclarations(inputs),
       `Nx_Mode : constant Integer := ${next};`,
       `Nx_Wanted, Nx_Seen : String (1 .. ${properties.length}) := (others => '?');`,

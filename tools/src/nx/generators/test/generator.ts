@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, normalize, relative } from 'node:path';
 import type { Tree } from '@nx/devkit';
+import { stringify } from 'yaml';
 import { libraryProof } from '../../../adopt/first-test.js';
 import { UsageError } from '../../../errors.js';
 import { isWithin } from '../../../files/paths.js';
@@ -20,6 +21,7 @@ export const properties = {
   },
   driver: { type: 'string', description: "The test's driver.", enum: Object.keys(SCAFFOLDS), default: 'exec' },
   library: { type: 'string', description: 'With --driver=proof: prove this library of workspace.json, unit by unit.' },
+  subject: { type: 'string', description: 'With --driver=contract: test this package of a library.' },
 };
 
 export const required = ['name'];
@@ -28,6 +30,7 @@ interface Options {
   name: string;
   driver: keyof typeof SCAFFOLDS;
   library?: string;
+  subject?: string;
 }
 
 /** The new test's folder, relative to the workspace. */
@@ -43,7 +46,7 @@ function placeFor(workspace: Workspace, name: string): string {
   return path;
 }
 
-export default function test(tree: Tree, { name, driver, library }: Options): void {
+export default function test(tree: Tree, { name, driver, library, subject }: Options): void {
   const workspace = loadWorkspace(tree.root);
   const folder = placeFor(workspace, name);
   if (library !== undefined && driver !== 'proof') throw new UsageError('--library goes only with --driver=proof.');
@@ -51,5 +54,8 @@ export default function test(tree: Tree, { name, driver, library }: Options): vo
     const names = Object.keys(workspace.libraries).join(', ') || 'none';
     throw new UsageError(`workspace.json has no library "${library}". It has: ${names}.`);
   }
-  writeTest(tree, folder, library === undefined ? SCAFFOLDS[driver] : libraryProof(library));
+  if (subject !== undefined && driver !== 'contract')
+    throw new UsageError('--subject goes only with --driver=contract.');
+  const scaffold = subject === undefined ? SCAFFOLDS[driver] : { 'test.yaml': stringify({ driver, subject }) };
+  writeTest(tree, folder, library === undefined ? scaffold : libraryProof(library));
 }

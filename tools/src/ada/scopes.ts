@@ -1,6 +1,7 @@
-import { readUnitSpec, type Declaration, type UnitSpec } from '../../../ada/package-spec.js';
-import type { StagedSource } from '../../../harness/sources.js';
-import { readTraits, type Traits } from './traits.js';
+import { remember } from '../files/memo.js';
+import { namesUsedIn, substitute } from './names.js';
+import { readUnitSpec, type Declaration, type UnitSpec } from './package-spec.js';
+import type { Token } from './tokens.js';
 
 /** A declaration, with the name that a main procedure knows it by. */
 export interface Entity {
@@ -19,25 +20,38 @@ export const lastPart = (name: string): string => name.slice(name.lastIndexOf('.
 /** Ends a chain of renamings that leads round in a circle, which the compiler will refuse. */
 const MAX_STEPS = 20;
 
-/** Looks names up in the staged specifications. The compiler has the last word, on the code made from the answers. */
+export const memberOf = (scope: Entity, declaration: Declaration): Entity => ({
+  name: scope.name === '' ? declaration.name : `${scope.name}.${declaration.name}`,
+  declaration,
+  around: scope,
+});
+
+/** Looks names up in specifications. The compiler has the last word, on the code made from the answers. */
 export class Scopes {
   /** The context clauses that let a main name what has been looked up. */
   readonly context = new Set<string>();
-  readonly traits: Traits;
-  private readonly specs = new Map<string, UnitSpec>();
+  private readonly specs = new Map<string, UnitSpec | undefined>();
 
-  constructor(sources: readonly StagedSource[]) {
-    const specs = sources.flatMap(({ name, isConfiguration, tokens }) =>
-      isConfiguration || name.endsWith('.adb') ? [] : [tokens],
-    );
-    this.traits = readTraits(specs);
-    for (const tokens of specs) {
-      const spec = readUnitSpec(tokens);
+  /** `predefined` gives the specification of a unit of the run-time library, by its name in lower case. */
+  constructor(
+    specs: readonly (readonly Token[])[],
+    private readonly predefined: (unit: string) => readonly Token[] | undefined,
+  ) {
+    for (const spec of specs.map(readUnitSpec))
       if (spec.declaration) this.specs.set(spec.declaration.name.toLowerCase(), spec);
-    }
   }
 
-  /** What `name` means inside `scope`. It is text for what is declared elsewhere, as in the run-time library. */
+  /** An expression of `scope` as a main would write it. `locals` gives the text for some names, in lower case. */
+  qualify(text: string, scope: Entity, locals: ReadonlyMap<string, string> = new Map(), steps = 0): string {
+    const inFull = (name: string): string => {
+      const found = this.find(name, scope, steps);
+      return typeof found === 'string' ? found : found.name;
+    };
+    const names = [...namesUsedIn(text)].map((name) => [name, locals.get(name) ?? inFull(name)] as const);
+    return substitute(text, new Map(names.filter(([name, full]) => name !== full)));
+  }
+
+  /** What `name` means inside `scope`. It is text for what no specification declares, as in Standard. */
   find(name: string, scope?: Entity, steps = 0): Entity | string {
     const [first = '', ...rest] = name.split('.');
     let found = steps < MAX_STEPS ? this.direct(first, scope, steps + 1) : first;
@@ -46,11 +60,6 @@ export class Scopes {
       found = member ?? `${typeof found === 'string' ? found : found.name}.${part}`;
     }
     return found;
-  }
-
-  /** Whether a full name leads into the staged sources, where it may end in an instance of a predefined generic. */
-  isStaged(name: string): boolean {
-    return this.specs.has(name.toLowerCase().split('.', 1).join());
   }
 
   /** Sees through a renaming or an instance, to the declaration that holds the members or the profile. */
@@ -71,12 +80,15 @@ export class Scopes {
   private member(scope: Entity, name: string): Entity | undefined {
     // An incomplete type comes before its full declaration.
     const declaration = scope.declaration.members.findLast((member) => same(member.name, name));
-    if (declaration) return { name: `${scope.name}.${declaration.name}`, declaration, around: scope };
+    if (declaration) return memberOf(scope, declaration);
     return scope.spec && this.unit(`${scope.declaration.name}.${name}`, scope);
   }
 
   private unit(name: string, around?: Entity): Entity | undefined {
-    const spec = this.specs.get(name.toLowerCase());
+    const spec = remember(this.specs, name.toLowerCase(), () => {
+      const tokens = this.predefined(name.toLowerCase());
+      return tokens && readUnitSpec(tokens);
+    });
     if (!spec?.declaration) return undefined;
     this.context.add(`with ${spec.declaration.name};`);
     return { name: spec.declaration.name, declaration: spec.declaration, around, spec };
@@ -87,7 +99,8 @@ export class Scopes {
     for (let next = scope; next; next = next.around) scopes.push(next);
     for (const next of scopes) {
       const actual = next.actuals?.get(name.toLowerCase());
-      if (actual) return this.find(actual.text, actual.scope, steps);
+      if (actual && /^[^\s'(]+$/.test(actual.text)) return this.find(actual.text, actual.scope, steps);
+      if (actual) return `(${this.qualify(actual.text, actual.scope, undefined, steps)})`;
       const member = this.member(next, name);
       if (member) return member;
       if (next.actuals && same(lastPart(next.declaration.name), name)) return next;
@@ -96,10 +109,8 @@ export class Scopes {
   }
 
   private used(name: string, scopes: readonly Entity[], steps: number): Entity | undefined {
-    const foreign: string[] = [];
     for (const scope of scopes) {
       const { withs = [], uses = [] } = scope.spec ?? {};
-      foreign.push(...withs.filter((unit) => !this.specs.has(unit.toLowerCase())).map((unit) => `with ${unit};`));
       // The name of a used package is not itself looked for in used packages, which would never end.
       const bare = {
         ...scope,
@@ -108,12 +119,13 @@ export class Scopes {
       };
       for (const usedName of [...uses, ...scope.declaration.uses]) {
         const found = this.find(usedName, bare, steps);
-        const member = typeof found === 'string' ? undefined : this.member(this.open(found, steps), name);
+        const opened = typeof found === 'string' ? undefined : this.open(found, steps);
+        // A child that the specification does not name is not visible in it.
+        const hasChild = withs.some((unit) => `${unit}.`.toLowerCase().includes(`.${name.toLowerCase()}.`));
+        const member = opened && this.member(hasChild ? opened : { ...opened, spec: undefined }, name);
         if (member) return member;
-        if (typeof found === 'string') foreign.push(`use ${found};`);
       }
     }
-    for (const clause of foreign) this.context.add(clause);
     return undefined;
   }
 }
