@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, unlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { TestError, TestFailure } from '../errors.js';
 import { writeFile } from '../files/write.js';
 import type { Ending, Environment } from '../process/run-process.js';
-import { probeFolder } from '../steps/probes.js';
 import type { TestRun } from '../steps/test-run.js';
 import { locateKey } from '../suite/test-yaml.js';
 import { readEvents, type ProbeEvent } from './events.js';
@@ -40,7 +39,7 @@ function requireStatus(run: TestRun, ending: Ending, status: ExpectedStatus = 0)
 /** Runs a program or a script, and judges how it and the user's programs in it ended. Returns its output. */
 export async function runWatched(run: TestRun, invocation: Invocation): Promise<string> {
   const { program, args, stdin, status = 0, env, review } = invocation;
-  const eventFile = join(probeFolder(run), 'events');
+  const eventFile = join(run.setting.tempFolder, `${basename(run.workDir)}.events`);
   const options = {
     input: inputOf(run, stdin),
     env: { ...env, NX_ADA_EVENTS: eventFile },
@@ -58,6 +57,7 @@ export async function runWatched(run: TestRun, invocation: Invocation): Promise<
   } finally {
     // After a timeout too, they tell which routine was running.
     events = readEvents(readFileSync(eventFile));
+    unlinkSync(eventFile);
     suites = routinesIn(events);
     if (judgesSuites) recordRoutines(run, suites.routines);
   }

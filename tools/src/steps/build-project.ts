@@ -53,7 +53,8 @@ export async function configurationArgs(run: TestRun, root: Project): Promise<st
     : (await tools.find(configurationFor(languages)))?.facts;
   if (configuration === undefined) return [];
   if (!isAda) run.observed.addSearchForCompilers();
-  const file = join(tempFolder, `${digestOf(configuration).slice(0, 8)}.cgpr`);
+  // Crates may have compilers of their own. The comments hold the temporary path that gprconfig wrote to.
+  const file = join(tempFolder, `${digestOf(configuration.replaceAll(/^--.*/gm, '')).slice(0, 8)}.cgpr`);
   if (!existsSync(file)) writeFile(file, configuration);
   return [`--config=${file}`, '--db-'];
 }

@@ -136,6 +136,6 @@ test('accept writes the last output with no new run, unless an input has changed
   ]);
   const { stdout } = await workspace.command('nx-ada', ['explain', 'b']);
   expect(stdout).toMatch(
-    / test\/run\.sh\n.* tool\/gprbuild\nChanged since its last run, which gave FAIL:\n {2}added +test\/extra$/s,
+    / test\/run\.sh\n.* tool\/gprbuild\nIts last run also read.*\nChanged since its last run, which gave FAIL:\n {2}added +test\/extra$/s,
   );
 });

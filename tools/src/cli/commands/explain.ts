@@ -3,6 +3,7 @@ import { NO_READS, unpackReads } from '../../observe/reads.js';
 import type { KeyParts } from '../../plan/keys.js';
 import { searchPathOf } from '../../plan/planner.js';
 import { printable } from '../../report/console.js';
+import { textTable } from '../../report/text-table.js';
 import { readLastRecord } from '../../run/record.js';
 import { selectExactly } from '../../suite/select.js';
 import { openRun, pick, withOptions } from '../options.js';
@@ -29,7 +30,7 @@ async function explain(name: string, _: unknown, command: Command): Promise<void
         .sort()
         .map((label) => `  ${(plan.parts[label] ?? '').slice(0, 8).padEnd(8)} ${label}`),
       ...(reads.size > 0 ? ['Its last run also read, started or looked for:'] : []),
-      ...[...reads].map(([label, state]) => `  ${state.slice(0, 8).padEnd(8)} ${label}`),
+      ...textTable([...reads].map(([label, state]) => ['', state.slice(0, 16), label])),
       ...(last?.result.repeatable === false ? last.result.notes : []),
       ...('decided' in plan ? [`It would not run: ${plan.decided.status}, ${plan.decided.message}`] : []),
       !last
