@@ -65,5 +65,10 @@ test.each([
 test('an .ali file gives the source and the files that it read', () => {
   const ali =
     'U p%b\t\tp.adb\tc2664f8c NE\nD p.ads\t20010909014640 52e1c982 p%s\nD "/a b/p.adc"\t20010909014640 00000000\n';
-  expect(readAli(ali)).toEqual({ source: 'p.adb', dependencies: ['p.ads', '/a b/p.adc'] });
+  expect(readAli(ali)).toEqual({
+    source: 'p.adb',
+    parts: ['p.adb'],
+    switches: [],
+    dependencies: ['p.ads', '/a b/p.adc'],
+  });
 });

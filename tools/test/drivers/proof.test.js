@@ -84,7 +84,7 @@ describe.each([
 
   test('a replay that lacks its sessions or their prover is an ERROR that says so', async () => {
     const replay = (name) => ['replay_cleaned', 'replay: session', name];
-    const { workspace, commands } = withProofs(...['whole', 'none', 'damaged', 'foreign', 'partial'].map(replay));
+    const { workspace } = withProofs(...['whole', 'none', 'damaged', 'foreign', 'partial'].map(replay));
     const session = 'proof/sessions/ledger__sum/why3session.xml';
     workspace.write({
       'tests/whole/test.out': recordedOutput(version, 'replay_cleaned'),
