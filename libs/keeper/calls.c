@@ -1,6 +1,7 @@
 /* Which system calls stop a traced process, and what each of them means. */
 #define _GNU_SOURCE
 #include "keeper.h"
+#include "looks.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -64,13 +65,16 @@ enum { CALL_COUNT = sizeof CALLS / sizeof *CALLS };
 #define RETURN(verdict) ((struct sock_filter)BPF_STMT(BPF_RET | BPF_K, verdict))
 
 bool install_filter(void) {
-  struct sock_filter program[16 + 5 * CALL_COUNT] = {
+  struct sock_filter program[24 + 5 * CALL_COUNT] = {
     LOAD(arch), IF(BPF_JEQ, ARCHITECTURE, 1, 0), RETURN(SECCOMP_RET_TRACE | FOREIGN),
     LOAD(nr), IF(BPF_JGE, X32_CALLS, 0, 1), RETURN(SECCOMP_RET_TRACE | FOREIGN),
     /* It would open files unseen. Programs do without it, as they must in most containers. */
     IF(BPF_JEQ, IO_URING_SETUP, 0, 1), RETURN(SECCOMP_RET_ERRNO | ENOSYS),
+    /* Calls that looks.c has reported itself. */
+    IF(BPF_JEQ, SYS_readlinkat, 3, 0), IF(BPF_JEQ, SYS_newfstatat, 2, 0), IF(BPF_JEQ, SYS_faccessat, 1, 0), IF(BPF_JEQ, SYS_openat, 0, 4),
+    LOAD(args[5]), IF(BPF_JEQ, REPORTED, 0, 1), RETURN(SECCOMP_RET_ALLOW), LOAD(nr),
   };
-  struct sock_filter *next = program + 8;
+  struct sock_filter *next = program + 16;
   for (int index = 0; index < CALL_COUNT; index++) {
     const int number = CALLS[index].number;
     if (number != SYS_clone && number != SYS_newfstatat && number != SYS_sendto) {
@@ -154,6 +158,7 @@ static void resume_wait(pid_t pid) {
 
 bool handle_stop(pid_t pid, int status) {
   const int event = status >> 16, signal = WSTOPSIG(status);
+  take_looks();
   if (event == PTRACE_EVENT_SECCOMP && !note_call(pid)) return false;
   if (!event) resume_wait(pid);
   /* A process that a signal has stopped stays so until it gets SIGCONT. */

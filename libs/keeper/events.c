@@ -1,6 +1,7 @@
 /* Turns the arguments of a stopped process's call into events. */
 #define _GNU_SOURCE
 #include "keeper.h"
+#include "looks.h"
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <sys/un.h>
@@ -26,6 +28,9 @@ static void *seen;
 static int count;
 static char **own;
 static bool follows_links;
+static struct looks *looks;
+/* Every slot before this one has been read. */
+static unsigned long first_unread;
 
 static int compare_texts(const void *a, const void *b) { return strcmp(a, b); }
 
@@ -36,6 +41,9 @@ void begin_events(char **own_folders, bool has_links) {
   events.length = 0;
   own = own_folders;
   follows_links = has_links;
+  first_unread = 0;
+  for (unsigned long index = 0; looks && index < looks->taken && index < LOOK_SLOTS; index++) looks->slots[index].kind = 0;
+  if (looks) looks->taken = 0;
 }
 
 void add_event(char kind, const char *stamp, const char *subject) {
@@ -121,18 +129,54 @@ static bool path_at(pid_t pid, int folder, unsigned long address, char path[LONG
   return (!address || read_string(pid, address, given)) && absolute(pid, folder, given, path);
 }
 
-/* The stamp says what was there before the call: nothing, a folder, or a file with its inode and time of change. */
-static void note(char kind, char path[LONG_PATH]) {
+/* Whether a path lies outside the command's own folders and is an input. It may be rewritten to where it leads. */
+static bool counts(char path[LONG_PATH]) {
   if (is_own(path) && (follows_links || strstr(path, "/.."))) resolve(path);
-  if (is_own(path) || is_within("/proc", path) || is_within("/sys", path)) return;
-  if (is_within("/dev", path) && !is_within("/dev/shm", path)) return;
-  struct stat state;
-  char stamp[80] = "-";
-  if ((strchr("KDM", kind) ? lstat : stat)(path, &state) == 0) {
-    if (S_ISDIR(state.st_mode) && kind != 'L') strcpy(stamp, "d");
-    else sprintf(stamp, "%ju:%jd:%ld", (uintmax_t)state.st_ino, (intmax_t)state.st_ctim.tv_sec, state.st_ctim.tv_nsec);
-  }
+  if (is_own(path) || is_within("/proc", path) || is_within("/sys", path)) return false;
+  return !is_within("/dev", path) || is_within("/dev/shm", path);
+}
+
+/* The stamp says what was there before the call: nothing, a folder, or a file with its inode and time of change. */
+static void add_stamped(char kind, const struct look *found, const char *path) {
+  char stamp[80];
+  if (found->exists && (!found->is_folder || kind == 'L')) sprintf(stamp, "%lu:%ld:%ld", found->inode, found->seconds, found->nanoseconds);
+  else strcpy(stamp, found->exists ? "d" : "-");
   add_event(kind, stamp, path);
+}
+
+static void note(char kind, char path[LONG_PATH]) {
+  if (!counts(path)) return;
+  struct stat state = {0};
+  const bool exists = (strchr("KDM", kind) ? lstat : stat)(path, &state) == 0;
+  const struct look found = {.exists = exists, .is_folder = S_ISDIR(state.st_mode), .inode = state.st_ino,
+                             .seconds = state.st_ctim.tv_sec, .nanoseconds = state.st_ctim.tv_nsec};
+  add_stamped(kind, &found, path);
+}
+
+void open_looks(void) {
+  const int file = memfd_create("looks", MFD_CLOEXEC);
+  if (file < 0 || ftruncate(file, sizeof *looks) != 0) return;
+  void *address = mmap(NULL, sizeof *looks, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (address != MAP_FAILED && dup3(file, LOOKS_DESCRIPTOR, O_CLOEXEC) >= 0) looks = address;
+  close(file);
+}
+
+void take_looks(void) {
+  /* A slot may still be being filled, or never be. The last reading of a command sees all that were. */
+  const unsigned long end = !looks ? 0 : looks->taken < LOOK_SLOTS ? looks->taken : LOOK_SLOTS;
+  for (unsigned long index = first_unread; index < end; index++) {
+    struct look *look = &looks->slots[index];
+    const char kind = look->kind;
+    if (kind == 0) continue;
+    if (kind != NOTHING_TO_READ) {
+      char path[LONG_PATH];
+      snprintf(path, sizeof look->path, "%s", look->path);
+      const bool was_own = is_own(path);
+      if (counts(path)) was_own ? note(kind, path) : add_stamped(kind, look, path);
+      look->kind = NOTHING_TO_READ;
+    }
+    if (index == first_unread) first_unread++;
+  }
 }
 
 void note_path(pid_t pid, char kind, int folder, unsigned long address) {

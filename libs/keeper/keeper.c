@@ -171,6 +171,7 @@ static void run(const struct request *request, int signals) {
   kill_descendants();
   if (command.is_abandoned) exit(0);
   while (take_output(&command)) continue;
+  take_looks();
 
   int start_error = 0;
   for (int code; read(failures, &code, sizeof code) == sizeof code;) {
@@ -212,6 +213,7 @@ int main(void) {
   setvbuf(stdout, reply, _IOFBF, sizeof reply);
   fcntl(TALK_IN, F_SETFD, FD_CLOEXEC);
   fcntl(TALK_OUT, F_SETFD, FD_CLOEXEC);
+  open_looks();
   const int signals = take_over_signals();
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   for (;;) {

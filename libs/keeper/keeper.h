@@ -38,6 +38,10 @@ extern struct buffer events;
 
 /* Nothing in `own_folders`, a NULL-terminated list, is reported, unless a link leads out of them. */
 void begin_events(char **own_folders, bool has_links);
+/* Makes the memory that looks.c writes to. Without it, tools stop at every call. */
+void open_looks(void);
+/* Turns what has been written there since into events. */
+void take_looks(void);
 void add_event(char kind, const char *stamp, const char *subject);
 
 /* In the parent. From then on, the child and all its descendants die with us. */

@@ -32,7 +32,7 @@ export function splitLabel(label: string): [kind: ReadKind, subject: string] {
 /** One line of text, the same for the same reads. */
 export function packReads(reads: Reads): string {
   const sorted = [...reads].sort(([a], [b]) => (a < b ? -1 : 1));
-  return deflateRawSync(JSON.stringify(sorted)).toString('base64');
+  return deflateRawSync(JSON.stringify(sorted), { level: 1 }).toString('base64');
 }
 
 export const NO_READS = packReads(new Map());

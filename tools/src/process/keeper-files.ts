@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, openSync, renameSync } from 'node:fs';
 import { arch, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UsageError } from '../errors.js';
+import { remember } from '../files/memo.js';
 import { packageRoot } from '../files/paths.js';
 import { remove } from '../files/write.js';
 
@@ -16,6 +17,8 @@ export interface KeeperFiles {
   getenv: string;
   /** The same as an object, for a program that loads no library. */
   getenvObject: string;
+  /** The library through which tools report their looks at files without stopping. */
+  looks: string;
 }
 
 const filesIn = (folder: string): KeeperFiles => ({
@@ -23,9 +26,10 @@ const filesIn = (folder: string): KeeperFiles => ({
   program: join(folder, 'nx-ada-keeper'),
   getenv: join(folder, 'getenv.so'),
   getenvObject: join(folder, 'getenv.o'),
+  looks: join(folder, 'looks.so'),
 });
 
-function compile({ program, getenv, getenvObject }: KeeperFiles): void {
+function compile({ program, getenv, getenvObject, looks }: KeeperFiles): void {
   const gcc = (...args: string[]): string | undefined => {
     const { status, error, stderr } = spawnSync('gcc', ['-O1', '-s', ...args], { cwd: KEEPER_SOURCES });
     return status === 0 ? undefined : (error?.message ?? stderr.toString());
@@ -35,7 +39,8 @@ function compile({ program, getenv, getenvObject }: KeeperFiles): void {
   const problem =
     (gcc('-static', ...sources) && gcc(...sources)) ??
     gcc('-c', '-fPIC', '-fno-stack-protector', '-o', getenvObject, 'getenv.c') ??
-    gcc('-shared', '-nostdlib', '-o', getenv, getenvObject);
+    gcc('-shared', '-nostdlib', '-o', getenv, getenvObject) ??
+    gcc('-shared', '-fPIC', '-nostdlib', '-ffreestanding', '-fno-stack-protector', '-o', looks, 'looks.c');
   if (problem === undefined) return;
   throw new UsageError(
     `nx-ada runs tools under a small C program, which gcc could not compile: ${problem}\n` +
@@ -51,7 +56,7 @@ export function buildKeeper(): KeeperFiles {
     compile(draft);
     mkdirSync(files.folder, { recursive: true });
     // The program comes last, since concurrent runs take it for the sign that all are there.
-    for (const name of ['getenv', 'getenvObject', 'program'] as const) renameSync(draft[name], files[name]);
+    for (const name of ['getenv', 'getenvObject', 'looks', 'program'] as const) renameSync(draft[name], files[name]);
     return files;
   } finally {
     remove(draft.folder);
@@ -75,4 +80,16 @@ let found: KeeperFiles | undefined;
 export function keeperFiles(): KeeperFiles {
   const shipped = filesIn(join(BUILT, arch()));
   return (found ??= existsSync(shipped.program) ? shipped : buildOnFirstUse());
+}
+
+const preloadable = new Map<string, string>();
+
+/** A value of LD_PRELOAD with one of the keeper's libraries after those that it has. */
+export function withPreloaded(library: 'getenv' | 'looks', others: string | undefined): string {
+  const path = keeperFiles()[library];
+  // The loader splits its list at blanks and colons, and knows no quotes.
+  const name = remember(preloadable, path, () =>
+    /[\s:]/.test(path) ? `/proc/${process.pid}/fd/${openSync(path, 'r')}` : path,
+  );
+  return others ? `${others}:${name}` : name;
 }

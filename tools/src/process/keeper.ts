@@ -27,6 +27,8 @@ export interface KeeperReply {
 
 const NOTHING = Buffer.alloc(0);
 const SIGKILL = 9;
+/** As in libs/keeper/looks.h. */
+const LOOKS_DESCRIPTOR = 9;
 
 /** A length, then words that end in NUL, then the input. Each list starts with its length. */
 function encode({ argv, cwd, env, timeoutMs = -1, outputLimit, input, watch }: KeeperRequest, talks: boolean): Buffer {
@@ -64,6 +66,11 @@ export class Keeper {
     this.child.once('error', ({ message }) => lost(message));
     this.child.stdout?.once('close', () => lost(''));
     this.child.unref();
+  }
+
+  /** The memory that it shares with libs/keeper/looks.c. */
+  get looksPath(): string {
+    return `/proc/${this.child.pid ?? 0}/fd/${LOOKS_DESCRIPTOR}`;
   }
 
   run(request: KeeperRequest): Promise<KeeperReply> {

@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { getSystemErrorName } from 'node:util';
 import { readProcessEvents, type ProcessEvent } from './events.js';
+import { withPreloaded } from './keeper-files.js';
 import { Keeper, type KeeperReply, type KeeperRequest } from './keeper.js';
 
 export const MAX_OUTPUT_MIB = 64;
@@ -17,6 +18,8 @@ export interface Command {
   timeoutSeconds?: number;
   input?: string | Uint8Array;
   outputLimitMib?: number;
+  /** It runs code of the user's, and not only tools. */
+  isOwnCode?: boolean;
   watch?: KeeperRequest['watch'];
   /** Has it `killed`. */
   signal?: AbortSignal | undefined;
@@ -45,8 +48,15 @@ export interface Conversation {
   stop: () => void;
 }
 
+/** The user's code shows the variables that it asks for. A tool reports its looks at files by a shortcut. */
+function variablesToWatch(keeper: Keeper, { env, isOwnCode }: Command): Environment {
+  if (isOwnCode) return { LD_PRELOAD: withPreloaded('getenv', env.LD_PRELOAD) };
+  return { LD_PRELOAD: withPreloaded('looks', env.LD_PRELOAD), NX_ADA_LOOKS: keeper.looksPath };
+}
+
 async function runUnder(keeper: Keeper, command: Command): Promise<Ending> {
-  const { program, args, cwd, env, timeoutSeconds, input, watch, outputLimitMib = MAX_OUTPUT_MIB } = command;
+  const { program, args, cwd, timeoutSeconds, input, watch, outputLimitMib = MAX_OUTPUT_MIB } = command;
+  const env = { ...command.env, ...(watch && variablesToWatch(keeper, command)) };
   const startedAt = performance.now();
   const kill = (): void => {
     // The signal may come too late for this command, and must not meet the next one.

@@ -1,5 +1,3 @@
-import { openSync } from 'node:fs';
-import { keeperFiles } from './keeper-files.js';
 import { runProcess, succeeded, type Command, type Environment } from './run-process.js';
 
 const ENV = '/usr/bin/env';
@@ -11,16 +9,6 @@ export const LOADER_VARIABLES: readonly string[] = ['LD_LIBRARY_PATH', 'LD_PRELO
 
 /** The variables that make a program's messages, sorting and times the same for every user. */
 export const FIXED_LOCALE: Environment = { LC_ALL: 'C', TZ: 'UTC' };
-
-let preloaded: string | undefined;
-
-/** An environment in which programs show the keeper each variable that they ask for. */
-export function showingVariables(env: Environment): Environment {
-  const { getenv } = keeperFiles();
-  // The loader splits its list at blanks and colons, and knows no quotes.
-  preloaded ??= /[\s:]/.test(getenv) ? `/proc/${process.pid}/fd/${openSync(getenv, 'r')}` : getenv;
-  return { ...env, LD_PRELOAD: [env.LD_PRELOAD ?? [], preloaded].flat().join(':') };
-}
 
 /** The words that run `command` with these variables empty. */
 export function withEmptyVariables(names: readonly string[], ...command: string[]): [string, ...string[]] {

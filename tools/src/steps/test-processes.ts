@@ -9,7 +9,6 @@ import type { Observation } from '../observe/observation.js';
 import { statOf } from '../observe/world.js';
 import type { ProcessEvent } from '../process/events.js';
 import type { Command, Ending, Environment } from '../process/run-process.js';
-import { showingVariables } from '../process/variables.js';
 import type { ClientFiles } from '../projects/client-files.js';
 import type { Stage } from '../staging/stage.js';
 import type { DeclaredEnvironment } from '../toolchain/environment.js';
@@ -51,13 +50,12 @@ export class TestProcesses {
   environment(isOwnCode: boolean): Environment {
     const { env, tempFolder } = this.setting;
     if (!isOwnCode) return { ...env, TMPDIR: tempFolder };
-    return { ...showingVariables(env), TMPDIR: (this.ownTemp ??= mkdtempSync(join(tempFolder, 't'))) };
+    return { ...env, TMPDIR: (this.ownTemp ??= mkdtempSync(join(tempFolder, 't'))) };
   }
 
   /** Takes note of what a process read. Throws if its ending does not count. */
-  review({ env, args }: Command, { events, stopped }: Ending): void {
+  review({ env, args, isOwnCode }: Command, { events, stopped }: Ending): void {
     const { observed, declared } = this.setting;
-    const isOwnCode = env.TMPDIR === this.ownTemp;
     observed.take(events, !isOwnCode);
     if (stopped === 'killed') observed.doubt ??= 'the record of what it read may have been lost';
     if (stopped === 'hindered') {

@@ -240,6 +240,7 @@ export class TestRun {
       cwd: cwd ?? this.workDir,
       env: this.instrumenter?.environment(base) ?? base,
       timeoutSeconds: timeoutSeconds ?? this.setting.timeoutSeconds,
+      isOwnCode: runsOwnCode,
       watch: this.observed.watch,
       signal: this.setting.signal,
     };

@@ -20,21 +20,24 @@ export const gnat: ToolSpec<GnatFacts> = {
   companions: ['gprconfig', 'gcc', 'g++', 'gnatls', 'gnatbind', 'as', 'ld'],
   install: 'run "apt-get install gnat gprbuild", or "alr toolchain --select"',
   async probe({ path, which, ask, askUnobserved }) {
-    // It looks at every program on PATH. The compiler that it picks is asked below.
-    const configuration = await fileWrittenBy((file) =>
-      askUnobserved(which('gprconfig') ?? 'gprconfig', '--batch', '-q', '--config=Ada', '-o', file),
-    );
+    const [configuration, listing, version] = await Promise.all([
+      // It looks at every program on PATH. The compiler that it picks is asked below.
+      fileWrittenBy((file) =>
+        askUnobserved(which('gprconfig') ?? 'gprconfig', '--batch', '-q', '--config=Ada', '-o', file),
+      ),
+      // The variables would add their own folders to the list.
+      ask(...withEmptyVariables(['GPR_PROJECT_PATH', 'ADA_PROJECT_PATH'], 'gnatls', '-v')),
+      ask(path, '--version'),
+    ]);
     const setting = (name: string): string | undefined =>
       new RegExp(`for ${name} *\\("Ada"\\) use "([^"]+)"`).exec(configuration ?? '')?.[1];
     const driver = setting('Driver') ?? 'gcc';
     const runtime = setting('Runtime_Dir');
     const compilers = await Promise.all(['gnat1', 'cc1'].map((name) => ask(driver, `-print-prog-name=${name}`)));
     const runtimes = runtime ? ['', ...namesIn(runtime).filter((name) => name.startsWith('rts-'))].sort() : [];
-    // The variables would add their own folders to the list.
-    const listing = await ask(...withEmptyVariables(['GPR_PROJECT_PATH', 'ADA_PROJECT_PATH'], 'gnatls', '-v'));
     const projectFolders = (listing?.split('Project Search Path:')[1] ?? '').split('\n').map((line) => line.trim());
     return {
-      version: `${setting('Toolchain_Version') ?? 'no Ada compiler'}, ${firstLine(await ask(path, '--version'))}`,
+      version: `${setting('Toolchain_Version') ?? 'no Ada compiler'}, ${firstLine(version)}`,
       facts: {
         configuration,
         projectFolders: projectFolders.filter((folder) => isAbsolute(folder)),
