@@ -17,7 +17,13 @@ import type { Inputs } from './inputs.js';
 /** What a key is made of: a label for each thing that it covers, with that thing's digest. */
 export type KeyParts = Record<string, string>;
 
-interface Choices extends Inputs, Runnable {
+interface Toolchain {
+  key: string;
+  parts: KeyParts;
+}
+
+interface Choices {
+  settings: Runnable['settings'];
   test: TestCase;
   control: Control;
   tools: readonly Tool[];
@@ -45,6 +51,7 @@ export function fileParts({ client, tree }: Inputs, crates: readonly Crate[]): K
 /** Makes the keys of one run. */
 export class Keys {
   private readonly code = codeDigest();
+  private readonly toolchains = new Map<DeclaredEnvironment, Map<string, Toolchain>>();
   private readonly digests = new Map<string, string>();
 
   constructor(
@@ -52,21 +59,27 @@ export class Keys {
     private readonly options: RunOptions,
   ) {}
 
-  ofTest({ test, root }: Entry, ownParts: KeyParts): { key: string; parts: KeyParts } {
-    const parts = { 'nx-ada': this.code, ...ownParts };
-    const sorted = Object.entries(parts).sort(([a], [b]) => (a < b ? -1 : 1));
-    return { parts, key: digestOfJson([test.name, root, sorted]) };
+  ofTest({ test, root }: Entry, groups: readonly KeyParts[]): { key: string; parts: KeyParts } {
+    const parts: KeyParts = { 'nx-ada': this.code };
+    for (const group of groups) Object.assign(parts, group);
+    const lines = Object.keys(parts)
+      .sort()
+      .map((label) => `${label}\0${parts[label] ?? ''}`);
+    return { parts, key: digestOf([test.name, root, ...lines].join('\0')) };
   }
 
   /** What shared work depends on too. */
-  ofToolchain(tools: readonly Tool[], declared: DeclaredEnvironment): { key: string; parts: KeyParts } {
-    const parts = variableParts(declared.keyed, declared);
-    for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
-    return { parts, key: this.sharedDigest([this.code, parts]) };
+  ofToolchain(tools: readonly Tool[], declared: DeclaredEnvironment): Toolchain {
+    const byTools = remember(this.toolchains, declared, () => new Map<string, Toolchain>());
+    return remember(byTools, tools.map(({ name, digest }) => name + digest).join(), () => {
+      const parts = variableParts(declared.keyed, declared);
+      for (const { name, digest } of tools) parts[`tool/${name}`] = digest;
+      return { parts, key: digestOfJson([this.code, parts]) };
+    });
   }
 
   /** The scenario, the options and the settings. */
-  ofChoices({ client, tree, flags, settings, test, control, tools, coverage }: Choices): KeyParts {
+  ofChoices({ client, tree, flags }: Inputs, { settings, test, control, tools, coverage }: Choices): KeyParts {
     const { workspace, options } = this;
     const parts: KeyParts = {};
     for (const [name, value] of tree?.projects.projects.flatMap(({ externals }) => [...externals]) ?? []) {

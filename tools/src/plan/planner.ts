@@ -124,7 +124,7 @@ export class Planner {
   async plan(entry: Entry): Promise<Plan> {
     const decide = (status: Status, message: string, missingTools: string[] = []): DecidedPlan => {
       const decided = { status, message, missingTools };
-      return { ...this.keyed(entry, { decision: digestOfJson([entry.test.driver, decided]) }), decided };
+      return { entry, ...this.keys.ofTest(entry, [{ decision: digestOfJson([entry.test.driver, decided]) }]), decided };
     };
     const { test, runnable } = entry;
     if (!runnable) return decide('ERROR', test.problem ?? '');
@@ -181,19 +181,32 @@ export class Planner {
     }
 
     const { env, named } = variablesOf(inputs, tools, site.declared);
-    const shared = this.keys.ofToolchain(tools, site.declared);
-    const crates = this.surroundings.cratesOf(entry);
-    const parts = {
-      ...shared.parts,
-      ...variableParts(named, site.declared),
-      ...this.keys.ofChoices({ ...inputs, ...runnable, test: entry.test, control, tools, coverage }),
-      ...fileParts(inputs, crates),
+    const { key: toolchainKey, parts: ofTools } = this.keys.ofToolchain(tools, site.declared);
+    const { driver, settings } = runnable;
+    const { client, flags } = inputs;
+    const { key, parts } = this.keys.ofTest(entry, [
+      ofTools,
+      variableParts(named, site.declared),
+      this.keys.ofChoices(inputs, { settings, test: entry.test, control, tools, coverage }),
+      fileParts(inputs, this.surroundings.cratesOf(entry)),
+    ]);
+    // Written out, since spreading objects for each of thousands of tests is slow.
+    return {
+      entry,
+      key,
+      parts,
+      client,
+      needs,
+      tree,
+      flags,
+      driver,
+      settings,
+      site,
+      control,
+      tools,
+      env,
+      toolchainKey,
+      coverage,
     };
-    const toolchainKey = shared.key;
-    return { ...this.keyed(entry, parts), ...inputs, ...runnable, site, control, tools, env, toolchainKey, coverage };
-  }
-
-  private keyed(entry: Entry, ownParts: KeyParts): Keyed {
-    return { entry, ...this.keys.ofTest(entry, ownParts) };
   }
 }

@@ -50,19 +50,17 @@ export class Run {
     return issueTickets(this.planner, entries);
   }
 
-  /** For a caller with a cache of its own, which must tell apart the results of one key for different reads. */
-  async lookUp(tickets: readonly Ticket[]): Promise<Ticket[]> {
+  /** Sets each ticket's `found`, for a caller with a cache of its own, which must tell apart the results of one key for different reads. */
+  async lookUp(tickets: readonly Ticket[]): Promise<void> {
     const kept = this.planner.keptIn(this.store);
     await this.store.fetch(
       'results',
       tickets.flatMap(({ test, uncached }) => (uncached ? [] : test.key)),
     );
-    const placed: Ticket[] = [];
     for (const ticket of tickets) {
       const { place, hit } = await kept.find('results', ticket.test.key, ticket.searchPath);
-      placed.push({ ...ticket, found: { place, readsKey: hit?.readsKey } });
+      ticket.found = { place, readsKey: hit?.readsKey };
     }
-    return placed;
   }
 
   /** Gives each ticket exactly one result, unless it is cancelled. A ticket may come from another process that opened the same run. */

@@ -34,7 +34,8 @@ export async function beforeRun({ id, workspaceRoot, argv }: PreTasksExecutionCo
   const due = affected === undefined ? [] : await dueUnderNx(run, affected, sources.flags);
   refuseStaleGraph(workspace, run.entries);
 
-  const tickets = await run.lookUp(await run.plan());
+  const tickets = await run.plan();
+  await run.lookUp(tickets);
   const lease = await publishKeys(workspace, options.storeFolder, tickets, nxPid);
   folder.write({
     options,
