@@ -154,7 +154,15 @@ test('nx affected also runs what Nx cannot see, but not what its flags leave out
   appendFileSync(workspace.path('.gitignore'), 'src/\n');
   await workspace.commit();
   workspace.edit('lib/src/a.adb', '(1)', '(2)');
-  const { exitCode, all } = await workspace.nx(['--base=main', 'affected', '-t', 'prove', 'test', '--exclude', 'tag:group:slow']);
+  const { exitCode, all } = await workspace.nx([
+    '--base=main',
+    'affected',
+    '-t',
+    'prove',
+    'test',
+    '--exclude',
+    'tag:group:slow',
+  ]);
   expect([exitCode, all]).toEqual([1, expect.stringContaining('run-tests --affected')]);
   expect(each(workspace.results(), 'status')).toEqual({ a: 'FAIL' });
 });
