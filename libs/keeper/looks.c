@@ -4,15 +4,17 @@
 #include "looks.h"
 #include <asm/stat.h>
 #include <asm/unistd.h>
+#include <linux/errno.h>
 #include <linux/fcntl.h>
 #include <linux/mman.h>
+#include <string.h>
 
 /* Declared here, so that any C library will do. */
 extern char **environ;
 int *__errno_location(void);
 void *fdopen(int file, const char *mode);
 
-enum { FILE_KIND = 0170000, FOLDER = 0040000, FROM_END = 2 };
+enum { FILE_KIND = 0170000, FOLDER = 0040000, FROM_END = 2, PATH_ROOM = 4096 };
 
 static long call(long number, long a, long b, long c, long d, long e, long mark) {
   register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = mark;
@@ -25,6 +27,11 @@ static int with_errno(long result) {
   if (result >= 0) return result;
   *__errno_location() = -result;
   return -1;
+}
+
+static char *fail(int error) {
+  *__errno_location() = error;
+  return 0;
 }
 
 static const char *after(const char *prefix, const char *text) {
@@ -104,6 +111,41 @@ int open(const char *path, int flags, int mode) {
 
 long readlink(const char *path, char *target, unsigned long room) {
   return with_errno(call(__NR_readlinkat, AT_FDCWD, (long)path, (long)target, room, 0, report('K', path)));
+}
+
+/* The C library's own would stop at each part of the path. */
+char *realpath(const char *path, char *result) {
+  struct stat state;
+  char rest[PATH_ROOM], real[PATH_ROOM], target[PATH_ROOM];
+  if (stat(path, &state) != 0) return 0;
+  /* What is still to be followed lies at the end of `rest`, so that a link's target can go before it. */
+  char *next = rest + PATH_ROOM - 1 - strlen(path);
+  strcpy(next, path);
+  long length = path[0] == '/' ? 0 : with_errno(call(__NR_getcwd, (long)real, PATH_ROOM, 0, 0, 0, 0)) - 1;
+  if (length < 0) return 0;
+  if (length == 1) length = 0;
+  for (long size; *(next += strspn(next, "/")); ) {
+    const char *part = next;
+    next += size = strcspn(part, "/");
+    if (size == 1 && part[0] == '.') continue;
+    if (size == 2 && after("..", part)) {
+      while (length > 0 && real[--length] != '/') continue;
+      continue;
+    }
+    if (length + size + 2 > PATH_ROOM) return fail(ENAMETOOLONG);
+    real[length] = '/';
+    memcpy(real + length + 1, part, size);
+    real[length + 1 + size] = 0;
+    const long linked = readlink(real, target, PATH_ROOM);
+    if (linked < 0) length += 1 + size;
+    else if (linked > next - rest) return fail(ENAMETOOLONG);
+    else {
+      memcpy(next -= linked, target, linked);
+      if (target[0] == '/') length = 0;
+    }
+  }
+  strcpy(real + length, length == 0 ? "/" : "");
+  return result ? strcpy(result, real) : strdup(real);
 }
 
 void *fopen(const char *path, const char *mode) {

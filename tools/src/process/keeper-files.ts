@@ -40,7 +40,17 @@ function compile({ program, getenv, getenvObject, looks }: KeeperFiles): void {
     (gcc('-static', ...sources) && gcc(...sources)) ??
     gcc('-c', '-fPIC', '-fno-stack-protector', '-o', getenvObject, 'getenv.c') ??
     gcc('-shared', '-nostdlib', '-o', getenv, getenvObject) ??
-    gcc('-shared', '-fPIC', '-nostdlib', '-ffreestanding', '-fno-stack-protector', '-o', looks, 'looks.c');
+    gcc(
+      '-shared',
+      '-fPIC',
+      '-nostdlib',
+      '-ffreestanding',
+      '-U_FORTIFY_SOURCE',
+      '-fno-stack-protector',
+      '-o',
+      looks,
+      'looks.c',
+    );
   if (problem === undefined) return;
   throw new UsageError(
     `nx-ada runs tools under a small C program, which gcc could not compile: ${problem}\n` +

@@ -9,7 +9,7 @@ const MAX_SOURCE_BYTES = 2 ** 22;
 const known = new LastingMemo<string, string[]>();
 
 /** The words of a text that may be the names of environment variables. */
-export function variablesNamedIn({ bytes, digest }: Pick<InputFile, 'bytes' | 'digest'>): string[] {
+export function variablesNamedIn({ bytes, digest }: InputFile): string[] {
   return remember(known, digest, () => {
     if (bytes.length > MAX_SOURCE_BYTES || bytes.includes(0)) return [];
     const names = [...bytes.toString('latin1').matchAll(NAMING)].map(

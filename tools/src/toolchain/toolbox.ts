@@ -1,10 +1,10 @@
-import { mkdtempSync, readFileSync, realpathSync } from 'node:fs';
+import { mkdtempSync, realpathSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { hasCode, TestError } from '../errors.js';
 import { digestOfJson } from '../files/digest.js';
 import { FileDigests } from '../files/file-digests.js';
-import { changeStampOf } from '../files/input-file.js';
+import { changeStampOf, readInput } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { codeDigest } from '../files/own-code.js';
 import { readIfPresent, readJsonIfSound, statIfPresent } from '../files/read.js';
@@ -65,7 +65,6 @@ export interface Tool<Facts = unknown> {
 interface Hashed {
   stamp: string;
   digest: string;
-  size: number;
 }
 
 interface KnownProbe {
@@ -122,10 +121,13 @@ export class Toolbox {
   private async identify(spec: ToolSpec): Promise<Tool | undefined> {
     const path = this.which(spec.program ?? spec.name);
     if (!path) return undefined;
-    const programs = this.hashAll([path, ...spec.companions.flatMap((name) => this.which(name) ?? [])]);
-    const variables = this.options.declared?.named(variablesOfScripts(programs)) ?? {};
+    const paths = [path, ...spec.companions.flatMap((name) => this.which(name) ?? [])];
+    const variables = this.options.declared?.named(paths.flatMap(variablesOfScript)) ?? {};
     const own = Object.entries(variables).filter(([name]) => !(name in this.env));
-    const { version, facts, files } = await this.probe(spec, path, programs, { ...this.env, ...variables });
+    const probing = this.probe(spec, path, paths, { ...this.env, ...variables });
+    // They are hashed while the tool answers.
+    const programs = this.hashAll(paths);
+    const { version, facts, files } = await probing;
     const all = [...programs, ...this.hashAll(files)];
     this.world.digests.save();
     const digest = digestOfJson([
@@ -139,12 +141,16 @@ export class Toolbox {
   private async probe(
     spec: ToolSpec,
     path: string,
-    programs: Map<string, Hashed>,
+    programs: readonly string[],
     env: Environment,
   ): Promise<Probe<unknown>> {
     const { world, known, options } = this;
     const searchPath = env.PATH ?? '';
-    const fingerprint = digestOfJson([[...programs], { ...env, TMPDIR: undefined }, codeDigest()]);
+    const fingerprint = digestOfJson([
+      programs.map((each) => [each, changeStampOf(statSync(each))]),
+      { ...env, TMPDIR: undefined },
+      codeDigest(),
+    ]);
     const last = known[spec.name];
     if (last?.fingerprint === fingerprint && world.changedAmong(new Map(last.reads), searchPath).length === 0)
       return last.probe;
@@ -171,8 +177,7 @@ export class Toolbox {
     const all = new Map<string, Hashed>();
     for (const path of paths) {
       const stats = statIfPresent(path);
-      if (stats?.isFile())
-        all.set(path, { stamp: changeStampOf(stats), digest: this.world.digests.of(path, stats), size: stats.size });
+      if (stats?.isFile()) all.set(path, { stamp: changeStampOf(stats), digest: this.world.digests.of(path, stats) });
     }
     return all;
   }
@@ -198,10 +203,8 @@ async function answerOf(
   return succeeded(ending) ? ending.output.toString() : undefined;
 }
 
-function variablesOfScripts(programs: ReadonlyMap<string, Hashed>): string[] {
-  return [...programs].flatMap(([path, { digest, size }]) =>
-    size > MAX_SCRIPT_BYTES ? [] : variablesNamedIn({ bytes: readFileSync(path), digest }),
-  );
+function variablesOfScript(path: string): string[] {
+  return statSync(path).size > MAX_SCRIPT_BYTES ? [] : variablesNamedIn(readInput(path));
 }
 
 function isProgram(path: string): boolean {
