@@ -74,8 +74,9 @@ describe('caches that other machines share', () => {
     second.write({ 'tests/program/test.adb': main('pragma Assert (Top > 1);', ['Limits']) });
     await second.command('run-tests', ['program']);
     const objects = (workspace) => readdirSync(workspace.path('.nx/cache/terminalOutputs/nx-ada/objects'));
-    const [fetched] = objects(second);
-    expect(objects(first)).toContain(fetched);
+    // The test's own object is not shared.
+    const [fetched, ...others] = objects(second).filter((key) => objects(first).includes(key));
+    expect([fetched, others]).toEqual([expect.any(String), []]);
     const entryIn = (workspace) => readFileSync(workspace.path('.nx/cache/terminalOutputs/nx-ada/objects', fetched));
     // An object that was compiled again would hold its own working directory.
     expect(entryIn(second)).toEqual(entryIn(first));
