@@ -1,7 +1,8 @@
 import { UsageError } from '../errors.js';
 import type { CoverageOptions } from '../suite/run-options.js';
 import { gnatcov } from '../toolchain/gnatcov.js';
-import { simpleTool, type Toolbox } from '../toolchain/toolbox.js';
+import { simpleTool } from '../toolchain/probing.js';
+import type { Toolbox } from '../toolchain/toolbox.js';
 import type { Method } from './model.js';
 
 export const BACK_END_TOOLS = {

@@ -1,7 +1,8 @@
 import { gnat } from '../toolchain/gnat.js';
 import { gnatcov } from '../toolchain/gnatcov.js';
 import { fitProvers, gnatprove } from '../toolchain/gnatprove.js';
-import { simpleTool, type Toolbox, type ToolSpec } from '../toolchain/toolbox.js';
+import { simpleTool } from '../toolchain/probing.js';
+import type { Toolbox, ToolSpec } from '../toolchain/toolbox.js';
 import { why3 } from '../toolchain/why3.js';
 import { z3 } from '../toolchain/z3.js';
 import type { Finding } from './finding.js';

@@ -3,7 +3,8 @@ import type { GeneratedProject } from '../projects/default-project.js';
 import type { AdaNeeds } from '../projects/project-tree.js';
 import { list, positiveNumberField, scenarioFields, text } from '../suite/fields.js';
 import { gnat } from '../toolchain/gnat.js';
-import { simpleTool, type ToolSpec } from '../toolchain/toolbox.js';
+import { simpleTool } from '../toolchain/probing.js';
+import type { ToolSpec } from '../toolchain/toolbox.js';
 import { addShipped } from './shipped.js';
 
 export const MAIN = 'nx_main';

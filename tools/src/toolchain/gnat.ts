@@ -3,7 +3,8 @@ import { attribute, valuesLike, type Project } from '../ada/project.js';
 import { TestError } from '../errors.js';
 import { isFolder, namesIn } from '../files/read.js';
 import { withEmptyVariables } from '../process/variables.js';
-import { fileWrittenBy, firstLine, simpleTool, type Toolbox, type ToolSpec } from './toolbox.js';
+import { fileWrittenBy, firstLine, simpleTool } from './probing.js';
+import type { Toolbox, ToolSpec } from './toolbox.js';
 
 export interface GnatFacts {
   /** gprconfig's answer for native Ada, which gprbuild would otherwise work out again for each build. */

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { filesOfParts, firstLine, type ToolSpec } from './toolbox.js';
+import { filesOfParts, firstLine } from './probing.js';
+import type { ToolSpec } from './toolbox.js';
 
 export interface GnatcovFacts {
   /** The year of the latest Ada that it can write. */

@@ -4,7 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { remember } from '../files/memo.js';
 import { remove, writeFile } from '../files/write.js';
 import { runProcess, type Environment } from '../process/run-process.js';
-import { filesOfParts, PROBE_TIMEOUT_SECONDS, type Tool, type ToolSpec } from './toolbox.js';
+import { filesOfParts } from './probing.js';
+import { PROBE_TIMEOUT_SECONDS, type Tool, type ToolSpec } from './toolbox.js';
 
 export interface GnatproveFacts {
   /** The installed provers, by the names that `--prover` takes. */

@@ -7,8 +7,7 @@ import { FileDigests } from '../files/file-digests.js';
 import { changeStampOf, readInput } from '../files/input-file.js';
 import { remember } from '../files/memo.js';
 import { codeDigest } from '../files/own-code.js';
-import { readIfPresent, readJsonIfSound, statIfPresent } from '../files/read.js';
-import { filesUnder } from '../files/walk.js';
+import { readJsonIfSound, statIfPresent } from '../files/read.js';
 import { remove, writeAtomically } from '../files/write.js';
 import { Observation } from '../observe/observation.js';
 import { World } from '../observe/world.js';
@@ -225,34 +224,4 @@ export function changedFileOf(tool: Tool): string | undefined {
     if (!stats || (changeStampOf(stats) !== stamp && new FileDigests().of(path, stats) !== digest)) return path;
   }
   return undefined;
-}
-
-/** A tool that is one program and answers `--version`. */
-export function simpleTool(name: string, install: string): ToolSpec<null> {
-  return {
-    name,
-    companions: [],
-    install,
-    probe: async ({ path, ask }) => ({ version: firstLine(await ask(path, '--version')), facts: null, files: [] }),
-  };
-}
-
-export function firstLine(output: string | undefined): string {
-  return output?.split('\n', 1)[0]?.trim() ?? '';
-}
-
-/** For a tool that gives its answer only as a file. */
-export async function fileWrittenBy(write: (file: string) => Promise<unknown>): Promise<string | undefined> {
-  const folder = mkdtempSync(join(tmpdir(), 'nx-ada-probe-'));
-  try {
-    await write(join(folder, 'answer'));
-    return readIfPresent(join(folder, 'answer'))?.toString();
-  } finally {
-    remove(folder);
-  }
-}
-
-/** Every file under those of these folders of an installation that exist. */
-export function filesOfParts(prefix: string, parts: readonly string[]): string[] {
-  return parts.flatMap((part) => filesUnder(join(prefix, part)).map((file) => join(prefix, part, file)));
 }

@@ -1,5 +1,6 @@
 import { proverName } from './gnatprove.js';
-import { filesOfParts, fileWrittenBy, firstLine, type ToolSpec } from './toolbox.js';
+import { filesOfParts, fileWrittenBy, firstLine } from './probing.js';
+import type { ToolSpec } from './toolbox.js';
 
 export interface Why3Prover {
   /** As Why3 spells it, such as `Z3`. */

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { TestError } from '../errors.js';
 import type { Conversation, Ending } from '../process/run-process.js';
-import { simpleTool } from './toolbox.js';
+import { simpleTool } from './probing.js';
 
 export const z3 = simpleTool('z3', 'run "apt-get install z3"');
 

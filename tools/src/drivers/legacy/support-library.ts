@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { TestError } from '../../errors.js';
 import { runProcess, succeeded, type Environment } from '../../process/run-process.js';
-import { simpleTool, type Toolbox } from '../../toolchain/toolbox.js';
+import { simpleTool } from '../../toolchain/probing.js';
+import type { Toolbox } from '../../toolchain/toolbox.js';
 
 const IMPORT_SECONDS = 60;
 

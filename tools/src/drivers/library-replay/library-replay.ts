@@ -10,7 +10,7 @@ import { commonFields } from '../../suite/fields.js';
 import { mapping } from '../../suite/validate.js';
 import { gnat } from '../../toolchain/gnat.js';
 import { gnatprove } from '../../toolchain/gnatprove.js';
-import { simpleTool } from '../../toolchain/toolbox.js';
+import { simpleTool } from '../../toolchain/probing.js';
 import type { Driver, PlanningContext } from '../driver.js';
 
 const schema = mapping(commonFields);
